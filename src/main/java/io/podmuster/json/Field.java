@@ -1,0 +1,176 @@
+package io.podmuster.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JSON value together with the place it came from. Reading never fails: a value that is missing,
+ * null or of another type reads as absent, so that no input can crash a rule.
+ */
+public final class Field {
+  public static final Field ABSENT = of(MissingNode.getInstance());
+
+  private final JsonNode node;
+  private final FieldPath path;
+  private final @Nullable Origins origins;
+
+  private Field(JsonNode node, FieldPath path, @Nullable Origins origins) {
+    this.node = node;
+    this.path = path;
+    this.origins = origins;
+  }
+
+  public static Field of(JsonNode root) {
+    return new Field(root, FieldPath.ROOT, null);
+  }
+
+  public static Field at(JsonNode node, FieldPath path) {
+    return new Field(node, path, null);
+  }
+
+  /** A tree that was put together from several places. */
+  public static Field computed(JsonNode node, FieldPath path, Origins origins) {
+    return new Field(node, path, origins);
+  }
+
+  public JsonNode node() {
+    return node;
+  }
+
+  public FieldPath path() {
+    return path;
+  }
+
+  public Field get(String field) {
+    return child(node.path(field), field, path.field(field));
+  }
+
+  public Field get(String first, String... rest) {
+    Field field = get(first);
+    for (String next : rest) {
+      field = field.get(next);
+    }
+    return field;
+  }
+
+  /** An entry of a map: its path has the key in brackets. */
+  public Field key(String key) {
+    return child(node.path(key), key, path.key(key));
+  }
+
+  public Field item(int index) {
+    return child(node.path(index), index, path.index(index));
+  }
+
+  private Field child(JsonNode value, Object step, FieldPath own) {
+    return new Field(value, origins == null ? own : origins.of(node, step, own), origins);
+  }
+
+  /** The items of a list; none if this is no list. */
+  public List<Field> items() {
+    if (!node.isArray() || node.isEmpty()) {
+      return List.of();
+    }
+    List<Field> items = new ArrayList<>(node.size());
+    for (int i = 0; i < node.size(); i++) {
+      items.add(item(i));
+    }
+    return items;
+  }
+
+  /** The entries of a map, in their order; none if this is no map. */
+  public Map<String, Field> entries() {
+    if (!node.isObject() || node.isEmpty()) {
+      return Map.of();
+    }
+    Map<String, Field> entries = new LinkedHashMap<>();
+    node.fieldNames().forEachRemaining(name -> entries.put(name, key(name)));
+    return entries;
+  }
+
+  /** The first item of a list with this {@code name}. */
+  public Optional<Field> named(String name) {
+    return items().stream()
+        .filter(item -> name.equals(item.node.path("name").textValue()))
+        .findFirst();
+  }
+
+  /** A label of this object or template. */
+  public Field label(String key) {
+    return get("metadata").get("labels").key(key);
+  }
+
+  /** An annotation of this object or template. */
+  public Field annotation(String key) {
+    return get("metadata").get("annotations").key(key);
+  }
+
+  public boolean isPresent() {
+    return !node.isMissingNode() && !node.isNull();
+  }
+
+  public boolean isAbsent() {
+    return !isPresent();
+  }
+
+  /** This field if it is present, else the other. */
+  public Field or(Field other) {
+    return isPresent() ? this : other;
+  }
+
+  /** The string; empty if there is none. */
+  public String text() {
+    return node.isTextual() ? node.textValue() : "";
+  }
+
+  /** The string, or the fallback in place of an empty one, as Kubernetes defaults strings. */
+  public String textOr(String fallback) {
+    String text = text();
+    return text.isEmpty() ? fallback : text;
+  }
+
+  public boolean is(String text) {
+    return text.equals(node.textValue());
+  }
+
+  public boolean isTrue() {
+    return node.booleanValue();
+  }
+
+  /** A whole JSON number. One beyond 64 bits reads as the nearest that fits. */
+  public OptionalLong number() {
+    if (!node.isNumber() || !node.canConvertToExactIntegral()) {
+      return OptionalLong.empty();
+    }
+    return OptionalLong.of(node.canConvertToLong() ? node.longValue() : (long) node.doubleValue());
+  }
+
+  public long numberOr(long fallback) {
+    return number().orElse(fallback);
+  }
+
+  /** A whole number written as a string, as in a label or an annotation. */
+  public OptionalLong numberInText() {
+    String text = text();
+    if (text.isEmpty() || !text.chars().allMatch(c -> c < 128)) {
+      return OptionalLong.empty();
+    }
+    try {
+      return OptionalLong.of(Long.parseLong(text));
+    } catch (NumberFormatException e) {
+      return OptionalLong.empty();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return path + "=" + node;
+  }
+}

@@ -1,0 +1,28 @@
+package io.podmuster.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/**
+ * Remembers where the values of a computed tree came from, so that a finding on a merged or derived
+ * template points at what the user wrote. A value without an entry lies where its parent does.
+ */
+public final class Origins {
+  private final IdentityHashMap<JsonNode, Map<Object, FieldPath>> byParent =
+      new IdentityHashMap<>();
+
+  /** Says that {@code parent[member]} was written, or would have to be, at {@code origin}. */
+  public void put(JsonNode parent, String member, FieldPath origin) {
+    byParent.computeIfAbsent(parent, unused -> new HashMap<>()).put(member, origin);
+  }
+
+  public void put(JsonNode parent, int index, FieldPath origin) {
+    byParent.computeIfAbsent(parent, unused -> new HashMap<>()).put(index, origin);
+  }
+
+  FieldPath of(JsonNode parent, Object step, FieldPath otherwise) {
+    return byParent.getOrDefault(parent, Map.of()).getOrDefault(step, otherwise);
+  }
+}

@@ -1,0 +1,34 @@
+package io.podmuster.kube;
+
+/**
+ * The labels, annotations and gates that Podmuster owns. They are stored in clusters, so they never
+ * change.
+ */
+public final class Keys {
+  public static final String PREFIX = "podmuster.io/";
+
+  public static final String GANG = PREFIX + "gang";
+  public static final String GANG_NAME = PREFIX + "gang-name";
+  public static final String MIN_COUNT = PREFIX + "min-count";
+  public static final String OFFLOAD = PREFIX + "offload";
+
+  public static final String GROUP = PREFIX + "group";
+  public static final String ROLE = PREFIX + "role";
+  public static final String RANK = PREFIX + "rank";
+
+  /**
+   * Annotation: the whole name of the PodGroup that the pod waits for, which may not fit a label.
+   */
+  public static final String POD_GROUP_NAME = PREFIX + "pod-group-name";
+
+  /**
+   * Annotation: the gang API of that PodGroup, fixed at admission so that new settings strand no
+   * pod.
+   */
+  public static final String PROVIDER = PREFIX + "provider";
+
+  public static final String POD_GROUP_GATE = PREFIX + "pod-group";
+  public static final String OFFLOAD_GATE = PREFIX + "offload";
+
+  private Keys() {}
+}
