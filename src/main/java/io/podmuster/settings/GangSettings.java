@@ -1,0 +1,29 @@
+package io.podmuster.settings;
+
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Which gang API each scheduler reads.
+ *
+ * @param schedulers provider by {@code schedulerName}; entries are laid over the defaults
+ */
+public record GangSettings(Map<String, Provider> schedulers) {
+  static final GangSettings DEFAULTS =
+      new GangSettings(
+          Map.of(
+              "default-scheduler",
+              Provider.KUBERNETES,
+              "volcano",
+              Provider.VOLCANO,
+              "scheduler-plugins-scheduler",
+              Provider.COSCHEDULING));
+
+  public GangSettings {
+    schedulers = Map.copyOf(schedulers);
+  }
+
+  public Optional<Provider> providerOf(String schedulerName) {
+    return Optional.ofNullable(schedulers.get(schedulerName));
+  }
+}

@@ -1,0 +1,34 @@
+package io.podmuster.settings;
+
+import java.util.Map;
+
+/**
+ * The settings file, which every command shares. Each record component is a key; a new key is a new
+ * component with its default in that section's {@code DEFAULTS}.
+ *
+ * @param rules severity by rule id
+ */
+public record Settings(
+    Map<String, Severity> rules,
+    PolicySettings policy,
+    GangSettings gang,
+    LwsSettings lws,
+    TrainerSettings trainer,
+    QueueSettings queue,
+    OffloadSettings offload,
+    ServerSettings server) {
+  public static final Settings DEFAULTS =
+      new Settings(
+          Map.of(),
+          PolicySettings.DEFAULTS,
+          GangSettings.DEFAULTS,
+          LwsSettings.DEFAULTS,
+          TrainerSettings.DEFAULTS,
+          QueueSettings.DEFAULTS,
+          OffloadSettings.DEFAULTS,
+          ServerSettings.DEFAULTS);
+
+  public Settings {
+    rules = Map.copyOf(rules);
+  }
+}
