@@ -1,0 +1,49 @@
+package io.podmuster.workload;
+
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import java.util.List;
+import java.util.Map;
+
+/** The adapter of each kind that Podmuster judges. */
+public final class Adapters {
+  private static final Adapter NO_PODS = submission -> List.of(submission.workload(List.of()));
+
+  private static final Map<Kind, Adapter> BY_KIND =
+      Map.ofEntries(
+          Map.entry(Kinds.POD, CoreAdapters::pod),
+          Map.entry(Kinds.JOB, CoreAdapters::job),
+          Map.entry(Kinds.CRON_JOB, CoreAdapters::cronJob),
+          Map.entry(Kinds.DEPLOYMENT, CoreAdapters::deployment),
+          Map.entry(Kinds.STATEFUL_SET, CoreAdapters::statefulSet),
+          Map.entry(Kinds.LEADER_WORKER_SET, LwsAdapter::leaderWorkerSet),
+          Map.entry(Kinds.DISAGGREGATED_SET, LwsAdapter::disaggregatedSet),
+          Map.entry(Kinds.JOB_SET, JobSetAdapter::jobSet),
+          Map.entry(Kinds.RAY_CLUSTER, RayAdapter::cluster),
+          Map.entry(Kinds.RAY_JOB, RayAdapter::job),
+          Map.entry(Kinds.RAY_SERVICE, RayAdapter::service),
+          Map.entry(Kinds.MPI_JOB, KubeflowAdapters::mpiJob),
+          Map.entry(Kinds.PYTORCH_JOB, KubeflowAdapters::pyTorchJob),
+          Map.entry(Kinds.NATIVE_POD_GROUP, NO_PODS),
+          Map.entry(Kinds.NATIVE_WORKLOAD, NO_PODS),
+          Map.entry(Kinds.VOLCANO_POD_GROUP, NO_PODS),
+          Map.entry(Kinds.COSCHEDULING_POD_GROUP, NO_PODS),
+          Map.entry(Kinds.KAI_POD_GROUP, NO_PODS));
+
+  private Adapters() {}
+
+  /** The judged kinds, in a fixed order. */
+  public static List<Kind> kinds() {
+    return Kinds.all().stream().filter(BY_KIND::containsKey).toList();
+  }
+
+  public static boolean supports(Kind kind) {
+    return BY_KIND.containsKey(kind);
+  }
+
+  /** The workloads in an object; none if Podmuster does not judge its kind. */
+  public static List<Workload> adapt(Submission submission) {
+    Adapter adapter = BY_KIND.get(submission.kind());
+    return adapter == null ? List.of() : adapter.adapt(submission);
+  }
+}

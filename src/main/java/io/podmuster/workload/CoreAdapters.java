@@ -1,0 +1,95 @@
+package io.podmuster.workload;
+
+import io.podmuster.json.Field;
+import io.podmuster.json.FieldPath;
+import io.podmuster.kube.Kinds;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Optional;
+
+/** Kubernetes' own kinds, each of which has one template. */
+public final class CoreAdapters {
+  /** The role of the pods of a kind that has only one. */
+  public static final String MAIN = "main";
+
+  private static final long DEFAULT_ROLLING_PERCENT = 25;
+
+  private CoreAdapters() {}
+
+  static List<Workload> pod(Submission submission) {
+    Field pod = submission.object();
+    Count one = new Count(1, FieldPath.of("metadata", "name"));
+    return List.of(submission.workload(List.of(PodSet.of(MAIN, pod, pod, one))));
+  }
+
+  static List<Workload> job(Submission submission) {
+    Field job = submission.object();
+    return List.of(submission.workload(List.of(jobPods(MAIN, job, job.get("spec")))));
+  }
+
+  static List<Workload> cronJob(Submission submission) {
+    Field job = submission.object().get("spec", "jobTemplate");
+    return List.of(
+        submission.workload(Kinds.JOB, job, List.of(jobPods(MAIN, job, job.get("spec")))));
+  }
+
+  /** The pods that a JobSpec runs at the same time. */
+  public static PodSet jobPods(String role, Field source, Field jobSpec) {
+    Count count =
+        Count.of(jobSpec.get("parallelism"), 1)
+            .min(Count.of(jobSpec.get("completions"), Integer.MAX_VALUE));
+    return PodSet.of(role, source, jobSpec.get("template"), count).runBy(jobSpec);
+  }
+
+  static List<Workload> deployment(Submission submission) {
+    PodSet pods = replicatedPods(submission.object());
+    Field strategy = submission.object().get("spec", "strategy");
+    return List.of(
+        submission.workload(
+            List.of(pods.withOrder(rollingUpdate(strategy, pods.count().value())))));
+  }
+
+  private static Optional<StartOrder> rollingUpdate(Field strategy, long replicas) {
+    if (strategy.get("type").is("Recreate")) {
+      return Optional.empty();
+    }
+    Field rolling = strategy.get("rollingUpdate");
+    long surge = rollingBound(rolling.get("maxSurge"), replicas, RoundingMode.UP);
+    long unavailable = rollingBound(rolling.get("maxUnavailable"), replicas, RoundingMode.DOWN);
+    // When both round to 0, the Deployment controller takes one pod down all the same.
+    long atOnce = Math.max(1, surge + unavailable);
+    return Optional.of(
+        StartOrder.limitedTo(
+            atOnce,
+            strategy.path(),
+            "a rolling update creates only maxSurge + maxUnavailable = "
+                + atOnce
+                + " new pods at a time"));
+  }
+
+  private static long rollingBound(Field bound, long replicas, RoundingMode rounding) {
+    long resolved =
+        IntOrPercent.resolve(bound, replicas, rounding)
+            .orElse(IntOrPercent.percentOf(DEFAULT_ROLLING_PERCENT, replicas, rounding));
+    return Math.min(resolved, replicas);
+  }
+
+  static List<Workload> statefulSet(Submission submission) {
+    Field policy = submission.object().get("spec", "podManagementPolicy");
+    Optional<StartOrder> order =
+        policy.is("Parallel")
+            ? Optional.empty()
+            : Optional.of(
+                StartOrder.limitedTo(
+                    1,
+                    policy.path(),
+                    "under OrderedReady each pod is created only once the one before is ready"));
+    return List.of(
+        submission.workload(List.of(replicatedPods(submission.object()).withOrder(order))));
+  }
+
+  private static PodSet replicatedPods(Field object) {
+    Field spec = object.get("spec");
+    return PodSet.of(MAIN, object, spec.get("template"), Count.of(spec.get("replicas"), 1));
+  }
+}
