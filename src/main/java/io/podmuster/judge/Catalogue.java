@@ -1,0 +1,22 @@
+package io.podmuster.judge;
+
+import io.podmuster.rules.Rule;
+import io.podmuster.rules.dra.DraRules;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Every rule, in the order in which findings are reported. */
+public final class Catalogue {
+  private static final List<Rule> RULES = Stream.of(DraRules.ALL).flatMap(List::stream).toList();
+
+  private Catalogue() {}
+
+  public static List<Rule> rules() {
+    return RULES;
+  }
+
+  public static Optional<Rule> rule(String id) {
+    return RULES.stream().filter(rule -> rule.id().equals(id)).findFirst();
+  }
+}

@@ -1,0 +1,40 @@
+package io.podmuster.rules;
+
+import io.podmuster.settings.Severity;
+
+/**
+ * One kind of fault. A rule is one file, listed in its family's catalogue, with {@code bad.yaml}
+ * and {@code good.yaml} under {@code src/main/resources/rules/<id>/}.
+ */
+public abstract class Rule {
+  private final String id;
+  private final Severity severity;
+  private final String summary;
+
+  /**
+   * @param id {@code family.what-is-wrong}; it never changes
+   * @param severity deny only if the object itself proves that it cannot work
+   * @param summary one or two sentences for the rule reference: the fault and what it leads to
+   */
+  protected Rule(String id, Severity severity, String summary) {
+    this.id = id;
+    this.severity = severity;
+    this.summary = summary;
+  }
+
+  public final String id() {
+    return id;
+  }
+
+  /** The severity unless the settings say otherwise. */
+  public final Severity severity() {
+    return severity;
+  }
+
+  public final String summary() {
+    return summary;
+  }
+
+  /** Reports every instance of the fault. What cannot be known is no finding. */
+  public abstract void check(Subject subject, Report report);
+}

@@ -1,0 +1,21 @@
+package io.podmuster.stamp;
+
+import io.podmuster.json.Field;
+import io.podmuster.json.JsonPatch;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Kind;
+import io.podmuster.settings.Settings;
+
+/** An object that is being created or updated, and the patch that gathers the changes to it. */
+public record Mutation(
+    Kind kind,
+    boolean isCreate,
+    String namespace,
+    JsonPatch patch,
+    Settings settings,
+    ClusterView cluster) {
+  /** The object with every change so far. */
+  public Field object() {
+    return patch.document();
+  }
+}
