@@ -1,0 +1,37 @@
+package io.podmuster.cli;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose a cluster and a namespace, spelt as kubectl spells them. */
+final class ClusterOptions {
+  @Option(
+      names = "--kubeconfig",
+      paramLabel = "FILE",
+      description = "The kubeconfig file (default: KUBECONFIG, then ~/.kube/config).")
+  private @Nullable Path kubeconfig;
+
+  @Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig context to use.")
+  private @Nullable String context;
+
+  @Option(
+      names = {"-n", "--namespace"},
+      paramLabel = "NAMESPACE",
+      description = "The namespace (default: that of the context).")
+  private @Nullable String namespace;
+
+  @Nullable Path kubeconfig() {
+    return kubeconfig;
+  }
+
+  @Nullable String context() {
+    return context;
+  }
+
+  /** The namespace that the user gave. */
+  Optional<String> namespace() {
+    return Optional.ofNullable(namespace).filter(name -> !name.isEmpty());
+  }
+}

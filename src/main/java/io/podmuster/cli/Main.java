@@ -1,0 +1,101 @@
+package io.podmuster.cli;
+
+import io.podmuster.settings.SettingsException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * The entry point. Each command is a {@code Callable<Integer>} that returns an {@link Exit} code.
+ */
+public final class Main {
+  static final String VERSION = "0.1.0";
+
+  private Main() {}
+
+  /** In the order of the help text. */
+  private static Map<String, Class<?>> commands() {
+    Map<String, Class<?>> commands = new LinkedHashMap<>();
+    return commands;
+  }
+
+  public static void main(String[] args) {
+    // Spares picocli its search for Groovy, JDBC and java.time types, which no option uses.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.exit(
+        run(
+            new PrintWriter(System.out, true, StandardCharsets.UTF_8),
+            new PrintWriter(System.err, true, StandardCharsets.UTF_8),
+            args));
+  }
+
+  /** Runs one command line and returns its exit code. */
+  public static int run(PrintWriter out, PrintWriter err, String... args) {
+    CommandLine podmuster = new CommandLine(root());
+    Map<String, Class<?>> commands = commands();
+    // Reflecting on a command loads its classes, so the ones that are not called stay out.
+    if (args.length > 0 && commands.containsKey(args[0])) {
+      commands.keySet().retainAll(Set.of(args[0]));
+    }
+    commands.forEach((name, command) -> podmuster.addSubcommand(name, new CommandLine(command)));
+    try {
+      return podmuster
+          .setOut(out)
+          .setErr(err)
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setOverwrittenOptionsAllowed(true)
+          .setParameterExceptionHandler((problem, unused) -> badUsage(problem, err))
+          .setExecutionExceptionHandler((problem, command, parsed) -> failed(problem, err))
+          .execute(args.length == 0 ? new String[] {"--help"} : args);
+    } catch (OutOfMemoryError | StackOverflowError problem) {
+      // Left to the JVM this would be exit code 1, which means "denied".
+      return failed(problem, err);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  private static CommandSpec root() {
+    CommandSpec root = CommandSpec.create().name("podmuster").version("podmuster " + VERSION);
+    root.addOption(
+        OptionSpec.builder("-h", "--help")
+            .usageHelp(true)
+            .scopeType(ScopeType.INHERIT)
+            .description("Show this help.")
+            .build());
+    root.addOption(
+        OptionSpec.builder("--version").versionHelp(true).description("Show the version.").build());
+    root.usageMessage()
+        .description("Admission control for Kubernetes workloads whose pods must start together.")
+        .synopsisSubcommandLabel("COMMAND")
+        .footer("%nExit codes: 0 passed, 1 denied, 2 bad usage or unreadable input.");
+    return root;
+  }
+
+  private static int badUsage(ParameterException problem, PrintWriter err) {
+    err.println("podmuster: " + problem.getMessage());
+    UnmatchedArgumentException.printSuggestions(problem, err);
+    err.println("See '" + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    return Exit.UNUSABLE;
+  }
+
+  private static int failed(Throwable problem, PrintWriter err) {
+    boolean expected = problem instanceof CommandException || problem instanceof SettingsException;
+    err.println("podmuster: " + (expected ? problem.getMessage() : problem));
+    if (System.getenv("PODMUSTER_DEBUG") != null) {
+      problem.printStackTrace(err);
+    }
+    return Exit.UNUSABLE;
+  }
+}
