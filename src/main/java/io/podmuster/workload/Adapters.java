@@ -2,6 +2,7 @@ package io.podmuster.workload;
 
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.workload.trainer.TrainerAdapters;
 import java.util.List;
 import java.util.Map;
 
@@ -19,6 +20,9 @@ public final class Adapters {
           Map.entry(Kinds.LEADER_WORKER_SET, LwsAdapter::leaderWorkerSet),
           Map.entry(Kinds.DISAGGREGATED_SET, LwsAdapter::disaggregatedSet),
           Map.entry(Kinds.JOB_SET, JobSetAdapter::jobSet),
+          Map.entry(Kinds.TRAIN_JOB, TrainerAdapters::trainJob),
+          Map.entry(Kinds.TRAINING_RUNTIME, TrainerAdapters::runtime),
+          Map.entry(Kinds.CLUSTER_TRAINING_RUNTIME, TrainerAdapters::runtime),
           Map.entry(Kinds.RAY_CLUSTER, RayAdapter::cluster),
           Map.entry(Kinds.RAY_JOB, RayAdapter::job),
           Map.entry(Kinds.RAY_SERVICE, RayAdapter::service),
