@@ -1,36 +1,182 @@
 package io.podmuster.admission;
 
+import static java.util.concurrent.CompletableFuture.completedStage;
+
 import io.podmuster.json.Field;
 import io.podmuster.judge.Judge;
+import io.podmuster.judge.Owners;
+import io.podmuster.judge.RecordingView;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Meta;
+import io.podmuster.rules.Finding;
+import io.podmuster.rules.Judgement;
 import io.podmuster.settings.Settings;
+import io.podmuster.settings.Severity;
+import io.podmuster.workload.Submission;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Answers {@code /validate}. */
 public final class Validating {
+  /** Half of the shortest webhook timeout in use, so that the fallback still arrives in time. */
+  private static final long FRESH_READ_MILLIS = 1500;
+
+  private static final CompletionStage<Verdict> ALLOWED = completedStage(Verdict.allow());
+
   private final Supplier<Settings> settings;
   private final ClusterView cached;
+  private final Supplier<ClusterView> live;
+  private final Executor workers;
 
-  public Validating(Supplier<Settings> settings, ClusterView cached) {
+  /**
+   * @param live gives a view that asks the API server; it is used for one review, on a worker
+   */
+  public Validating(
+      Supplier<Settings> settings,
+      ClusterView cached,
+      Supplier<ClusterView> live,
+      Executor workers) {
     this.settings = settings;
     this.cached = cached;
+    this.live = live;
+    this.workers = workers;
   }
 
-  /** Judges from the request and the caches. It never blocks. */
-  public Verdict review(Review review) {
+  /** For a view that never blocks and is never stale. */
+  public Validating(Supplier<Settings> settings, ClusterView cluster) {
+    this(settings, cluster, () -> cluster, Runnable::run);
+  }
+
+  /**
+   * Never blocks. The answer is complete on return, unless it hangs on a training runtime, or on
+   * the parent of a Scale, of which the cache may hold a stale copy or none.
+   */
+  public CompletionStage<Verdict> review(Review review) {
+    if (review.subResource().equals("scale") && review.isUpdate()) {
+      return Scaling.parentKind(review).map(kind -> scale(kind, review)).orElse(ALLOWED);
+    }
     Kind kind = review.knownKind().orElse(null);
-    if (kind == null || !review.subResource().isEmpty()) {
-      return Verdict.allow();
+    if (kind == null || !review.subResource().isEmpty() || !needsJudging(kind, review)) {
+      return ALLOWED;
     }
-    Judge judge = new Judge(settings.get(), cached);
+    return kind.equals(Kinds.TRAIN_JOB) ? trainJob(review) : answer(judge(kind, review, cached));
+  }
+
+  private boolean needsJudging(Kind kind, Review review) {
     Field object = Field.of(review.object());
-    if (review.isUpdate()) {
-      return Verdict.of(
-          judge.judgeUpdate(kind, object, Field.of(review.oldObject()), review.namespace()));
+    if (!review.isUpdate()) {
+      return review.isCreate() && !isWrittenByItsOwner(object, review);
     }
-    return review.isCreate()
-        ? Verdict.of(judge.judge(kind, object, review.namespace()))
-        : Verdict.allow();
+    Field old = Field.of(review.oldObject());
+    return !Updates.isHarmless(object, old)
+        && (!isWrittenByItsOwner(object, review)
+            || Updates.resizes(
+                new Submission(kind, object, review.namespace(), cached, settings.get()),
+                new Submission(kind, old, review.namespace(), cached, settings.get())));
+  }
+
+  /** Anyone can write an owner reference, so it counts only from a controller's own account. */
+  private boolean isWrittenByItsOwner(Field object, Review review) {
+    return Owners.isChildOfJudged(object) && settings.get().policy().trusts(review.user());
+  }
+
+  private Judgement judge(Kind kind, Review review, ClusterView view) {
+    Judge judge = new Judge(settings.get(), view);
+    Field object = Field.of(review.object());
+    return review.isUpdate()
+        ? judge.judgeUpdate(kind, object, Field.of(review.oldObject()), review.namespace())
+        : judge.judge(kind, object, review.namespace());
+  }
+
+  private CompletionStage<Verdict> trainJob(Review review) {
+    RecordingView view = new RecordingView(cached);
+    Judgement judgement = judge(Kinds.TRAIN_JOB, review, view);
+    RecordingView.Read runtime =
+        view.reads().stream()
+            .filter(read -> RuntimesFrom.isRuntime(read.kind()))
+            .findFirst()
+            .orElse(null);
+    // A runtime that was applied in the same file may not have reached the cache yet.
+    if (runtime == null || (!judgement.denies() && lookUp(runtime, cached).found().isPresent())) {
+      return answer(judgement);
+    }
+    return afresh(
+        fresh ->
+            lookUp(runtime, fresh) instanceof Lookup.Unknown
+                ? Optional.empty()
+                : Optional.of(judge(Kinds.TRAIN_JOB, review, new RuntimesFrom(fresh, cached))),
+        () ->
+            softened(
+                judgement,
+                judge(Kinds.TRAIN_JOB, review, new RuntimesFrom(ClusterView.BLIND, cached))));
+  }
+
+  private CompletionStage<Verdict> scale(Kind kind, Review review) {
+    if (Scaling.size(review.object()) == Scaling.size(review.oldObject())) {
+      return ALLOWED;
+    }
+    Function<Field, Judgement> judge =
+        parent ->
+            new Judge(settings.get(), cached)
+                .judgeUpdate(
+                    kind,
+                    Scaling.resized(kind, parent, review.object()),
+                    Scaling.resized(kind, parent, review.oldObject()),
+                    review.namespace());
+    Optional<Field> parent = cached.get(kind, review.namespace(), review.name()).found();
+    Judgement judgement = parent.map(judge).orElse(Judgement.CLEAN);
+    // A Scale carries the resource version of its parent.
+    String current = Meta.resourceVersion(Field.of(review.oldObject()));
+    if (parent.isPresent()
+        && (!judgement.denies() || Meta.resourceVersion(parent.get()).equals(current))) {
+      return answer(judgement);
+    }
+    return afresh(
+        fresh -> fresh.get(kind, review.namespace(), review.name()).found().map(judge),
+        () -> softened(judgement, Judgement.CLEAN));
+  }
+
+  /**
+   * Judges on a worker with the API server's word, and falls back where that is not to be had in
+   * time.
+   */
+  private CompletionStage<Verdict> afresh(
+      Function<ClusterView, Optional<Judgement>> attempt, Supplier<Judgement> fallback) {
+    try {
+      return CompletableFuture.supplyAsync(() -> attempt.apply(live.get()), workers)
+          .completeOnTimeout(Optional.empty(), FRESH_READ_MILLIS, TimeUnit.MILLISECONDS)
+          .thenApply(judgement -> Verdict.of(judgement.orElseGet(fallback)));
+    } catch (RejectedExecutionException busy) {
+      return answer(fallback.get());
+    }
+  }
+
+  /** Turns into warnings the denials that the request alone does not prove. */
+  private static Judgement softened(Judgement judgement, Judgement proven) {
+    Set<Finding> certain = new HashSet<>(proven.findings());
+    return new Judgement(
+        judgement.findings().stream()
+            .map(finding -> certain.contains(finding) ? finding : finding.atMost(Severity.WARN))
+            .toList(),
+        judgement.exemptions());
+  }
+
+  private static Lookup lookUp(RecordingView.Read read, ClusterView view) {
+    return view.get(read.kind(), read.namespace(), read.name());
+  }
+
+  private static CompletionStage<Verdict> answer(Judgement judgement) {
+    return completedStage(Verdict.of(judgement));
   }
 }

@@ -2,13 +2,16 @@ package io.podmuster.judge;
 
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.dra.DraRules;
+import io.podmuster.rules.gang.GangRules;
+import io.podmuster.rules.lwsscheduling.LwsSchedulingRules;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Every rule, in the order in which findings are reported. */
 public final class Catalogue {
-  private static final List<Rule> RULES = Stream.of(DraRules.ALL).flatMap(List::stream).toList();
+  private static final List<Rule> RULES =
+      Stream.of(DraRules.ALL, GangRules.ALL, LwsSchedulingRules.ALL).flatMap(List::stream).toList();
 
   private Catalogue() {}
 

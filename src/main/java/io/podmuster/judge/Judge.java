@@ -13,12 +13,15 @@ import io.podmuster.settings.Severity;
 import io.podmuster.workload.Adapters;
 import io.podmuster.workload.Submission;
 import io.podmuster.workload.Workload;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 
 /**
  * Runs the catalogue on an object. Admission, the controller and every command get their verdicts
@@ -38,62 +41,70 @@ public final class Judge {
     if (Meta.isTerminating(object)) {
       return Judgement.CLEAN;
     }
-    return new Judgement(findings(adapt(kind, object, namespace), List.of()));
+    Policy policy = new Policy(settings, cluster, namespace);
+    return policy.applyExemptions(
+        findings(adapt(kind, object, namespace), List.of(), policy), object);
   }
 
   /** Reports only what an update introduces, so that an object older than a rule stays editable. */
   public Judgement judgeUpdate(Kind kind, Field object, Field oldObject, String namespace) {
+    Policy policy = new Policy(settings, cluster, namespace);
     List<Workload> before = adapt(kind, oldObject, namespace);
-    List<Finding> findings = findings(adapt(kind, object, namespace), before);
+    Set<Finding> findings = findings(adapt(kind, object, namespace), before, policy);
     if (!findings.isEmpty()) {
-      List<Finding> old = findings(before, List.of());
+      Set<Finding> old = findings(before, List.of(), policy);
       // An edit may move an old fault to another index, or change the numbers in its message.
-      findings.removeIf(now -> takeOne(old, was -> was.equals(now)));
-      findings.removeIf(now -> takeOne(old, was -> isSameFault(was, now)));
+      cancel(findings, old, finding -> finding);
+      cancel(findings, old, Finding::message);
+      cancel(findings, old, Finding::field);
     }
-    return new Judgement(findings);
+    return policy.applyExemptions(findings, object);
   }
 
-  private static boolean isSameFault(Finding was, Finding now) {
-    return was.rule().equals(now.rule())
-        && (was.field().equals(now.field()) || was.message().equals(now.message()));
-  }
-
-  private static boolean takeOne(List<Finding> findings, Predicate<Finding> wanted) {
-    return findings.stream().filter(wanted).findFirst().map(findings::remove).orElse(false);
+  /**
+   * Removes, one for one, each finding for which an old one of its rule, no milder, has the same
+   * trait.
+   */
+  private static void cancel(
+      Set<Finding> findings, Set<Finding> old, Function<Finding, Object> trait) {
+    record Key(String rule, Object trait) {}
+    Map<Key, Deque<Finding>> candidates = new HashMap<>();
+    for (Finding was : old) {
+      candidates
+          .computeIfAbsent(new Key(was.rule(), trait.apply(was)), unused -> new ArrayDeque<>())
+          .add(was);
+    }
+    findings.removeIf(
+        now -> {
+          Deque<Finding> same = candidates.get(new Key(now.rule(), trait.apply(now)));
+          return same != null
+              && !same.isEmpty()
+              && same.element().severity().compareTo(now.severity()) >= 0
+              && old.remove(same.remove());
+        });
   }
 
   private List<Workload> adapt(Kind kind, Field object, String namespace) {
     return Adapters.adapt(new Submission(kind, object, namespace, cluster, settings));
   }
 
-  private List<Finding> findings(List<Workload> workloads, List<Workload> before) {
+  private Set<Finding> findings(List<Workload> workloads, List<Workload> before, Policy policy) {
+    Map<String, Workload> named = new HashMap<>();
+    before.forEach(old -> named.putIfAbsent(old.body().get("name").text(), old));
     Set<Finding> findings = new LinkedHashSet<>();
     for (int i = 0; i < workloads.size(); i++) {
       Workload workload = workloads.get(i);
-      Subject subject = new Subject(workload, predecessor(workload, i, before), cluster, settings);
+      // Parts that have names, as a DisaggregatedSet's roles do, may change places in an update.
+      String name = workload.body().get("name").text();
+      Workload previous = name.isEmpty() && i < before.size() ? before.get(i) : named.get(name);
+      Subject subject = new Subject(workload, Optional.ofNullable(previous), cluster, settings);
       for (Rule rule : Catalogue.rules()) {
-        Severity severity = severityOf(rule);
+        Severity severity = policy.severityOf(rule);
         if (severity != Severity.OFF) {
           rule.check(subject, new RuleReport(rule.id(), severity, findings));
         }
       }
     }
-    return new ArrayList<>(findings);
-  }
-
-  /** Parts that have names, as a DisaggregatedSet's roles do, may change places in an update. */
-  private static Optional<Workload> predecessor(
-      Workload workload, int position, List<Workload> before) {
-    String name = workload.body().get("name").text();
-    if (!name.isEmpty()) {
-      return before.stream().filter(old -> old.body().get("name").is(name)).findFirst();
-    }
-    return position < before.size() ? Optional.of(before.get(position)) : Optional.empty();
-  }
-
-  private Severity severityOf(Rule rule) {
-    Severity severity = settings.rules().getOrDefault(rule.id(), rule.severity());
-    return settings.policy().warnOnly() ? severity.atMost(Severity.WARN) : severity;
+    return findings;
   }
 }

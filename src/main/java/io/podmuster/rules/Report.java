@@ -22,4 +22,22 @@ public interface Report {
   default void addDoubtful(Field at, String message, String fix) {
     addDoubtful(at.path(), message, fix);
   }
+
+  /** This report if the faults are certain, else one that takes them all as doubtful. */
+  default Report doubtfulUnless(boolean certain) {
+    Report behind = this;
+    return certain
+        ? this
+        : new Report() {
+          @Override
+          public void add(FieldPath at, String message, String fix) {
+            behind.addDoubtful(at, message, fix);
+          }
+
+          @Override
+          public void addDoubtful(FieldPath at, String message, String fix) {
+            behind.addDoubtful(at, message, fix);
+          }
+        };
+  }
 }

@@ -1,0 +1,58 @@
+package io.podmuster.judge;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Lookup;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Notes what one judgement looks up, and so what it depends on. For one thread at a time. */
+public final class RecordingView implements ClusterView {
+  /**
+   * One object that was asked for, whether or not it was there.
+   *
+   * @param namespace empty for a cluster-scoped kind
+   * @param name empty if the kind was listed
+   */
+  public record Read(Kind kind, String namespace, String name) {
+    public Read {
+      namespace = kind.namespaced() ? namespace : "";
+    }
+  }
+
+  private final ClusterView behind;
+  private final Set<Read> reads = new HashSet<>();
+
+  public RecordingView(ClusterView behind) {
+    this.behind = behind;
+  }
+
+  public Set<Read> reads() {
+    return Set.copyOf(reads);
+  }
+
+  @Override
+  public Lookup get(Kind kind, String namespace, String name) {
+    reads.add(new Read(kind, namespace, name));
+    return behind.get(kind, namespace, name);
+  }
+
+  @Override
+  public Optional<List<Field>> list(Kind kind, String namespace) {
+    reads.add(new Read(kind, namespace, ""));
+    return behind.list(kind, namespace);
+  }
+
+  @Override
+  public Served serves(Kind kind) {
+    return behind.serves(kind);
+  }
+
+  @Override
+  public Optional<String> servedVersion(Kind kind) {
+    return behind.servedVersion(kind);
+  }
+}

@@ -1,0 +1,11 @@
+apiVersion: leaderworkerset.x-k8s.io/v1
+kind: LeaderWorkerSet
+metadata: {name: decode}
+spec:
+  startupPolicy: LeaderReady
+  scheduling: {replica: {}}
+  leaderWorkerTemplate:
+    size: 4
+    workerTemplate:
+      spec:
+        containers: [{name: main, image: trainer:1}]

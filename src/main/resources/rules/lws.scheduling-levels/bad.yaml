@@ -1,0 +1,12 @@
+apiVersion: leaderworkerset.x-k8s.io/v1
+kind: LeaderWorkerSet
+metadata: {name: decode}
+spec:
+  scheduling:
+    schedulingPolicy: {gang: {}}
+    replica: {schedulingPolicy: {gang: {}}}
+  leaderWorkerTemplate:
+    size: 4
+    workerTemplate:
+      spec:
+        containers: [{name: main, image: trainer:1}]
