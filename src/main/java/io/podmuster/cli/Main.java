@@ -24,6 +24,7 @@ public final class Main {
   /** In the order of the help text. */
   private static Map<String, Class<?>> commands() {
     Map<String, Class<?>> commands = new LinkedHashMap<>();
+    commands.put("serve", ServeCommand.class);
     return commands;
   }
 

@@ -1,0 +1,121 @@
+package io.podmuster.server;
+
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects a request's body within a size, a deadline and the memory budget. A body that is turned
+ * away is still read, and dropped: a client that is cut off while it sends never sees the answer.
+ */
+final class Body {
+  /** The API server takes objects of 3 MiB; an update carries two of them and the envelope. */
+  static final int MAX_BYTES = 8 << 20;
+
+  private static final byte[] EMPTY = {};
+
+  private final CompletableFuture<Body> complete = new CompletableFuture<>();
+  private final MemoryBudget.Share share;
+  private final long declared;
+  private byte[] bytes = EMPTY;
+  private int length;
+  private @Nullable Rejection rejection;
+
+  private Body(MemoryBudget.Share share, long declared) {
+    this.share = share;
+    this.declared = declared;
+  }
+
+  /** Call on the request's event loop. Fails with a {@link Rejection}. */
+  static CompletableFuture<Body> read(
+      Vertx vertx, HttpServerRequest request, MemoryBudget.Share share, Duration timeout) {
+    String header = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+    Body body = new Body(share, header == null ? -1 : Long.parseLong(header));
+    if (request.isEnded()) {
+      return CompletableFuture.completedFuture(body);
+    }
+    if (body.declared > MAX_BYTES) {
+      body.drop(tooLarge());
+    }
+    long timer =
+        vertx.setTimer(
+            timeout.toMillis(),
+            id -> body.abandon("the body did not arrive within " + timeout.toMillis() + " ms"));
+    request.handler(body::append);
+    request.exceptionHandler(
+        problem -> body.abandon("the connection broke before the body arrived"));
+    request.endHandler(unused -> body.end());
+    request.resume();
+    return body.complete.whenComplete((result, problem) -> vertx.cancelTimer(timer));
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int length() {
+    return length;
+  }
+
+  private void append(Buffer chunk) {
+    if (rejection != null) {
+      return;
+    }
+    int needed = length + chunk.length();
+    if (needed > MAX_BYTES) {
+      drop(tooLarge());
+    } else if (needed > bytes.length && !grow(needed)) {
+      drop(Rejection.busy());
+    } else {
+      chunk.getBytes(bytes, length);
+      length = needed;
+    }
+  }
+
+  /**
+   * A slow client holds little more than it has sent. Once a body proves large it claims all that
+   * it declared, or many of them would each get a part of the budget and none would finish.
+   */
+  private boolean grow(int needed) {
+    long wanted = needed == declared || length == 0 ? needed : 2L * needed;
+    if (declared >= needed) {
+      wanted = needed > MemoryBudget.ORDINARY_BYTES ? declared : Math.min(wanted, declared);
+    }
+    int capacity = (int) Math.min(wanted, MAX_BYTES);
+    if (!share.take((long) capacity - bytes.length)) {
+      return false;
+    }
+    bytes = Arrays.copyOf(bytes, capacity);
+    return true;
+  }
+
+  private void drop(Rejection why) {
+    rejection = why;
+    bytes = EMPTY;
+    share.release();
+  }
+
+  private void abandon(String why) {
+    if (!complete.isDone()) {
+      drop(new Rejection(Answer.TIMED_OUT, why));
+      end();
+    }
+  }
+
+  private void end() {
+    if (rejection == null) {
+      complete.complete(this);
+    } else {
+      complete.completeExceptionally(rejection);
+    }
+  }
+
+  private static Rejection tooLarge() {
+    return new Rejection(413, "the body is larger than " + (MAX_BYTES >> 20) + " MiB");
+  }
+}

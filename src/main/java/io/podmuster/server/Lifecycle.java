@@ -1,0 +1,43 @@
+package io.podmuster.server;
+
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import org.jboss.logging.Logger;
+
+/** Starts and stops the features with the process. */
+@Singleton
+final class Lifecycle {
+  private static final Logger LOG = Logger.getLogger(Lifecycle.class);
+
+  private final Features features;
+
+  Lifecycle(Features features) {
+    this.features = features;
+  }
+
+  /** Asks for {@link Reviews} so that its metrics exist before the first request. */
+  void start(@Observes StartupEvent event, Reviews unused) {
+    features.start();
+    ServeOptions options = Server.launch().options();
+    LOG.infof(
+        "Serving on %s: webhooks on port %s, probes and metrics on port %s",
+        options.bind(),
+        Integer.toString(options.port()),
+        Integer.toString(options.managementPort()));
+  }
+
+  /**
+   * From here on Quarkus closes each connection after its answer, which moves the API server to
+   * another replica.
+   */
+  void leave(@Observes ShutdownDelayInitiatedEvent event) {
+    LOG.info("Stopping: no longer ready, but still serving until the shutdown delay has passed");
+  }
+
+  void stop(@Observes ShutdownEvent event) {
+    features.stop();
+  }
+}

@@ -1,0 +1,31 @@
+package io.podmuster.server;
+
+import io.smallrye.health.api.AsyncHealthCheck;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.util.List;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
+import org.eclipse.microprofile.health.Readiness;
+
+/** Answers {@code /readyz}. It never waits for leadership or for an optional CRD. */
+@Readiness
+@Singleton
+final class ReadinessCheck implements AsyncHealthCheck {
+  private final Features features;
+
+  ReadinessCheck(Features features) {
+    this.features = features;
+  }
+
+  @Override
+  public Uni<HealthCheckResponse> call() {
+    List<String> waitingFor = features.waitingFor();
+    HealthCheckResponseBuilder response =
+        HealthCheckResponse.named("podmuster").status(waitingFor.isEmpty());
+    if (!waitingFor.isEmpty()) {
+      response.withData("waitingFor", String.join(", ", waitingFor));
+    }
+    return Uni.createFrom().item(response.build());
+  }
+}

@@ -1,0 +1,97 @@
+package io.podmuster.server;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.podmuster.judge.Catalogue;
+import io.podmuster.settings.Settings;
+import io.podmuster.settings.SettingsException;
+import io.podmuster.settings.SettingsLoader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The settings in force. A file that cannot be used leaves the last good ones in place. */
+final class ReloadingSettings implements Supplier<Settings> {
+  private static final Logger LOG = Logger.getLogger(ReloadingSettings.class);
+
+  private final @Nullable Path file;
+  private final Map<String, String> environment;
+  private volatile Settings current;
+  private volatile String problem = "";
+  private String lastText = "";
+
+  ReloadingSettings(
+      @Nullable Path file, Map<String, String> environment, Settings first, MeterRegistry meters) {
+    this.file = file;
+    this.environment = environment;
+    this.current = first;
+    warnOfUnknownRules(first);
+    Gauge.builder("podmuster.settings.valid", () -> problem.isEmpty() ? 1 : 0)
+        .description(
+            "0 while the settings file cannot be used and the last good settings are in force")
+        .register(meters);
+  }
+
+  @Override
+  public Settings get() {
+    return current;
+  }
+
+  /** Reads the file by content, since a ConfigMap volume swaps it through symbolic links. */
+  void reload() {
+    if (file == null) {
+      return;
+    }
+    try {
+      String text = Files.readString(file);
+      // An editor that truncates before it writes would otherwise switch the defaults on for a
+      // moment.
+      if (text.isEmpty() && !lastText.isEmpty()) {
+        throw new SettingsException("the file is empty; write {} to get the defaults");
+      }
+      if (!text.equals(lastText)) {
+        adopt(SettingsLoader.parse(text, environment));
+        lastText = text;
+      }
+      problem = "";
+    } catch (IOException e) {
+      keepLastGood("it cannot be read (" + e.getClass().getSimpleName() + ")");
+    } catch (SettingsException e) {
+      keepLastGood(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void adopt(Settings next) {
+    Settings before = current;
+    if (next.equals(before)) {
+      return;
+    }
+    current = next;
+    LOG.infof("Reloaded the settings from %s", file);
+    warnOfUnknownRules(next);
+    if (!next.server().equals(before.server())) {
+      LOG.warn("Changes under `server` take effect at the next start");
+    }
+  }
+
+  private void keepLastGood(String why) {
+    if (!why.equals(problem)) {
+      LOG.errorf("Keeping the last good settings, because %s cannot be used: %s", file, why);
+    }
+    problem = why;
+  }
+
+  private static void warnOfUnknownRules(Settings settings) {
+    settings.rules().keySet().stream()
+        .filter(id -> Catalogue.rule(id).isEmpty())
+        .sorted()
+        .forEach(
+            id ->
+                LOG.warnf(
+                    "rules[%s]: this release has no such rule, so the setting does nothing", id));
+  }
+}

@@ -1,0 +1,10 @@
+package io.podmuster.server;
+
+/** The server cannot start with what it was given. The message says what to change. */
+public final class StartupException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  StartupException(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,16 @@
+package io.podmuster.server;
+
+import java.util.Locale;
+
+/** The two admission routes. */
+enum Webhook {
+  MUTATE,
+  VALIDATE;
+
+  private final String label = name().toLowerCase(Locale.ROOT);
+
+  @Override
+  public String toString() {
+    return label;
+  }
+}
