@@ -1,0 +1,58 @@
+package io.podmuster.manifest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podmuster.json.Field;
+import io.podmuster.json.FieldPath;
+import java.util.List;
+
+/** A JSON tree that knows where in its input each value was written. */
+public final class Document {
+  private final Source source;
+  private final JsonNode tree;
+  private final Place place;
+  private final List<Problem> problems;
+
+  Document(Source source, JsonNode tree, Place place, List<Problem> problems) {
+    this.source = source;
+    this.tree = tree;
+    this.place = place;
+    this.problems = List.copyOf(problems);
+  }
+
+  public JsonNode tree() {
+    return tree;
+  }
+
+  public Field root() {
+    return Field.of(tree);
+  }
+
+  /** What is sound YAML but not sound for Kubernetes, such as a repeated key. */
+  public List<Problem> problems() {
+    return problems;
+  }
+
+  /** Where a field stands, or the nearest of its parents if it was not written. */
+  public Location locate(FieldPath path) {
+    Place nearest = placeOf(path);
+    return new Location(source, nearest.start(), nearest.end());
+  }
+
+  /** An item of a {@code List} object, as a document of its own. */
+  Document item(int index) {
+    Field item = root().get("items").item(index);
+    return new Document(source, item.node(), placeOf(item.path()), List.of());
+  }
+
+  private Place placeOf(FieldPath path) {
+    Place nearest = place;
+    for (Object step : path.segments()) {
+      Place child = nearest.children().get(step);
+      if (child == null) {
+        break;
+      }
+      nearest = child;
+    }
+    return nearest;
+  }
+}

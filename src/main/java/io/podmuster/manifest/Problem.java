@@ -1,0 +1,12 @@
+package io.podmuster.manifest;
+
+/**
+ * Something wrong with an input itself, whatever the rules say of its objects.
+ *
+ * @param fatal true if it kept something from being read; false for a warning
+ */
+public record Problem(Location at, String message, boolean fatal) {
+  public static Problem fatal(Location at, String message) {
+    return new Problem(at, message, true);
+  }
+}

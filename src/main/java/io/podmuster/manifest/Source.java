@@ -1,0 +1,82 @@
+package io.podmuster.manifest;
+
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The text of one input, with LF line ends and no byte order mark. Offsets count its chars. */
+public final class Source {
+  private final String name;
+  private final String text;
+  private int @Nullable [] lineStarts;
+
+  private Source(String name, String text) {
+    this.name = name;
+    this.text = text;
+  }
+
+  public static Source of(String name, String text) {
+    // Files that were joined with cat have a byte order mark at the start of each part.
+    String plain = text.replace("\r\n", "\n").replace('\r', '\n').replace("\n\uFEFF", "\n");
+    return new Source(name, plain.startsWith("\uFEFF") ? plain.substring(1) : plain);
+  }
+
+  /** Decodes UTF-8, UTF-16 or UTF-32. A byte that fits none reads as U+FFFD, as in kubectl. */
+  public static Source decode(String name, byte[] bytes) {
+    return of(name, new String(bytes, encodingOf(bytes)));
+  }
+
+  /** A file starts with a byte order mark or an ASCII character, so its first bytes tell. */
+  private static Charset encodingOf(byte[] bytes) {
+    if (bytes.length < 2) {
+      return StandardCharsets.UTF_8;
+    }
+    if (bytes.length >= 4 && bytes[0] == 0 && bytes[1] == 0) {
+      return Charset.forName("UTF-32BE");
+    }
+    if (bytes.length >= 4 && bytes[2] == 0 && bytes[3] == 0) {
+      return Charset.forName("UTF-32LE");
+    }
+    if (bytes[0] == 0 || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF)) {
+      return StandardCharsets.UTF_16BE;
+    }
+    if (bytes[1] == 0 || (bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE)) {
+      return StandardCharsets.UTF_16LE;
+    }
+    return StandardCharsets.UTF_8;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public String text() {
+    return text;
+  }
+
+  /** The line, counted from 1, that holds an offset. */
+  int lineOf(int offset) {
+    int found = Arrays.binarySearch(lineStarts(), offset);
+    return found >= 0 ? found + 1 : -found - 1;
+  }
+
+  int startOf(int line) {
+    return lineStarts()[line - 1];
+  }
+
+  int endOf(int line) {
+    return line < lineStarts().length ? lineStarts()[line] - 1 : text.length();
+  }
+
+  private int[] lineStarts() {
+    if (lineStarts == null) {
+      lineStarts =
+          IntStream.rangeClosed(0, text.length())
+              .filter(at -> at == 0 || text.charAt(at - 1) == '\n')
+              .toArray();
+    }
+    return lineStarts;
+  }
+}
