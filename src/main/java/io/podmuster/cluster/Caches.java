@@ -1,0 +1,100 @@
+package io.podmuster.cluster;
+
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+
+/**
+ * The process's informers, one for each selection, each started on first use. A kind that the
+ * cluster does not serve is looked for again and again, so its CRD may be installed or removed at
+ * any time.
+ */
+public final class Caches implements AutoCloseable {
+  /** The pods that Podmuster has stamped. Others never reach the process. */
+  public static final Selection GROUP_PODS = Selection.of(Kinds.POD).withLabels(Keys.GROUP);
+
+  private static final Logger LOG = Logger.getLogger(Caches.class);
+  private static final long DISCOVERY_MILLIS = 3_000;
+
+  private final Cluster cluster;
+  private final Map<Selection, Informer> informers = new ConcurrentHashMap<>();
+  private final Map<Informer, Thread> watchers = new ConcurrentHashMap<>();
+  private final Semaphore newInformers = new Semaphore(0);
+  private final Thread starter;
+
+  public Caches(Cluster cluster) {
+    this.cluster = cluster;
+    this.starter = Threads.start("discovery", this::startWatchersForEver);
+  }
+
+  /** Every object of a kind. Use {@link #GROUP_PODS} for pods. */
+  public Informer of(Kind kind) {
+    return of(Selection.of(kind));
+  }
+
+  public Informer of(Selection selection) {
+    Informer informer = informers.get(selection);
+    if (informer == null) {
+      informer = informers.computeIfAbsent(selection, Informer::new);
+      newInformers.release();
+    }
+    return informer;
+  }
+
+  public Collection<Informer> all() {
+    return Collections.unmodifiableCollection(informers.values());
+  }
+
+  /**
+   * Whether every informer has had its first answer. A kind that is absent or forbidden holds
+   * nothing up.
+   */
+  public boolean isSettled() {
+    return all().stream().noneMatch(informer -> informer.state() == Informer.State.STARTING);
+  }
+
+  private void startWatchersForEver() {
+    try {
+      while (true) {
+        if (!newInformers.tryAcquire(DISCOVERY_MILLIS, TimeUnit.MILLISECONDS)) {
+          cluster.rediscover();
+        }
+        newInformers.drainPermits();
+        all().forEach(this::startIfServed);
+      }
+    } catch (InterruptedException e) {
+      watchers.values().forEach(Thread::interrupt);
+    }
+  }
+
+  private void startIfServed(Informer informer) {
+    Thread watcher = watchers.get(informer);
+    if (watcher != null && watcher.isAlive()) {
+      return;
+    }
+    Kind kind = informer.selection().kind();
+    try {
+      if (cluster.version(kind).isPresent()) {
+        watchers.put(
+            informer, Threads.start("watch-" + kind.plural(), new ListAndWatch(cluster, informer)));
+      } else {
+        informer.enter(Informer.State.NOT_SERVED, Optional.empty());
+      }
+    } catch (RuntimeException e) {
+      LOG.debugf("Cannot tell whether %s are served: %s", kind.resource(), e.getMessage());
+    }
+  }
+
+  @Override
+  public void close() {
+    starter.interrupt();
+  }
+}

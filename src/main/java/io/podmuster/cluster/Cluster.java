@@ -1,0 +1,208 @@
+package io.podmuster.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.Config;
+import io.podmuster.json.Field;
+import io.podmuster.json.Json;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Meta;
+import java.io.InputStream;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The API server, spoken to in JSON trees. Every call blocks, is made once, and throws {@link
+ * ApiException} on failure; a kind that is not served counts as 404. The namespace is ignored for a
+ * cluster-scoped kind.
+ */
+public final class Cluster implements AutoCloseable {
+  private static final String JSON = "application/json";
+
+  /** What kubectl asks for: a page stays at a few megabytes. */
+  private static final int PAGE = 500;
+
+  private final Transport transport;
+  private final Discovery discovery;
+
+  private Cluster(Transport transport) {
+    this.transport = transport;
+    this.discovery = new Discovery(transport);
+  }
+
+  /**
+   * Uses the given kubeconfig, else KUBECONFIG, ~/.kube/config or the pod's ServiceAccount. It
+   * makes no call.
+   */
+  public static Cluster connect(@Nullable Path kubeconfig, @Nullable String context) {
+    return new Cluster(Transport.connect(kubeconfig, context));
+  }
+
+  /** The namespace of the kubeconfig's context. */
+  public String defaultNamespace() {
+    return Objects.requireNonNullElse(transport.config().getNamespace(), "default");
+  }
+
+  /** The connection's address and credentials. */
+  public Config config() {
+    return transport.config();
+  }
+
+  /** The version in which the kind is served, among those that Podmuster knows. */
+  public Optional<String> version(Kind kind) {
+    return discovery.version(kind);
+  }
+
+  /** Makes the next call ask anew which kinds are served. */
+  public void rediscover() {
+    discovery.forget();
+  }
+
+  /** The object; empty if it does not exist. */
+  public Optional<Field> get(Kind kind, String namespace, String name) {
+    if (!isPathSegment(name) || (kind.namespaced() && !isPathSegment(namespace))) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(transport.send("GET", path(kind, namespace, name), JSON, null));
+    } catch (ApiException e) {
+      if (e.isNotFound()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  public List<Field> list(Selection selection) {
+    List<Field> objects = new ArrayList<>();
+    forEach(selection, objects::add);
+    return objects;
+  }
+
+  /** Pages through the objects, and returns the resourceVersion of the list. */
+  public String forEach(Selection selection, Consumer<Field> each) {
+    String next = "";
+    while (true) {
+      Field page =
+          transport.send(
+              "GET", query(selection) + "&limit=" + PAGE + "&continue=" + encode(next), JSON, null);
+      for (JsonNode item : page.node().path("items")) {
+        // The items of a built-in list do not say what they are.
+        ((ObjectNode) item)
+            .put("apiVersion", page.get("apiVersion").text())
+            .put("kind", selection.kind().name());
+        each.accept(Field.of(item));
+      }
+      next = page.get("metadata", "continue").text();
+      if (next.isEmpty()) {
+        return Meta.resourceVersion(page);
+      }
+    }
+  }
+
+  public Field create(Kind kind, String namespace, JsonNode object) {
+    return transport.send("POST", collection(kind, namespace), JSON, object);
+  }
+
+  /** Runs admission and validation, and stores nothing. */
+  public Field createDryRun(Kind kind, String namespace, JsonNode object) {
+    return transport.send("POST", collection(kind, namespace) + "?dryRun=All", JSON, object);
+  }
+
+  /** Replaces the object, if it still has the resourceVersion that {@code object} carries. */
+  public Field update(Kind kind, String namespace, JsonNode object) {
+    return transport.send("PUT", path(kind, namespace, Meta.name(Field.of(object))), JSON, object);
+  }
+
+  public Field patch(Kind kind, String namespace, String name, PatchType type, JsonNode patch) {
+    return transport.send("PATCH", path(kind, namespace, name), type.contentType, patch);
+  }
+
+  public Field patchStatus(
+      Kind kind, String namespace, String name, PatchType type, JsonNode patch) {
+    return transport.send(
+        "PATCH", path(kind, namespace, name) + "/status", type.contentType, patch);
+  }
+
+  /**
+   * Deletes the object with this uid. One that is gone is no error; a successor of its name is a
+   * conflict.
+   */
+  public void delete(Kind kind, String namespace, String name, String uid) {
+    ObjectNode options = Json.object();
+    options.putObject("preconditions").put("uid", uid);
+    try {
+      transport.send("DELETE", path(kind, namespace, name), JSON, options);
+    } catch (ApiException e) {
+      if (!e.isNotFound()) {
+        throw e;
+      }
+    }
+  }
+
+  /**
+   * Any other call, such as a TokenReview. The path starts with {@code /api}; only a GET has no
+   * body.
+   */
+  public Field request(String method, String path, @Nullable JsonNode body, Duration timeout) {
+    return transport.send(method, path, JSON, body, timeout);
+  }
+
+  /** The URL path of an object. */
+  public String path(Kind kind, String namespace, String name) {
+    return collection(kind, namespace) + "/" + encode(name);
+  }
+
+  /** Opens a stream of watch events, which the server ends after {@code length}. */
+  InputStream watch(Selection selection, String resourceVersion, Duration length) {
+    String path =
+        query(selection)
+            + "&watch=true&allowWatchBookmarks=true&resourceVersion="
+            + encode(resourceVersion)
+            + "&timeoutSeconds="
+            + length.toSeconds();
+    return transport.stream(path, length.plusSeconds(10));
+  }
+
+  private String query(Selection selection) {
+    return collection(selection.kind(), selection.namespace())
+        + "?labelSelector="
+        + encode(selection.labels())
+        + "&fieldSelector="
+        + encode(selection.fields());
+  }
+
+  private String collection(Kind kind, String namespace) {
+    String apiVersion =
+        kind.apiVersion(version(kind).orElseThrow(() -> ApiException.notServed(kind)));
+    String scope =
+        kind.namespaced() && !namespace.isEmpty() ? "/namespaces/" + encode(namespace) : "";
+    return (kind.group().isEmpty() ? "/api/" : "/apis/") + apiVersion + scope + "/" + kind.plural();
+  }
+
+  /** Names come from users' objects, and must not lead to another URL. */
+  private static boolean isPathSegment(String name) {
+    return !name.isEmpty()
+        && !name.equals(".")
+        && !name.equals("..")
+        && !name.contains("/")
+        && !name.contains("%");
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+  }
+
+  @Override
+  public void close() {
+    transport.close();
+  }
+}

@@ -1,0 +1,93 @@
+package io.podmuster.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.LwsKeys;
+import io.podmuster.kube.Pods;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Drops from an object what nobody reads from a cache. */
+final class Trim {
+  private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+  private static final Set<Kind> CORE_WORKLOADS =
+      Set.of(Kinds.JOB, Kinds.CRON_JOB, Kinds.DEPLOYMENT, Kinds.REPLICA_SET, Kinds.STATEFUL_SET);
+  private static final List<String> POD_SPEC =
+      List.of(
+          "containers",
+          "initContainers",
+          "nodeName",
+          "overhead",
+          "priorityClassName",
+          "resources",
+          "schedulerName",
+          "schedulingGates",
+          "schedulingGroup");
+  private static final List<String> CONTAINER = List.of("name", "resources", "restartPolicy");
+  private static final List<String> IDENTITY =
+      List.of(
+          "name", "namespace", "uid", "resourceVersion", "ownerReferences", "deletionTimestamp");
+
+  private Trim() {}
+
+  /** Changes the object in place. */
+  static Field forCache(Kind kind, Field object) {
+    JsonNode root = object.node();
+    remove(root.path("metadata"), "managedFields");
+    remove(root.path("metadata").path("annotations"), LAST_APPLIED);
+    if (kind.equals(Kinds.POD)) {
+      retain(root.path("spec"), POD_SPEC);
+      root.path("spec").path("containers").forEach(container -> retain(container, CONTAINER));
+      root.path("spec").path("initContainers").forEach(container -> retain(container, CONTAINER));
+      retain(root.path("status"), List.of("phase"));
+    } else if (CORE_WORKLOADS.contains(kind) && !isOfInterest(object)) {
+      // Most of a cluster's Deployments and Jobs are none of Podmuster's business.
+      retain(root, List.of("apiVersion", "kind", "metadata"));
+      retain(root.path("metadata"), IDENTITY);
+    }
+    return object;
+  }
+
+  private static boolean isOfInterest(Field workload) {
+    Field spec = workload.get("spec");
+    Field job = spec.get("jobTemplate").or(workload);
+    Field template = job.get("spec", "template");
+    Field pod = template.get("spec");
+    return Stream.of(workload, job, template).anyMatch(Trim::hasSchedulingKey)
+        || !Pods.scheduler(template).equals(Pods.DEFAULT_SCHEDULER)
+        || Stream.of(
+                pod.get("resourceClaims"),
+                pod.get("schedulingGroup"),
+                job.get("spec", "scheduling"))
+            .anyMatch(Field::isPresent);
+  }
+
+  private static boolean hasSchedulingKey(Field object) {
+    return Stream.of("labels", "annotations")
+        .flatMap(map -> object.get("metadata", map).entries().keySet().stream())
+        .anyMatch(
+            key ->
+                key.startsWith(Keys.PREFIX)
+                    || key.startsWith(KueueKeys.PREFIX)
+                    || key.startsWith(LwsKeys.PREFIX)
+                    || key.contains("scheduling."));
+  }
+
+  private static void retain(JsonNode node, List<String> members) {
+    if (node instanceof ObjectNode object) {
+      object.retain(members);
+    }
+  }
+
+  private static void remove(JsonNode node, String member) {
+    if (node instanceof ObjectNode object) {
+      object.remove(member);
+    }
+  }
+}
