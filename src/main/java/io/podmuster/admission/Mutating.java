@@ -5,22 +5,30 @@ import io.podmuster.json.JsonPatch;
 import io.podmuster.json.WrongTypeException;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
+import io.podmuster.stamp.GangStamp;
+import io.podmuster.stamp.LwsDefaults;
+import io.podmuster.stamp.LwsStamp;
 import io.podmuster.stamp.Mutation;
 import io.podmuster.stamp.Mutator;
 import io.podmuster.stamp.Refusal;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 
 /** Answers {@code /mutate}. It never blocks. */
 public final class Mutating {
   private final Supplier<Settings> settings;
   private final ClusterView cluster;
-  private final Map<Kind, List<Mutator>> mutators = Map.of();
+  private final Map<Kind, List<Mutator>> mutators =
+      Map.ofEntries(
+          Map.entry(Kinds.POD, List.of(new LwsStamp(ThreadLocalRandom::current), new GangStamp())),
+          Map.entry(Kinds.LEADER_WORKER_SET, List.of(new LwsDefaults())));
 
   public Mutating(Supplier<Settings> settings, ClusterView cluster) {
     this.settings = settings;

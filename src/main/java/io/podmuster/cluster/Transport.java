@@ -38,7 +38,7 @@ final class Transport implements AutoCloseable {
     config.setRequestTimeout(0);
     config.setUserAgent("podmuster");
     this.config = config;
-    this.client = HttpClientUtils.createHttpClient(config);
+    this.client = HttpClientUtils.getHttpClientFactory().newBuilder(config).build();
     this.base = config.getMasterUrl().replaceFirst("/$", "");
   }
 

@@ -1,9 +1,14 @@
 package io.podmuster.settings;
 
-/** What Podmuster must know of the LWS controller where it stands in for LWS's own webhooks. */
-public record LwsSettings(ReplacementGate replacementGate, ControllerProvider provider) {
+/**
+ * What Podmuster must know of the LWS controller where it stands in for LWS's own webhooks.
+ *
+ * @param standIn true unless stated otherwise once the settings have an {@code lws} section
+ */
+public record LwsSettings(
+    boolean standIn, ReplacementGate replacementGate, ControllerProvider provider) {
   static final LwsSettings DEFAULTS =
-      new LwsSettings(ReplacementGate.NONE, ControllerProvider.NONE);
+      new LwsSettings(false, ReplacementGate.NONE, ControllerProvider.NONE);
 
   /**
    * Which leaders the controller expects behind its gate: none in 0.10, Hash ones in 0.11, later

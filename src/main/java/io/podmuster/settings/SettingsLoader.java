@@ -61,6 +61,10 @@ public final class SettingsLoader {
                 read(variable.getValue(), name));
       }
     }
+    // Settings for LWS's controller are of use only to someone who stands in for its webhooks.
+    if (tree.path("lws") instanceof ObjectNode lws && !lws.isEmpty() && !lws.has("standIn")) {
+      lws.put("standIn", true);
+    }
     return SettingsBinder.bind(tree);
   }
 
