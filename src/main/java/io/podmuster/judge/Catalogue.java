@@ -4,6 +4,7 @@ import io.podmuster.rules.Rule;
 import io.podmuster.rules.dra.DraRules;
 import io.podmuster.rules.gang.GangRules;
 import io.podmuster.rules.lwsscheduling.LwsSchedulingRules;
+import io.podmuster.rules.queue.QueueRules;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -11,7 +12,9 @@ import java.util.stream.Stream;
 /** Every rule, in the order in which findings are reported. */
 public final class Catalogue {
   private static final List<Rule> RULES =
-      Stream.of(DraRules.ALL, GangRules.ALL, LwsSchedulingRules.ALL).flatMap(List::stream).toList();
+      Stream.of(DraRules.ALL, GangRules.ALL, LwsSchedulingRules.ALL, QueueRules.ALL)
+          .flatMap(List::stream)
+          .toList();
 
   private Catalogue() {}
 

@@ -1,10 +1,49 @@
 package io.podmuster.settings;
 
+import java.util.List;
+
 /**
  * What Podmuster knows of the cluster's queues.
  *
  * @param required whether a workload that asks for accelerators must name a queue
+ * @param accelerators resource and DeviceClass names; a final {@code *} stands for any ending
+ * @param resources the {@code resources} block of Kueue's configuration
  */
-public record QueueSettings(boolean required) {
-  static final QueueSettings DEFAULTS = new QueueSettings(false);
+public record QueueSettings(boolean required, List<String> accelerators, KueueResources resources) {
+  static final QueueSettings DEFAULTS =
+      new QueueSettings(
+          false,
+          List.of(
+              "nvidia.com/gpu*",
+              "nvidia.com/mig-*",
+              "amd.com/gpu",
+              "google.com/tpu",
+              "aws.amazon.com/neuron*",
+              "habana.ai/gaudi",
+              "gpu.intel.com*",
+              "huawei.com/Ascend*",
+              "gpu.nvidia.com",
+              "mig.nvidia.com",
+              "gpu.amd.com",
+              "tpu.google.com"),
+          KueueResources.DEFAULTS);
+
+  public QueueSettings {
+    accelerators = List.copyOf(accelerators);
+    for (String pattern : accelerators) {
+      if (pattern.isEmpty() || pattern.substring(0, pattern.length() - 1).contains("*")) {
+        throw new IllegalArgumentException(
+            "accelerators: \"" + pattern + "\" must be a name, with * at most at its end");
+      }
+    }
+  }
+
+  public boolean isAccelerator(String name) {
+    return accelerators.stream()
+        .anyMatch(
+            pattern ->
+                pattern.endsWith("*")
+                    ? name.regionMatches(0, pattern, 0, pattern.length() - 1)
+                    : name.equals(pattern));
+  }
 }

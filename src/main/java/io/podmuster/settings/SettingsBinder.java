@@ -110,6 +110,9 @@ final class SettingsBinder {
 
   private static Object scalar(Field field, Class<?> type) {
     JsonNode node = field.node();
+    if (type == JsonNode.class) {
+      return node;
+    }
     if (type == boolean.class) {
       require(node.isBoolean(), field, "true or false");
       return node.booleanValue();

@@ -3,6 +3,7 @@ package io.podmuster.workload;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -70,6 +71,11 @@ public record Workload(
 
   /** The label that names a Kueue queue, where Kueue reads it; absent if there is none. */
   public Field queue() {
-    return object.label(KueueKeys.QUEUE_NAME);
+    // A CronJob is not queued itself, its Jobs are; a DisaggregatedSet's role may have its own
+    // queue.
+    Field onChild = body.label(KueueKeys.QUEUE_NAME);
+    return is(Kinds.CRON_JOB) || (is(Kinds.DISAGGREGATED_SET) && onChild.isPresent())
+        ? onChild
+        : object.label(KueueKeys.QUEUE_NAME);
   }
 }

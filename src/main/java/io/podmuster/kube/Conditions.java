@@ -1,0 +1,20 @@
+package io.podmuster.kube;
+
+import io.podmuster.json.Field;
+
+/** Reads {@code status.conditions}. */
+public final class Conditions {
+  private Conditions() {}
+
+  /** The condition of a type; absent if the object has none. */
+  public static Field of(Field object, String type) {
+    return object.get("status", "conditions").items().stream()
+        .filter(condition -> condition.get("type").is(type))
+        .findFirst()
+        .orElse(Field.ABSENT);
+  }
+
+  public static boolean isTrue(Field object, String type) {
+    return of(object, type).get("status").is("True");
+  }
+}

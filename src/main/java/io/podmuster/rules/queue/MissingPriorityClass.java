@@ -1,0 +1,52 @@
+package io.podmuster.rules.queue;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Meta;
+import io.podmuster.rules.NearNames;
+import io.podmuster.rules.Report;
+import io.podmuster.rules.Subject;
+import io.podmuster.workload.Workload;
+import java.util.List;
+
+final class MissingPriorityClass extends KueueRule {
+  private static final String LABEL = KueueKeys.PREFIX + "priority-class";
+
+  MissingPriorityClass() {
+    super(
+        "queue.missing-priority-class",
+        "The priority class that would order the workload in its queue does not exist, so Kueue makes no Workload for it.");
+  }
+
+  @Override
+  void checkKueue(Subject subject, Queued queued, Report report) {
+    Workload workload = subject.workload();
+    Field label = workload.body().label(LABEL).or(workload.object().label(LABEL));
+    if (!label.text().isEmpty()) {
+      require(Kinds.WORKLOAD_PRIORITY_CLASS, label, subject, report);
+      return;
+    }
+    // Without the label, Kueue takes the first class that a template names.
+    workload.templates().stream()
+        .map(template -> template.get("spec", "priorityClassName"))
+        .filter(name -> !name.text().isEmpty())
+        .findFirst()
+        .filter(name -> !name.text().startsWith("system-"))
+        .ifPresent(name -> require(Kinds.PRIORITY_CLASS, name, subject, report));
+  }
+
+  private static void require(Kind kind, Field name, Subject subject, Report report) {
+    if (subject.lookup(kind, name.text()).isAbsent()) {
+      List<String> names =
+          subject.cluster().list(kind, "").orElse(List.of()).stream().map(Meta::name).toList();
+      report.add(
+          name,
+          "There is no %s \"%s\", so Kueue will never queue the workload."
+              .formatted(kind, name.text()),
+          NearNames.didYouMean(name.text(), names)
+              + "Name a %s that exists, or none.".formatted(kind));
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package io.podmuster.rules.queue;
+
+import io.podmuster.gang.Gang;
+import io.podmuster.gang.Gangs;
+import io.podmuster.gang.GroupLink;
+import io.podmuster.gang.Level;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Pods;
+import io.podmuster.kube.Resources;
+import io.podmuster.rules.Subject;
+import io.podmuster.settings.Provider;
+import io.podmuster.workload.Count;
+import io.podmuster.workload.PodSet;
+import io.podmuster.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The PodGroups that a workload will put into Volcano queues. */
+record VolcanoUses(List<Use> all, boolean byOperator) {
+  private static final String DEFAULT_QUEUE = "default";
+  private static final String RAY_QUEUE_LABEL = "volcano.sh/queue-name";
+
+  /**
+   * @param at the field that names the queue, or would
+   * @param minResources what the group needs before Volcano enqueues it
+   */
+  record Use(Field at, String name, Lookup queue, Supplier<Resources> minResources) {
+    /** Volcano makes its default queue by itself, so files rarely hold it. */
+    boolean isMissing() {
+      return queue.isAbsent() && !name.equals(DEFAULT_QUEUE);
+    }
+  }
+
+  static List<Use> of(Subject subject) {
+    return subject.derive(VolcanoUses.class, VolcanoUses::read).all();
+  }
+
+  private static VolcanoUses read(Subject subject) {
+    return operatorsGroup(subject)
+        .map(use -> new VolcanoUses(List.of(use), true))
+        .orElseGet(() -> new VolcanoUses(otherGroups(subject), false));
+  }
+
+  private static List<Use> otherGroups(Subject subject) {
+    Workload workload = subject.workload();
+    if (workload.is(Kinds.VOLCANO_POD_GROUP)) {
+      return List.of(
+          use(
+              subject,
+              workload.spec().get("queue"),
+              () -> Resources.of(workload.spec().get("minResources"))));
+    }
+    if (workload.podSets().stream().noneMatch(set -> isOnVolcano(subject, set))) {
+      return List.of();
+    }
+    List<Use> uses = new ArrayList<>();
+    for (Level level : Level.values()) {
+      for (Gang gang : Gangs.at(level, workload)) {
+        PodSet first = gang.parts().get(0).podSet();
+        if (isOnVolcano(subject, first) && gang.firstWave() > 0) {
+          Field queue = queueOf(first.template());
+          uses.add(
+              use(
+                  subject,
+                  queue.or(queueOf(workload.object())).or(queue),
+                  () -> gang.minResources(gang.minimum())));
+        }
+      }
+    }
+    for (PodSet set : workload.podSets()) {
+      // Volcano makes a group for these pods by itself. One that they name has its own queue.
+      if (isOnVolcano(subject, set)
+          && set.total() > 0
+          && Level.of(set.template()).isEmpty()
+          && GroupLink.field(Provider.VOLCANO, set.template()).isAbsent()) {
+        uses.add(use(subject, queueOf(set.template()), () -> Resources.ofPod(set.template())));
+      }
+    }
+    return uses;
+  }
+
+  /** The group that the workload's own operator makes. It may set the scheduler's name too. */
+  private static Optional<Use> operatorsGroup(Subject subject) {
+    Workload workload = subject.workload();
+    Field policy = workload.spec().get("runPolicy", "schedulingPolicy");
+    Field rayQueue =
+        workload.hasShape(Kinds.RAY_CLUSTER)
+            ? workload.object().label(RAY_QUEUE_LABEL)
+            : Field.ABSENT;
+    Field annotation =
+        workload.hasShape(Kinds.LEADER_WORKER_SET) || workload.is(Kinds.TRAIN_JOB)
+            ? queueOf(workload.body())
+            : Field.ABSENT;
+    Field queue = policy.get("queue").or(rayQueue).or(annotation);
+    List<PodSet> sets = workload.members();
+    if (queue.text().isEmpty()
+        || sets.stream()
+            .anyMatch(
+                set ->
+                    Level.of(set.template())
+                        .filter(level -> level != Level.EXISTING)
+                        .isPresent())) {
+      return Optional.empty();
+    }
+    boolean onVolcano =
+        sets.stream()
+            .anyMatch(
+                set ->
+                    isOnVolcano(subject, set)
+                        || (annotation.isAbsent()
+                            && Pods.scheduler(set.template()).equals(Pods.DEFAULT_SCHEDULER)));
+    return onVolcano
+        ? Optional.of(use(subject, queue, () -> minResources(workload, policy)))
+        : Optional.empty();
+  }
+
+  private static Resources minResources(Workload workload, Field policy) {
+    if (policy.get("minResources").isPresent()) {
+      return Resources.of(policy.get("minResources"));
+    }
+    List<Gang.Part> parts = new ArrayList<>();
+    for (PodSet set : workload.members()) {
+      long pods =
+          workload.hasShape(Kinds.LEADER_WORKER_SET)
+              ? Math.min(set.total(), set.count().value())
+              : set.total();
+      if (workload.spec().get("enableInTreeAutoscaling").isTrue()
+          && set.source().get("groupName").isPresent()) {
+        pods =
+            Math.min(
+                pods,
+                Count.of(set.source().get("minReplicas"), 0).value()
+                    * Count.of(set.source().get("numOfHosts"), 1).value());
+      }
+      parts.add(new Gang.Part(set, pods, pods));
+    }
+    Gang gang = new Gang("", parts);
+    return gang.minResources(Math.max(0, policy.get("minAvailable").numberOr(gang.size())));
+  }
+
+  private static Use use(Subject subject, Field at, Supplier<Resources> minResources) {
+    String name = at.textOr(DEFAULT_QUEUE);
+    if (name.equals(DEFAULT_QUEUE)) {
+      // Volcano's webhook moves such a group to the queue that its namespace names.
+      name =
+          queueOf(
+                  subject
+                      .lookup(Kinds.NAMESPACE, subject.workload().namespace())
+                      .found()
+                      .orElse(Field.ABSENT))
+              .textOr(name);
+    }
+    return new Use(at, name, subject.lookup(Kinds.VOLCANO_QUEUE, name), minResources);
+  }
+
+  /** Whether a pod set goes to a Volcano queue that it or its workload names. */
+  static boolean namesQueue(Subject subject, PodSet set) {
+    VolcanoUses uses = subject.derive(VolcanoUses.class, VolcanoUses::read);
+    return uses.byOperator()
+        || (isOnVolcano(subject, set)
+            && !queueOf(set.template()).or(queueOf(subject.workload().object())).text().isEmpty());
+  }
+
+  static boolean isOnVolcano(Subject subject, PodSet set) {
+    return subject.settings().gang().providerOf(Pods.scheduler(set.template())).orElse(null)
+        == Provider.VOLCANO;
+  }
+
+  private static Field queueOf(Field object) {
+    return object.annotation(GroupLink.VOLCANO_QUEUE_ANNOTATION);
+  }
+}

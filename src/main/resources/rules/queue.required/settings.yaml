@@ -1,0 +1,1 @@
+queue: {required: true}
