@@ -1,0 +1,38 @@
+{{- define "podmuster.labels" -}}
+app.kubernetes.io/name: podmuster
+{{- end }}
+
+{{- define "podmuster.user" -}}
+system:serviceaccount:{{ .Release.Namespace }}:podmuster
+{{- end }}
+
+{{/* The next three are "true" or empty. */}}
+{{- define "podmuster.enforcesAnywhere" -}}
+{{ if or (eq .Values.profile "enforce") .Values.enforcedNamespaces }}true{{ end }}
+{{- end }}
+
+{{- define "podmuster.standsInForLws" -}}
+{{ if dig "lws" "standIn" (hasKey .Values.settings "lws") .Values.settings }}true{{ end }}
+{{- end }}
+
+{{- define "podmuster.offloads" -}}
+{{ if and (include "podmuster.enforcesAnywhere" .) (dig "offload" "endpoints" dict .Values.settings) }}true{{ end }}
+{{- end }}
+
+{{/* A binding of a role to Podmuster: (list $ role-kind role-name namespace), cluster-wide without a namespace. */}}
+{{- define "podmuster.binding" -}}
+{{- $namespace := index . 3 -}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ if not $namespace }}Cluster{{ end }}RoleBinding
+metadata:
+  name: {{ index . 2 }}
+  {{- with $namespace }}
+  namespace: {{ . | quote }}
+  {{- end }}
+  labels:
+    {{- include "podmuster.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ index . 1 }}, name: {{ index . 2 }}}
+subjects:
+  - {kind: ServiceAccount, name: podmuster, namespace: {{ (first .).Release.Namespace }}}
+{{- end }}

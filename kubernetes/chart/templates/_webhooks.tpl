@@ -1,0 +1,88 @@
+{{- define "podmuster.webhookMetadata" -}}
+# Mutators run in the order of their names, and this one sorts after LWS's.
+name: podmuster
+labels:
+  {{- include "podmuster.labels" . | nindent 2 }}
+{{- if eq .Values.certificates.mode "certManager" }}
+annotations:
+  cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/podmuster
+{{- end }}
+{{- end }}
+
+{{/*
+What every entry shares: (dict "root" $ "path" "mutate" "policy" "Fail"), with "everywhere" for an entry
+that the observe profile keeps in all namespaces.
+*/}}
+{{- define "podmuster.webhook" -}}
+{{- $values := .root.Values -}}
+admissionReviewVersions: [v1]
+sideEffects: None
+matchPolicy: Equivalent
+{{- if eq .path "mutate" }}
+reinvocationPolicy: IfNeeded
+{{- end }}
+failurePolicy: {{ .policy }}
+timeoutSeconds: {{ $values.webhooks.timeoutSeconds }}
+clientConfig:
+  service: {name: podmuster, namespace: {{ .root.Release.Namespace }}, path: /{{ .path }}, port: 443}
+  {{- if eq $values.certificates.mode "external" }}
+  caBundle: {{ required "certificates.caBundle is required when certificates.mode is external" $values.certificates.caBundle | b64enc }}
+  {{- end }}
+namespaceSelector:
+  matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values: {{ concat (list "kube-system" .root.Release.Namespace) $values.excludedNamespaces | uniq | toJson }}
+    {{- if and (eq $values.profile "observe") (not .everywhere) }}
+    - key: kubernetes.io/metadata.name
+      operator: In
+      values: {{ $values.enforcedNamespaces | toJson }}
+    {{- end }}
+{{- end }}
+
+{{/*
+The off switch is a ClusterRoleBinding that no manifest holds, so no sync removes it. The API server evaluates
+every condition of an entry, so this one ends an expression and is skipped when the rest is false.
+*/}}
+{{- define "podmuster.switchedOn" -}}
+!authorizer.serviceAccount('{{ .Release.Namespace }}', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+{{- end }}
+
+{{- define "podmuster.unlessSwitchedOff" -}}
+matchConditions:
+  - name: switched-on
+    expression: >-
+      {{ include "podmuster.switchedOn" . }}
+{{- end }}
+
+{{/* True on create, and for an update of more than finalizers and owners. */}}
+{{- define "podmuster.changed" -}}
+(oldObject == null
+  || object.?spec != oldObject.?spec
+  || object.metadata.?labels != oldObject.metadata.?labels
+  || object.metadata.?annotations != oldObject.metadata.?annotations)
+{{- end }}
+
+{{/* True when a built-in object or its template, before or after the change, asks for anything that a rule is about. */}}
+{{- define "podmuster.concerned" -}}
+[object, oldObject].exists(o, o != null && [
+  dyn(o),
+  dyn(o.?spec.?template.orValue({})),
+  dyn(o.?spec.?jobTemplate.orValue({})),
+  dyn(o.?spec.?jobTemplate.?spec.?template.orValue({}))
+].exists(t,
+  t.?spec.?resourceClaims.hasValue()
+  || t.?spec.?schedulingGroup.hasValue()
+  || t.?spec.?scheduling.hasValue()
+  || t.?spec.?schedulerName.orValue('default-scheduler') != 'default-scheduler'
+  {{- if dig "queue" "required" false .Values.settings }}
+  || (t.?spec.?containers.orValue([]) + t.?spec.?initContainers.orValue([]))
+       .exists(c, c.?resources.?limits.orValue({}).exists(name, name.contains('/')))
+  {{- end }}
+  || [dyn(t.?metadata.?labels.orValue({})), dyn(t.?metadata.?annotations.orValue({}))].exists(keys, keys.exists(key,
+       key.startsWith('podmuster.io/') || key.startsWith('kueue.x-k8s.io/')
+       || key.startsWith('scheduling.k8s.io/') || key.startsWith('scheduling.x-k8s.io/')
+       || key.contains('volcano.sh/') || key.contains('scheduling.koordinator.sh/')
+       || key.startsWith('pod-group') || key.startsWith('kai.scheduler/')
+       || key.startsWith('yunikorn.apache.org/')))))
+{{- end }}

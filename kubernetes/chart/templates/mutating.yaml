@@ -1,0 +1,64 @@
+{{- if include "podmuster.enforcesAnywhere" . }}
+{{- $policy := .Values.webhooks.failurePolicy }}
+{{- $standIn := include "podmuster.standsInForLws" . }}
+{{- $lwsPolicy := $policy.lws | default (ternary "Ignore" "Fail" (empty $standIn)) }}
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  {{- include "podmuster.webhookMetadata" . | nindent 2 }}
+webhooks:
+  # A member that is created without its group cannot be mended afterwards.
+  - name: gang-pods.podmuster.io
+    rules:
+      - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    objectSelector:
+      matchExpressions:
+        - {key: podmuster.io/gang, operator: Exists}
+    {{- include "podmuster.unlessSwitchedOff" . | nindent 4 }}
+    {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $policy.gangPods) | nindent 4 }}
+
+  - name: offload-pods.podmuster.io
+    rules:
+      - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    objectSelector:
+      matchExpressions:
+        - {key: podmuster.io/offload, operator: Exists}
+        - {key: podmuster.io/gang, operator: DoesNotExist}
+    {{- include "podmuster.unlessSwitchedOff" . | nindent 4 }}
+    {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $policy.gangPods) | nindent 4 }}
+
+  - name: lws-pods.podmuster.io
+    rules:
+      - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    objectSelector:
+      matchExpressions:
+        - {key: leaderworkerset.sigs.k8s.io/name, operator: Exists}
+        - {key: podmuster.io/gang, operator: DoesNotExist}
+        - {key: podmuster.io/offload, operator: DoesNotExist}
+    {{- include "podmuster.unlessSwitchedOff" . | nindent 4 }}
+    {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $lwsPolicy) | nindent 4 }}
+  {{- if $standIn }}
+
+  - name: lws-defaults.podmuster.io
+    rules:
+      - {operations: [CREATE, UPDATE], apiGroups: [leaderworkerset.x-k8s.io], apiVersions: [v1], resources: [leaderworkersets]}
+    matchConditions:
+      - name: changed
+        expression: >-
+          {{- include "podmuster.changed" . | nindent 10 }}
+          && {{ include "podmuster.switchedOn" . }}
+    {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $lwsPolicy) | nindent 4 }}
+  {{- end }}
+
+  - name: defaults.podmuster.io
+    rules:
+      - {operations: [CREATE], apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [trainjobs]}
+      - {operations: [CREATE, UPDATE], apiGroups: [flux-framework.org], apiVersions: [v1alpha2], resources: [miniclusters]}
+      - {operations: [CREATE, UPDATE], apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
+    matchConditions:
+      - name: changed
+        expression: >-
+          {{- include "podmuster.changed" . | nindent 10 }}
+          && {{ include "podmuster.switchedOn" . }}
+    {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $policy.defaults) | nindent 4 }}
+{{- end }}

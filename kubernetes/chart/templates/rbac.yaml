@@ -1,0 +1,127 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: podmuster
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "podmuster.labels" . | nindent 4 }}
+---
+# What rules and owner chains read, and the Events that explain a wait.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: podmuster
+  labels:
+    {{- include "podmuster.labels" . | nindent 4 }}
+rules:
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [pods, namespaces, limitranges]}
+  - {verbs: [get, list, watch], apiGroups: [apps], resources: [deployments, replicasets, statefulsets]}
+  - {verbs: [get, list, watch], apiGroups: [batch], resources: [jobs, cronjobs]}
+  - {verbs: [get, list, watch], apiGroups: [node.k8s.io], resources: [runtimeclasses]}
+  - {verbs: [get, list, watch], apiGroups: [resource.k8s.io], resources: [resourceclaims, resourceclaimtemplates, deviceclasses]}
+  - {verbs: [get, list, watch], apiGroups: [leaderworkerset.x-k8s.io], resources: [leaderworkersets]}
+  - {verbs: [get, list, watch], apiGroups: [disaggregatedset.x-k8s.io], resources: [disaggregatedsets]}
+  - {verbs: [get, list, watch], apiGroups: [jobset.x-k8s.io], resources: [jobsets]}
+  - {verbs: [get, list, watch], apiGroups: [trainer.kubeflow.org], resources: [trainjobs, trainingruntimes, clustertrainingruntimes]}
+  - {verbs: [get, list, watch], apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices]}
+  - {verbs: [get, list, watch], apiGroups: [kubeflow.org], resources: [mpijobs, pytorchjobs]}
+  - {verbs: [get, list, watch], apiGroups: [flux-framework.org], resources: [miniclusters]}
+  - {verbs: [get, list, watch], apiGroups: [ensemble.flux-framework.org], resources: [ensembles]}
+  - {verbs: [get, list, watch], apiGroups: [scheduling.k8s.io], resources: [podgroups, workloads, priorityclasses]}
+  - {verbs: [get, list, watch], apiGroups: [scheduling.volcano.sh], resources: [podgroups, queues]}
+  - {verbs: [get, list, watch], apiGroups: [scheduling.x-k8s.io, scheduling.sigs.k8s.io, scheduling.run.ai], resources: [podgroups]}
+  - verbs: [get, list, watch]
+    apiGroups: [kueue.x-k8s.io]
+    resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses]
+  - {verbs: [create, patch], apiGroups: [""], resources: [events]}
+  {{- if eq .Values.certificates.mode "selfSigned" }}
+  # To write and repair caBundle.
+  - verbs: [get, list, watch, patch]
+    apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [podmuster]
+  {{- end }}
+  {{- if include "podmuster.offloads" . }}
+  # To check who asks for an offloaded pod's logs.
+  - {verbs: [create], apiGroups: [authentication.k8s.io], resources: [tokenreviews]}
+  - {verbs: [create], apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews]}
+  {{- end }}
+{{ include "podmuster.binding" (list . "ClusterRole" "podmuster" "") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: podmuster
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "podmuster.labels" . | nindent 4 }}
+# RBAC cannot limit create by name.
+rules:
+  - {verbs: [create], apiGroups: [coordination.k8s.io], resources: [leases]}
+  - {verbs: [get, update, patch], apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [podmuster]}
+  {{- if eq .Values.certificates.mode "selfSigned" }}
+  - {verbs: [create], apiGroups: [""], resources: [secrets]}
+  - {verbs: [get, list, watch, update, patch], apiGroups: [""], resources: [secrets], resourceNames: [podmuster-ca]}
+  {{- end }}
+  {{- if include "podmuster.offloads" . }}
+  # The record of each offloaded group.
+  - {verbs: [get, list, watch, create, update, patch, delete], apiGroups: [""], resources: [configmaps]}
+  {{- end }}
+{{ include "podmuster.binding" (list . "Role" "podmuster" .Release.Namespace) }}
+---
+# The off switch: while this role is bound to the service account podmuster-off, the API server calls no webhook
+# but the one that guards offloaded pods. It grants nothing real.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: podmuster-off
+  labels:
+    {{- include "podmuster.labels" . | nindent 4 }}
+rules:
+  - {verbs: [use], apiGroups: [podmuster.io], resources: [switches]}
+{{- if include "podmuster.enforcesAnywhere" . }}
+---
+# To make PodGroups and lift the gate.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: podmuster-gangs
+  labels:
+    {{- include "podmuster.labels" . | nindent 4 }}
+rules:
+  - {verbs: [patch], apiGroups: [""], resources: [pods]}
+  {{- if has "kubernetes" .Values.providers }}
+  - {verbs: [create, patch, delete], apiGroups: [scheduling.k8s.io], resources: [podgroups, workloads]}
+  {{- end }}
+  {{- if has "volcano" .Values.providers }}
+  - {verbs: [create, patch, delete], apiGroups: [scheduling.volcano.sh], resources: [podgroups]}
+  {{- end }}
+  {{- if has "coscheduling" .Values.providers }}
+  - {verbs: [create, patch, delete], apiGroups: [scheduling.x-k8s.io], resources: [podgroups]}
+  {{- end }}
+{{- range ternary (list "") .Values.enforcedNamespaces (eq .Values.profile "enforce") }}
+{{ include "podmuster.binding" (list $ "ClusterRole" "podmuster-gangs" .) }}
+{{- end }}
+{{- end }}
+{{- if include "podmuster.offloads" . }}
+---
+# To send a pod's files along and mirror its status. Bound only where an endpoint lists the namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: podmuster-offload
+  labels:
+    {{- include "podmuster.labels" . | nindent 4 }}
+rules:
+  - {verbs: [patch], apiGroups: [""], resources: [pods, pods/status]}
+  - {verbs: [get], apiGroups: [""], resources: [configmaps, secrets]}
+{{- $namespaces := list }}
+{{- range .Values.settings.offload.endpoints }}
+{{- $namespaces = concat $namespaces (.namespaces | default list) }}
+{{- end }}
+{{- range uniq $namespaces }}
+{{- if or (eq $.Values.profile "enforce") (has . $.Values.enforcedNamespaces) }}
+{{ include "podmuster.binding" (list $ "ClusterRole" "podmuster-offload" .) }}
+{{- end }}
+{{- end }}
+{{- end }}

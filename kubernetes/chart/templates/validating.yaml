@@ -1,0 +1,63 @@
+{{- $policy := .Values.webhooks.failurePolicy }}
+{{- $workloads := dict "root" . "path" "validate" "policy" $policy.workloads "everywhere" true }}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  {{- include "podmuster.webhookMetadata" . | nindent 2 }}
+webhooks:
+  - name: workloads.podmuster.io
+    rules:
+      - {operations: [CREATE, UPDATE], apiGroups: [leaderworkerset.x-k8s.io], apiVersions: [v1], resources: [leaderworkersets, leaderworkersets/scale]}
+      - {operations: [CREATE, UPDATE], apiGroups: [disaggregatedset.x-k8s.io], apiVersions: [v1], resources: [disaggregatedsets]}
+      - {operations: [CREATE, UPDATE], apiGroups: [jobset.x-k8s.io], apiVersions: [v1alpha2], resources: [jobsets]}
+      - {operations: [CREATE, UPDATE], apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [trainjobs, trainingruntimes, clustertrainingruntimes]}
+      - {operations: [CREATE, UPDATE], apiGroups: [ray.io], apiVersions: [v1], resources: [rayclusters, rayjobs, rayservices]}
+      - {operations: [CREATE, UPDATE], apiGroups: [kubeflow.org], apiVersions: [v2beta1], resources: [mpijobs]}
+      - {operations: [CREATE, UPDATE], apiGroups: [kubeflow.org], apiVersions: [v1], resources: [pytorchjobs, pytorchjobs/scale]}
+      - {operations: [CREATE, UPDATE], apiGroups: [flux-framework.org], apiVersions: [v1alpha2], resources: [miniclusters, miniclusters/scale]}
+      - {operations: [CREATE, UPDATE], apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
+      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.k8s.io], apiVersions: [v1beta1, v1alpha2, v1alpha3], resources: [podgroups, workloads]}
+      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.volcano.sh], apiVersions: [v1beta1], resources: [podgroups]}
+      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.x-k8s.io, scheduling.sigs.k8s.io], apiVersions: [v1alpha1], resources: [podgroups]}
+      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.run.ai], apiVersions: [v2alpha2], resources: [podgroups]}
+    matchConditions:
+      - name: changed-by-someone-else
+        expression: >-
+          request.userInfo.username != '{{ include "podmuster.user" . }}' &&
+          {{- include "podmuster.changed" . | nindent 10 }}
+          && {{ include "podmuster.switchedOn" . }}
+    {{- include "podmuster.webhook" $workloads | nindent 4 }}
+
+  # Anyone can write an owner reference, so only Kubernetes' own controllers get a pod past this entry with one.
+  - name: built-in.podmuster.io
+    rules:
+      - {operations: [CREATE, UPDATE], apiGroups: [batch], apiVersions: [v1], resources: [jobs, cronjobs]}
+      - {operations: [CREATE, UPDATE], apiGroups: [apps], apiVersions: [v1], resources: [deployments, statefulsets]}
+      - {operations: [CREATE, UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    matchConditions:
+      - name: asks-for-a-claim-gang-or-queue
+        expression: >-
+          request.userInfo.username != '{{ include "podmuster.user" . }}' &&
+          !(request.kind.kind == 'Pod' && object.metadata.?ownerReferences.hasValue()
+            && (request.userInfo.username == 'system:kube-controller-manager'
+              || request.userInfo.username.startsWith('system:serviceaccount:kube-system:'))) &&
+          (request.kind.kind != 'Pod' || oldObject == null
+            || object.metadata.?labels != oldObject.metadata.?labels
+            || object.metadata.?annotations != oldObject.metadata.?annotations) &&
+          {{- include "podmuster.changed" . | nindent 10 }} &&
+          {{- include "podmuster.concerned" . | nindent 10 }}
+          && {{ include "podmuster.switchedOn" . }}
+    {{- include "podmuster.webhook" $workloads | nindent 4 }}
+  {{- if include "podmuster.enforcesAnywhere" . }}
+
+  # Lifting the offload gate would run a pod both here and at the remote site, so the off switch spares this entry.
+  - name: offloaded-pods.podmuster.io
+    rules:
+      - {operations: [UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    matchConditions:
+      - name: offloaded
+        expression: >-
+          [object, oldObject].exists(o, o != null
+            && o.?spec.?schedulingGates.orValue([]).exists(gate, gate.name == 'podmuster.io/offload'))
+    {{- include "podmuster.webhook" (dict "root" . "path" "validate" "policy" $policy.offloadedPods) | nindent 4 }}
+  {{- end }}

@@ -1,0 +1,112 @@
+# Written by 'make manifests' from kubernetes/chart. Edit the chart, not this file.
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: podmuster
+  namespace: podmuster-system
+  labels:
+    app.kubernetes.io/name: podmuster
+---
+# What rules and owner chains read, and the Events that explain a wait.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: podmuster
+  labels:
+    app.kubernetes.io/name: podmuster
+rules:
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [pods, namespaces, limitranges]}
+  - {verbs: [get, list, watch], apiGroups: [apps], resources: [deployments, replicasets, statefulsets]}
+  - {verbs: [get, list, watch], apiGroups: [batch], resources: [jobs, cronjobs]}
+  - {verbs: [get, list, watch], apiGroups: [node.k8s.io], resources: [runtimeclasses]}
+  - {verbs: [get, list, watch], apiGroups: [resource.k8s.io], resources: [resourceclaims, resourceclaimtemplates, deviceclasses]}
+  - {verbs: [get, list, watch], apiGroups: [leaderworkerset.x-k8s.io], resources: [leaderworkersets]}
+  - {verbs: [get, list, watch], apiGroups: [disaggregatedset.x-k8s.io], resources: [disaggregatedsets]}
+  - {verbs: [get, list, watch], apiGroups: [jobset.x-k8s.io], resources: [jobsets]}
+  - {verbs: [get, list, watch], apiGroups: [trainer.kubeflow.org], resources: [trainjobs, trainingruntimes, clustertrainingruntimes]}
+  - {verbs: [get, list, watch], apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices]}
+  - {verbs: [get, list, watch], apiGroups: [kubeflow.org], resources: [mpijobs, pytorchjobs]}
+  - {verbs: [get, list, watch], apiGroups: [flux-framework.org], resources: [miniclusters]}
+  - {verbs: [get, list, watch], apiGroups: [ensemble.flux-framework.org], resources: [ensembles]}
+  - {verbs: [get, list, watch], apiGroups: [scheduling.k8s.io], resources: [podgroups, workloads, priorityclasses]}
+  - {verbs: [get, list, watch], apiGroups: [scheduling.volcano.sh], resources: [podgroups, queues]}
+  - {verbs: [get, list, watch], apiGroups: [scheduling.x-k8s.io, scheduling.sigs.k8s.io, scheduling.run.ai], resources: [podgroups]}
+  - verbs: [get, list, watch]
+    apiGroups: [kueue.x-k8s.io]
+    resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses]
+  - {verbs: [create, patch], apiGroups: [""], resources: [events]}
+  # To write and repair caBundle.
+  - verbs: [get, list, watch, patch]
+    apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [podmuster]
+---
+# The off switch: while this role is bound to the service account podmuster-off, the API server calls no webhook
+# but the one that guards offloaded pods. It grants nothing real.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: podmuster-off
+  labels:
+    app.kubernetes.io/name: podmuster
+rules:
+  - {verbs: [use], apiGroups: [podmuster.io], resources: [switches]}
+---
+# To make PodGroups and lift the gate.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: podmuster-gangs
+  labels:
+    app.kubernetes.io/name: podmuster
+rules:
+  - {verbs: [patch], apiGroups: [""], resources: [pods]}
+  - {verbs: [create, patch, delete], apiGroups: [scheduling.k8s.io], resources: [podgroups, workloads]}
+  - {verbs: [create, patch, delete], apiGroups: [scheduling.volcano.sh], resources: [podgroups]}
+  - {verbs: [create, patch, delete], apiGroups: [scheduling.x-k8s.io], resources: [podgroups]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: podmuster
+  labels:
+    app.kubernetes.io/name: podmuster
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: podmuster}
+subjects:
+  - {kind: ServiceAccount, name: podmuster, namespace: podmuster-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: podmuster-gangs
+  labels:
+    app.kubernetes.io/name: podmuster
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: podmuster-gangs}
+subjects:
+  - {kind: ServiceAccount, name: podmuster, namespace: podmuster-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: podmuster
+  namespace: podmuster-system
+  labels:
+    app.kubernetes.io/name: podmuster
+# RBAC cannot limit create by name.
+rules:
+  - {verbs: [create], apiGroups: [coordination.k8s.io], resources: [leases]}
+  - {verbs: [get, update, patch], apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [podmuster]}
+  - {verbs: [create], apiGroups: [""], resources: [secrets]}
+  - {verbs: [get, list, watch, update, patch], apiGroups: [""], resources: [secrets], resourceNames: [podmuster-ca]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: podmuster
+  namespace: "podmuster-system"
+  labels:
+    app.kubernetes.io/name: podmuster
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: podmuster}
+subjects:
+  - {kind: ServiceAccount, name: podmuster, namespace: podmuster-system}

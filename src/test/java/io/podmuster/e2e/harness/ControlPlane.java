@@ -1,0 +1,135 @@
+package io.podmuster.e2e.harness;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * Real etcd, kube-apiserver, kube-controller-manager and kube-scheduler on loopback, with Nodes but
+ * no kubelet.
+ */
+public final class ControlPlane {
+  public static final List<String> NODES = List.of("node-1", "node-2", "node-3");
+
+  private static final String CONTROLLERS =
+      "deployment,replicaset,statefulset,job,cronjob,garbagecollector,podgc,namespace,serviceaccount,root-ca-cert-publisher,resource-claim-controller";
+  // These live for minutes, so memory is cheaper than collecting it.
+  private static final Map<String, String> GO = Map.of("GOGC", "400");
+
+  private final Path folder = Scratch.folder("control-plane");
+  private final String etcdUrl = "http://127.0.0.1:" + Scratch.freePort();
+  private final int port = Scratch.freePort();
+  private final Access access;
+  private final Api api;
+  private Daemon apiServer;
+
+  ControlPlane() {
+    String peerUrl = "http://127.0.0.1:" + Scratch.freePort();
+    start(
+        "etcd",
+        "--data-dir=" + folder.resolve("etcd"),
+        "--listen-client-urls=" + etcdUrl,
+        "--advertise-client-urls=" + etcdUrl,
+        "--listen-peer-urls=" + peerUrl,
+        "--initial-advertise-peer-urls=" + peerUrl,
+        "--initial-cluster=default=" + peerUrl,
+        "--unsafe-no-fsync",
+        "--logger=zap",
+        "--log-level=error");
+    Identity identity = Identity.generate();
+    identity.writeTo(folder);
+    access =
+        new Access(
+            "https://127.0.0.1:" + port, identity.certificate(), UUID.randomUUID().toString());
+    Access controllers = access.withToken(UUID.randomUUID().toString());
+    Scratch.write(
+        folder.resolve("tokens.csv"),
+        "%s,admin,admin,system:masters\n%s,system:kube-controller-manager,controllers,system:masters\n"
+            .formatted(access.token(), controllers.token()));
+    api = new Api(access);
+    startApiServer();
+
+    // The garbage collector looks for new kinds only every 30 seconds, so they come first.
+    new Crds(api).install(Crds.kinds());
+    NODES.forEach(this::addNode);
+    start(
+        "kube-controller-manager",
+        "--kubeconfig=" + controllers.writeKubeconfig(),
+        "--controllers=" + CONTROLLERS,
+        "--root-ca-file=" + folder.resolve("tls.crt"),
+        "--leader-elect=false",
+        "--secure-port=0",
+        "--kube-api-qps=1000",
+        "--kube-api-burst=2000");
+    start(
+        "kube-scheduler",
+        "--kubeconfig=" + access.writeKubeconfig(),
+        "--leader-elect=false",
+        "--secure-port=0",
+        "--kube-api-qps=1000",
+        "--kube-api-burst=2000");
+  }
+
+  public Access access() {
+    return access;
+  }
+
+  public String etcdUrl() {
+    return etcdUrl;
+  }
+
+  public void stopApiServer() {
+    apiServer.kill();
+  }
+
+  public void restartApiServer() {
+    stopApiServer();
+    startApiServer();
+  }
+
+  public void startApiServer() {
+    Path certificate = folder.resolve("tls.crt");
+    Path key = folder.resolve("tls.key");
+    apiServer =
+        start(
+            "kube-apiserver",
+            "--etcd-servers=" + etcdUrl,
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            "--secure-port=" + port,
+            "--tls-cert-file=" + certificate,
+            "--tls-private-key-file=" + key,
+            "--token-auth-file=" + folder.resolve("tokens.csv"),
+            "--authorization-mode=RBAC",
+            "--service-account-issuer=https://kubernetes.default.svc",
+            "--service-account-key-file=" + certificate,
+            "--service-account-signing-key-file=" + key,
+            "--service-cluster-ip-range=10.96.0.0/16",
+            "--endpoint-reconciler-type=none",
+            "--enable-priority-and-fairness=false",
+            // Without its built-in version, scheduling.k8s.io is free for the stand-in CRDs.
+            "--runtime-config=scheduling.k8s.io/v1=false",
+            "--disable-admission-plugins=TaintNodesByCondition,Priority");
+    apiServer.await("a ready API server", () -> api.request("GET", "/readyz").ok());
+  }
+
+  private void addNode(String name) {
+    api.create(
+        """
+        apiVersion: v1
+        kind: Node
+        metadata: {name: %s, labels: {kubernetes.io/hostname: %s, kubernetes.io/os: linux}}
+        status:
+          capacity: {cpu: "64", memory: 512Gi, pods: "5000", nvidia.com/gpu: "8"}
+          conditions: [{type: Ready, status: "True"}]
+        """
+            .formatted(name, name));
+  }
+
+  private static Daemon start(String program, String... flags) {
+    return new Daemon(
+        program, Stream.concat(Stream.of(Command.tool(program)), Stream.of(flags)).toList(), GO);
+  }
+}

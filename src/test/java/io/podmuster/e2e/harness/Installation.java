@@ -1,0 +1,202 @@
+package io.podmuster.e2e.harness;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Json;
+import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Fixtures;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Podmuster as the chart installs it, under its own ServiceAccount. As there is no kubelet, its
+ * replicas are local processes, and its Service is an ExternalName that leads to them.
+ */
+public final class Installation {
+  public static final String NAMESPACE = "podmuster-system";
+  public static final String USER = "system:serviceaccount:" + NAMESPACE + ":podmuster";
+
+  private final Access admin;
+  private final Api api;
+  private final ServiceProxy service = new ServiceProxy();
+  private final Identity identity = Identity.generate();
+  private final Path tlsDir = identity.writeTo(Scratch.folder("tls"));
+  private final Path settingsFile = Scratch.folder("settings").resolve("settings.yaml");
+  private final List<Replica> replicas = new CopyOnWriteArrayList<>();
+  private Set<String> installed = Set.of();
+  private @Nullable String values;
+  private boolean issuesItsOwnCertificate;
+
+  Installation(Access admin) {
+    this.admin = admin;
+    api = new Api(admin).in(NAMESPACE);
+    api.apply(Scratch.read(Path.of("kubernetes", "namespace.yaml")));
+  }
+
+  /** Helm values that hold only these settings. */
+  public static String valuesWith(String settings) {
+    return settings.isBlank()
+        ? ""
+        : Json.object().set("settings", Fixtures.tree(settings)).toString();
+  }
+
+  /**
+   * Leaves exactly one ready replica, installed with these Helm values. Costs nothing if that is so
+   * already.
+   */
+  public void ensure(String wanted) {
+    if (!wanted.equals(values) || replicas().size() != 1) {
+      killAll();
+      install(wanted);
+      start();
+    }
+  }
+
+  /**
+   * Upgrades the manifests and the settings file, and leaves the replicas as they are. The
+   * certificate is the harness's unless the values say {@code certificates: {mode: selfSigned}}.
+   */
+  public void install(String wanted) {
+    ObjectNode tree = wanted.isBlank() ? Json.object() : Fixtures.tree(wanted);
+    if (!tree.has("certificates")) {
+      tree.putObject("certificates")
+          .put("mode", "external")
+          .put("caBundle", identity.certificate());
+    }
+    // A busy test machine must not turn a slow answer into a failed call.
+    tree.withObjectProperty("webhooks").putIfAbsent("timeoutSeconds", tree.numberNode(30));
+    install(Chart.render(tree.toString()));
+    values = wanted;
+  }
+
+  /** Applies rendered manifests, and removes what the previous ones held besides. */
+  public void install(List<JsonNode> manifests) {
+    values = null;
+    Set<String> paths = new LinkedHashSet<>();
+    for (JsonNode manifest : manifests) {
+      ObjectNode object = manifest.deepCopy();
+      if (adapt(object)) {
+        api.tryApply(object).succeeded();
+        paths.add(api.pathOf(object));
+      }
+    }
+    installed.stream().filter(path -> !paths.contains(path)).forEach(api::deletePath);
+    installed = paths;
+  }
+
+  /** Replaces the settings file under the running replicas, as an edit of the ConfigMap does. */
+  public void writeSettings(String yaml) {
+    values = null;
+    Scratch.write(settingsFile, yaml);
+  }
+
+  /** Adds a replica, and waits until the API server reaches Podmuster. */
+  public Replica start(String... flags) {
+    Replica replica = launch(Map.of(), flags).awaitReady();
+    Await.until(
+        "the API server to reach Podmuster",
+        this::probe,
+        answer -> !answer.message().contains("failed calling webhook"));
+    return replica;
+  }
+
+  /** Adds a replica without waiting. It gets no traffic before {@link Replica#awaitReady}. */
+  public Replica launch(Map<String, String> environment, String... flags) {
+    if (flags.length > 0 || !environment.isEmpty()) {
+      values = null;
+    }
+    List<String> all = new ArrayList<>(List.of(flags));
+    all.add("--config=" + settingsFile);
+    all.add("--kubeconfig=" + admin.withToken(api.token("podmuster")).writeKubeconfig());
+    if (!issuesItsOwnCertificate) {
+      all.add("--tls-dir=" + tlsDir);
+    }
+    Replica replica = new Replica(service, all, environment);
+    replicas.add(replica);
+    return replica;
+  }
+
+  /**
+   * SIGKILL for every replica. The Lease goes too, so that the next one need not wait for it to
+   * expire.
+   */
+  public void killAll() {
+    replicas.forEach(Replica::kill);
+    replicas.clear();
+    api.delete(Kinds.LEASE, "podmuster");
+  }
+
+  public Replica restart() {
+    killAll();
+    return start();
+  }
+
+  /** The live replicas, the oldest first. */
+  public List<Replica> replicas() {
+    replicas.stream().filter(replica -> !replica.process().isAlive()).forEach(Replica::kill);
+    return replicas.stream().filter(replica -> replica.process().isAlive()).toList();
+  }
+
+  public Replica replica() {
+    return replicas().get(0);
+  }
+
+  /** The loopback port that stands for the Service. */
+  public int servicePort() {
+    return service.port();
+  }
+
+  public Path tlsDir() {
+    return tlsDir;
+  }
+
+  /** The PEM that the API server trusts for Podmuster. */
+  public String caBundle() {
+    String encoded =
+        api.get(Kinds.VALIDATING_WEBHOOKS, "podmuster")
+            .at("/webhooks/0/clientConfig/caBundle")
+            .asText();
+    return new String(Base64.getDecoder().decode(encoded), StandardCharsets.US_ASCII);
+  }
+
+  private Answer probe() {
+    return api.in("default")
+        .createNamespace()
+        .dryRun(
+            """
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: probe, labels: {podmuster.io/gang: existing, scheduling.x-k8s.io/pod-group: probe}}
+        spec: {containers: [{name: main, image: probe}]}
+        """);
+  }
+
+  /** Fits an object to a cluster without kubelets, and says whether it is to be applied. */
+  private boolean adapt(ObjectNode object) {
+    switch (object.path("kind").asText()) {
+      case "Deployment" -> {
+        issuesItsOwnCertificate =
+            !object.at("/spec/template/spec/containers/0/args").toString().contains("--tls-dir");
+        return false;
+      }
+      case "ConfigMap" -> Scratch.write(settingsFile, object.at("/data/settings.yaml").asText());
+      case "RoleBinding" -> api.in(object.at("/metadata/namespace").asText()).createNamespace();
+      case "Service" ->
+          object.putObject("spec").put("type", "ExternalName").put("externalName", "localhost");
+      case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration" ->
+          object
+              .findValues("service")
+              .forEach(reference -> ((ObjectNode) reference).put("port", service.port()));
+      default -> {}
+    }
+    return true;
+  }
+}

@@ -1,0 +1,112 @@
+# Written by 'make manifests' from kubernetes/chart. Edit the chart, not this file.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  # Mutators run in the order of their names, and this one sorts after LWS's.
+  name: podmuster
+  labels:
+    app.kubernetes.io/name: podmuster
+webhooks:
+  # A member that is created without its group cannot be mended afterwards.
+  - name: gang-pods.podmuster.io
+    rules:
+      - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    objectSelector:
+      matchExpressions:
+        - {key: podmuster.io/gang, operator: Exists}
+    matchConditions:
+      - name: switched-on
+        expression: >-
+          !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    reinvocationPolicy: IfNeeded
+    failurePolicy: Fail
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: podmuster, namespace: podmuster-system, path: /mutate, port: 443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","podmuster-system"]
+
+  - name: offload-pods.podmuster.io
+    rules:
+      - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    objectSelector:
+      matchExpressions:
+        - {key: podmuster.io/offload, operator: Exists}
+        - {key: podmuster.io/gang, operator: DoesNotExist}
+    matchConditions:
+      - name: switched-on
+        expression: >-
+          !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    reinvocationPolicy: IfNeeded
+    failurePolicy: Fail
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: podmuster, namespace: podmuster-system, path: /mutate, port: 443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","podmuster-system"]
+
+  - name: lws-pods.podmuster.io
+    rules:
+      - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    objectSelector:
+      matchExpressions:
+        - {key: leaderworkerset.sigs.k8s.io/name, operator: Exists}
+        - {key: podmuster.io/gang, operator: DoesNotExist}
+        - {key: podmuster.io/offload, operator: DoesNotExist}
+    matchConditions:
+      - name: switched-on
+        expression: >-
+          !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    reinvocationPolicy: IfNeeded
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: podmuster, namespace: podmuster-system, path: /mutate, port: 443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","podmuster-system"]
+
+  - name: defaults.podmuster.io
+    rules:
+      - {operations: [CREATE], apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [trainjobs]}
+      - {operations: [CREATE, UPDATE], apiGroups: [flux-framework.org], apiVersions: [v1alpha2], resources: [miniclusters]}
+      - {operations: [CREATE, UPDATE], apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
+    matchConditions:
+      - name: changed
+        expression: >-
+          (oldObject == null
+            || object.?spec != oldObject.?spec
+            || object.metadata.?labels != oldObject.metadata.?labels
+            || object.metadata.?annotations != oldObject.metadata.?annotations)
+          && !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    reinvocationPolicy: IfNeeded
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: podmuster, namespace: podmuster-system, path: /mutate, port: 443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","podmuster-system"]

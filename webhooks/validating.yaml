@@ -1,0 +1,118 @@
+# Written by 'make manifests' from kubernetes/chart. Edit the chart, not this file.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  # Mutators run in the order of their names, and this one sorts after LWS's.
+  name: podmuster
+  labels:
+    app.kubernetes.io/name: podmuster
+webhooks:
+  - name: workloads.podmuster.io
+    rules:
+      - {operations: [CREATE, UPDATE], apiGroups: [leaderworkerset.x-k8s.io], apiVersions: [v1], resources: [leaderworkersets, leaderworkersets/scale]}
+      - {operations: [CREATE, UPDATE], apiGroups: [disaggregatedset.x-k8s.io], apiVersions: [v1], resources: [disaggregatedsets]}
+      - {operations: [CREATE, UPDATE], apiGroups: [jobset.x-k8s.io], apiVersions: [v1alpha2], resources: [jobsets]}
+      - {operations: [CREATE, UPDATE], apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [trainjobs, trainingruntimes, clustertrainingruntimes]}
+      - {operations: [CREATE, UPDATE], apiGroups: [ray.io], apiVersions: [v1], resources: [rayclusters, rayjobs, rayservices]}
+      - {operations: [CREATE, UPDATE], apiGroups: [kubeflow.org], apiVersions: [v2beta1], resources: [mpijobs]}
+      - {operations: [CREATE, UPDATE], apiGroups: [kubeflow.org], apiVersions: [v1], resources: [pytorchjobs, pytorchjobs/scale]}
+      - {operations: [CREATE, UPDATE], apiGroups: [flux-framework.org], apiVersions: [v1alpha2], resources: [miniclusters, miniclusters/scale]}
+      - {operations: [CREATE, UPDATE], apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
+      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.k8s.io], apiVersions: [v1beta1, v1alpha2, v1alpha3], resources: [podgroups, workloads]}
+      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.volcano.sh], apiVersions: [v1beta1], resources: [podgroups]}
+      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.x-k8s.io, scheduling.sigs.k8s.io], apiVersions: [v1alpha1], resources: [podgroups]}
+      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.run.ai], apiVersions: [v2alpha2], resources: [podgroups]}
+    matchConditions:
+      - name: changed-by-someone-else
+        expression: >-
+          request.userInfo.username != 'system:serviceaccount:podmuster-system:podmuster' &&
+          (oldObject == null
+            || object.?spec != oldObject.?spec
+            || object.metadata.?labels != oldObject.metadata.?labels
+            || object.metadata.?annotations != oldObject.metadata.?annotations)
+          && !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: podmuster, namespace: podmuster-system, path: /validate, port: 443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","podmuster-system"]
+
+  # Anyone can write an owner reference, so only Kubernetes' own controllers get a pod past this entry with one.
+  - name: built-in.podmuster.io
+    rules:
+      - {operations: [CREATE, UPDATE], apiGroups: [batch], apiVersions: [v1], resources: [jobs, cronjobs]}
+      - {operations: [CREATE, UPDATE], apiGroups: [apps], apiVersions: [v1], resources: [deployments, statefulsets]}
+      - {operations: [CREATE, UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    matchConditions:
+      - name: asks-for-a-claim-gang-or-queue
+        expression: >-
+          request.userInfo.username != 'system:serviceaccount:podmuster-system:podmuster' &&
+          !(request.kind.kind == 'Pod' && object.metadata.?ownerReferences.hasValue()
+            && (request.userInfo.username == 'system:kube-controller-manager'
+              || request.userInfo.username.startsWith('system:serviceaccount:kube-system:'))) &&
+          (request.kind.kind != 'Pod' || oldObject == null
+            || object.metadata.?labels != oldObject.metadata.?labels
+            || object.metadata.?annotations != oldObject.metadata.?annotations) &&
+          (oldObject == null
+            || object.?spec != oldObject.?spec
+            || object.metadata.?labels != oldObject.metadata.?labels
+            || object.metadata.?annotations != oldObject.metadata.?annotations) &&
+          [object, oldObject].exists(o, o != null && [
+            dyn(o),
+            dyn(o.?spec.?template.orValue({})),
+            dyn(o.?spec.?jobTemplate.orValue({})),
+            dyn(o.?spec.?jobTemplate.?spec.?template.orValue({}))
+          ].exists(t,
+            t.?spec.?resourceClaims.hasValue()
+            || t.?spec.?schedulingGroup.hasValue()
+            || t.?spec.?scheduling.hasValue()
+            || t.?spec.?schedulerName.orValue('default-scheduler') != 'default-scheduler'
+            || [dyn(t.?metadata.?labels.orValue({})), dyn(t.?metadata.?annotations.orValue({}))].exists(keys, keys.exists(key,
+                 key.startsWith('podmuster.io/') || key.startsWith('kueue.x-k8s.io/')
+                 || key.startsWith('scheduling.k8s.io/') || key.startsWith('scheduling.x-k8s.io/')
+                 || key.contains('volcano.sh/') || key.contains('scheduling.koordinator.sh/')
+                 || key.startsWith('pod-group') || key.startsWith('kai.scheduler/')
+                 || key.startsWith('yunikorn.apache.org/')))))
+          && !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: podmuster, namespace: podmuster-system, path: /validate, port: 443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","podmuster-system"]
+
+  # Lifting the offload gate would run a pod both here and at the remote site, so the off switch spares this entry.
+  - name: offloaded-pods.podmuster.io
+    rules:
+      - {operations: [UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    matchConditions:
+      - name: offloaded
+        expression: >-
+          [object, oldObject].exists(o, o != null
+            && o.?spec.?schedulingGates.orValue([]).exists(gate, gate.name == 'podmuster.io/offload'))
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    failurePolicy: Fail
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: podmuster, namespace: podmuster-system, path: /validate, port: 443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","podmuster-system"]
