@@ -1,5 +1,6 @@
 package io.podmuster.cli;
 
+import io.podmuster.cluster.Cluster;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,15 @@ final class ClusterOptions {
 
   @Nullable String context() {
     return context;
+  }
+
+  Cluster connect() {
+    return Cluster.connect(kubeconfig, context);
+  }
+
+  /** The namespace that the user gave, else that of the cluster's context. */
+  String namespaceOr(Cluster cluster) {
+    return namespace().orElseGet(cluster::defaultNamespace);
   }
 
   /** The namespace that the user gave. */

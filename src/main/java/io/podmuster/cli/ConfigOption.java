@@ -1,7 +1,10 @@
 package io.podmuster.cli;
 
+import io.podmuster.judge.Policy;
+import io.podmuster.report.Printable;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -16,6 +19,16 @@ final class ConfigOption {
 
   @Nullable Path file() {
     return file;
+  }
+
+  /** Also warns of rule ids that name no rule, since a misspelt one would do nothing. */
+  Settings loadForJudging(PrintWriter err) {
+    Settings settings = load();
+    for (String id : Policy.unknownRules(settings)) {
+      err.println(
+          "podmuster: warning: the settings name \"" + Printable.of(id) + "\", which is no rule");
+    }
+    return settings;
   }
 
   Settings load() {

@@ -1,5 +1,7 @@
 package io.podmuster.cli;
 
+import io.podmuster.cluster.ApiException;
+import io.podmuster.report.Printable;
 import io.podmuster.settings.SettingsException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -25,6 +27,9 @@ public final class Main {
   private static Map<String, Class<?>> commands() {
     Map<String, Class<?>> commands = new LinkedHashMap<>();
     commands.put("serve", ServeCommand.class);
+    commands.put("check", CheckCommand.class);
+    commands.put("audit", AuditCommand.class);
+    commands.put("rules", RulesCommand.class);
     return commands;
   }
 
@@ -92,8 +97,12 @@ public final class Main {
   }
 
   private static int failed(Throwable problem, PrintWriter err) {
-    boolean expected = problem instanceof CommandException || problem instanceof SettingsException;
-    err.println("podmuster: " + (expected ? problem.getMessage() : problem));
+    boolean expected =
+        problem instanceof CommandException
+            || problem instanceof SettingsException
+            || problem instanceof ApiException;
+    err.println(
+        "podmuster: " + Printable.of(String.valueOf(expected ? problem.getMessage() : problem)));
     if (System.getenv("PODMUSTER_DEBUG") != null) {
       problem.printStackTrace(err);
     }

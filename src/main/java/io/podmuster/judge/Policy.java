@@ -68,6 +68,12 @@ public final class Policy {
     return List.copyOf(named);
   }
 
+  /** A rule's severity in the namespaces that have no policy of their own. */
+  public static Severity clusterWide(Settings settings, Rule rule) {
+    Severity severity = stated(settings.rules(), rule).orElse(rule.severity());
+    return settings.policy().warnOnly() ? severity.atMost(Severity.WARN) : severity;
+  }
+
   Severity severityOf(Rule rule) {
     Severity severity = stated(settings.rules(), rule).orElse(rule.severity());
     boolean warnOnly = settings.policy().warnOnly();

@@ -1,0 +1,133 @@
+package io.podmuster.cli;
+
+import io.podmuster.cluster.ApiException;
+import io.podmuster.cluster.Cluster;
+import io.podmuster.cluster.LiveView;
+import io.podmuster.cluster.Selection;
+import io.podmuster.json.Field;
+import io.podmuster.judge.Coverage;
+import io.podmuster.judge.Owners;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.Pods;
+import io.podmuster.report.Judged;
+import io.podmuster.report.Outcome;
+import io.podmuster.settings.Settings;
+import io.podmuster.workload.Adapters;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One pass over the live workloads, a page at a time. It only reads. */
+final class Audit {
+  private static final int PROGRESS_STEP = 100;
+
+  /** What the job kinds call their last state. */
+  private static final Set<String> ENDS = Set.of("Complete", "Completed", "Succeeded", "Failed");
+
+  private record Child(Kind kind, Field object) {}
+
+  private final Cluster cluster;
+  private final LiveView view;
+  private final Coverage coverage;
+  private final Outcome outcome;
+  private final Progress progress;
+  private final Parents parents = new Parents();
+  private final List<Child> awaitingParent = new ArrayList<>();
+  private int objectsRead;
+
+  Audit(Cluster cluster, Settings settings, Outcome outcome, Progress progress) {
+    this.cluster = cluster;
+    this.view = new LiveView(cluster);
+    this.coverage = new Coverage(settings, view);
+    this.outcome = outcome;
+    this.progress = progress;
+  }
+
+  /** An empty namespace means all of them, and the cluster-scoped kinds too. */
+  void run(String namespace) {
+    for (Kind kind : parentsFirst()) {
+      if (kind.namespaced() || namespace.isEmpty()) {
+        read(kind, namespace);
+      }
+    }
+    for (Child child : awaitingParent) {
+      if (parents.standFor(child.object)) {
+        outcome.skip(Parents.CHILDREN, 1);
+      } else {
+        judge(child.kind, child.object);
+      }
+    }
+    if (objectsRead == 0
+        && !namespace.isEmpty()
+        && view.get(Kinds.NAMESPACE, "", namespace).isAbsent()) {
+      throw new CommandException("there is no namespace \"" + namespace + "\"");
+    }
+    SkippedRules.note(coverage, outcome, kind -> SkippedRules.whyUnknown(kind, view));
+  }
+
+  /** In this order most children come after their owners, and so need not be kept in memory. */
+  private static List<Kind> parentsFirst() {
+    List<Kind> last = List.of(Kinds.JOB, Kinds.STATEFUL_SET, Kinds.REPLICA_SET, Kinds.POD);
+    return Stream.concat(
+            Adapters.kinds().stream().filter(kind -> !last.contains(kind)), last.stream())
+        .toList();
+  }
+
+  private void read(Kind kind, String namespace) {
+    try {
+      if (cluster.version(kind).isPresent()) {
+        showProgress(kind);
+        cluster.forEach(Selection.of(kind).in(namespace), object -> visit(kind, object));
+      }
+    } catch (ApiException e) {
+      // With no answer or no identity, every other kind would fail in the same way.
+      if (objectsRead == 0 && (e.code() == 0 || e.code() == 401)) {
+        throw e;
+      }
+      outcome.addUnread(kind.resource(), String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void visit(Kind kind, Field object) {
+    if (++objectsRead % PROGRESS_STEP == 0) {
+      showProgress(kind);
+    }
+    parents.add(object);
+    if (!Adapters.supports(kind)) {
+      return;
+    }
+    if (parents.standFor(object)) {
+      outcome.skip(Parents.CHILDREN, 1);
+    } else if (Meta.isTerminating(object) || isFinished(object)) {
+      outcome.skip("finished or being deleted", 1);
+    } else if (Owners.isChildOfJudged(object)) {
+      awaitingParent.add(new Child(kind, object));
+    } else if (Meta.controller(object).isPresent() && Pods.hasNode(object)) {
+      outcome.skip("scheduled pods of other controllers", 1);
+    } else {
+      judge(kind, object);
+    }
+  }
+
+  private static boolean isFinished(Field object) {
+    return Pods.isFinished(object)
+        || ENDS.contains(object.get("status", "jobDeploymentStatus").text())
+        || object.get("status", "conditions").items().stream()
+            .anyMatch(
+                condition ->
+                    condition.get("status").is("True")
+                        && ENDS.contains(condition.get("type").text()));
+  }
+
+  private void judge(Kind kind, Field object) {
+    String namespace = Meta.namespace(object);
+    outcome.add(Judged.of(kind, object, namespace, coverage.judge(kind, object, namespace), null));
+  }
+
+  private void showProgress(Kind kind) {
+    progress.show("Reading " + kind.resource() + " (" + objectsRead + " objects so far)");
+  }
+}

@@ -1,0 +1,36 @@
+package io.podmuster.cli;
+
+import io.podmuster.cluster.Cluster;
+import io.podmuster.report.Outcome;
+import io.podmuster.settings.Settings;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "audit",
+    description = "Judge the workloads that are already in the cluster.",
+    sortOptions = false)
+final class AuditCommand implements Callable<Integer> {
+  @Mixin private ReportOptions report = new ReportOptions();
+  @Mixin private AllNamespacesOption allNamespaces = new AllNamespacesOption();
+  @Mixin private ClusterOptions target = new ClusterOptions();
+  @Mixin private ConfigOption config = new ConfigOption();
+  @Spec private CommandSpec command = CommandSpec.create();
+
+  @Override
+  public Integer call() {
+    PrintWriter err = command.commandLine().getErr();
+    Settings settings = config.loadForJudging(err);
+    Outcome outcome = report.newOutcome();
+    try (Cluster cluster = target.connect();
+        Progress progress = new Progress(err, Terminal.showsProgress())) {
+      new Audit(cluster, settings, outcome, progress)
+          .run(allNamespaces.isSet() ? "" : target.namespaceOr(cluster));
+    }
+    return report.finish(outcome, command.commandLine().getOut());
+  }
+}

@@ -1,0 +1,120 @@
+package io.podmuster.cli;
+
+import io.podmuster.cluster.Cluster;
+import io.podmuster.cluster.LiveView;
+import io.podmuster.json.Field;
+import io.podmuster.judge.Coverage;
+import io.podmuster.judge.ObjectsView;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.manifest.Document;
+import io.podmuster.manifest.Manifests;
+import io.podmuster.report.Judged;
+import io.podmuster.report.Outcome;
+import io.podmuster.rules.Judgement;
+import io.podmuster.settings.Settings;
+import io.podmuster.settings.Severity;
+import io.podmuster.workload.Adapters;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "check",
+    description = "Judge manifests before they are applied.",
+    sortOptions = false)
+final class CheckCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "PATH",
+      description = "A YAML or JSON file, a folder of them, or - for standard input.")
+  private List<String> paths = new ArrayList<>();
+
+  @Mixin private ReportOptions report = new ReportOptions();
+
+  @Option(
+      names = "--cluster",
+      description = "Also read live objects, and have the API server dry-run each pod template.")
+  private boolean live;
+
+  @Mixin private ClusterOptions target = new ClusterOptions();
+  @Mixin private ConfigOption config = new ConfigOption();
+  @Spec private CommandSpec command = CommandSpec.create();
+
+  @Override
+  public Integer call() {
+    if (!live && (target.kubeconfig() != null || target.context() != null)) {
+      throw new CommandException("--kubeconfig and --context need --cluster");
+    }
+    Settings settings = config.loadForJudging(command.commandLine().getErr());
+    Outcome outcome = report.newOutcome();
+    if (live) {
+      try (Cluster cluster = target.connect()) {
+        requireAnswer(cluster);
+        LiveView view = new LiveView(cluster);
+        Coverage coverage = check(target.namespaceOr(cluster), settings, view, outcome);
+        SkippedRules.note(coverage, outcome, kind -> SkippedRules.whyUnknown(kind, view));
+      }
+    } else {
+      Coverage coverage =
+          check(target.namespace().orElse("default"), settings, ClusterView.BLIND, outcome);
+      SkippedRules.note(coverage, outcome, kind -> "add it to the input, or use --cluster");
+    }
+    return report.finish(outcome, command.commandLine().getOut());
+  }
+
+  /** Without this, a cluster that is down would make every lookup unknown, and the check pass. */
+  private static void requireAnswer(Cluster cluster) {
+    cluster.version(Kinds.LEADER_WORKER_SET);
+  }
+
+  private Coverage check(String namespace, Settings settings, ClusterView behind, Outcome outcome) {
+    Manifests manifests = new Manifests(namespace);
+    paths.forEach(new InputFiles(manifests)::read);
+    manifests.problems().forEach(outcome::add);
+    outcome.skip("not Kubernetes objects", manifests.unrelated());
+
+    List<Field> objects = manifests.objects().stream().map(Document::root).toList();
+    Parents parents = new Parents();
+    objects.forEach(parents::add);
+    Coverage coverage = new Coverage(settings, new ObjectsView(objects, namespace, behind));
+    for (Document document : manifests.objects()) {
+      Field object = document.root();
+      Kind kind = Kinds.of(object).filter(Adapters::supports).orElse(null);
+      if (kind == null) {
+        outcome.skipKind(kindOf(object));
+      } else if (parents.standFor(object)) {
+        outcome.skip(Parents.CHILDREN, 1);
+      } else {
+        String home = object.get("metadata", "namespace").textOr(namespace);
+        outcome.add(
+            Judged.of(
+                kind, object, home, seenByCaller(coverage.judge(kind, object, home)), document));
+      }
+    }
+    return coverage;
+  }
+
+  /** With the API version where that is what keeps an object from being judged. */
+  private static String kindOf(Field object) {
+    String name = object.get("kind").text();
+    boolean judgedElsewhere =
+        Adapters.kinds().stream().anyMatch(kind -> kind.name().equalsIgnoreCase(name));
+    return judgedElsewhere ? name + " of " + object.get("apiVersion").text() : name;
+  }
+
+  private static Judgement seenByCaller(Judgement judgement) {
+    return new Judgement(
+        judgement.findings().stream()
+            .filter(finding -> finding.severity() != Severity.AUDIT)
+            .toList(),
+        judgement.exemptions());
+  }
+}

@@ -1,0 +1,153 @@
+package io.podmuster.judge;
+
+import io.podmuster.json.Field;
+import io.podmuster.json.FieldPath;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Lookup;
+import io.podmuster.rules.Judgement;
+import io.podmuster.rules.Report;
+import io.podmuster.rules.Rule;
+import io.podmuster.rules.Subject;
+import io.podmuster.settings.Settings;
+import io.podmuster.settings.Severity;
+import io.podmuster.workload.Adapters;
+import io.podmuster.workload.Submission;
+import io.podmuster.workload.Workload;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** Judges objects, and keeps account of the rules that had no say. For one thread. */
+public final class Coverage {
+  /** Stands for all rules, where an object's pods are defined in an object that is unknown. */
+  public static final String EVERY_POD_RULE = "*";
+
+  /** Objects that miss the same kinds miss the same rules, so a few of them tell enough. */
+  private static final int MOST_TRACES = 4;
+
+  private static final Report IGNORED =
+      new Report() {
+        @Override
+        public void add(FieldPath at, String message, String fix) {}
+
+        @Override
+        public void addDoubtful(FieldPath at, String message, String fix) {}
+      };
+
+  private record Likeness(Kind kind, Set<Kind> unknown) {}
+
+  private final Settings settings;
+  private final Gaps view;
+  private final Judge judge;
+  private final Map<Kind, SortedSet<String>> blind = new LinkedHashMap<>();
+  private final SortedSet<String> off = new TreeSet<>();
+  private final Set<String> namespaces = new HashSet<>();
+  private final Map<Likeness, Integer> traces = new HashMap<>();
+
+  public Coverage(Settings settings, ClusterView cluster) {
+    this.settings = settings;
+    this.view = new Gaps(cluster);
+    this.judge = new Judge(settings, view);
+  }
+
+  public Judgement judge(Kind kind, Field object, String namespace) {
+    if (namespaces.add(namespace)) {
+      Policy policy = new Policy(settings, view, namespace);
+      Catalogue.rules().stream()
+          .filter(rule -> policy.severityOf(rule) == Severity.OFF)
+          .forEach(rule -> off.add(rule.id()));
+    }
+    Judgement judgement = judge.judge(kind, object, namespace);
+    Set<Kind> unknown = view.take();
+    if (!unknown.isEmpty()
+        && traces.merge(new Likeness(kind, unknown), 1, Integer::sum) <= MOST_TRACES) {
+      trace(new Submission(kind, object, namespace, view, settings));
+    }
+    return judgement;
+  }
+
+  /** For each kind of which nothing was known, the rules that asked for it. */
+  public Map<Kind, SortedSet<String>> blind() {
+    return Collections.unmodifiableMap(blind);
+  }
+
+  /** The rules that the settings turn off in a namespace that was judged. */
+  public SortedSet<String> off() {
+    return Collections.unmodifiableSortedSet(off);
+  }
+
+  /** Runs each rule on a subject of its own, since rules that share one share its lookups. */
+  private void trace(Submission submission) {
+    Policy policy = new Policy(settings, view, submission.namespace());
+    view.take();
+    List<Workload> workloads = Adapters.adapt(submission);
+    Set<Kind> beneathAll = view.take();
+    beneathAll.forEach(kind -> note(kind, EVERY_POD_RULE));
+    for (Workload workload : workloads) {
+      for (Rule rule : Catalogue.rules()) {
+        if (policy.severityOf(rule) != Severity.OFF) {
+          rule.check(new Subject(workload, Optional.empty(), view, settings), IGNORED);
+          view.take().forEach(kind -> note(kind, rule.id()));
+        }
+      }
+    }
+  }
+
+  private void note(Kind kind, String rule) {
+    blind.computeIfAbsent(kind, unused -> new TreeSet<>()).add(rule);
+  }
+
+  /** Notes the kinds about which the view behind it had no answer. */
+  private static final class Gaps implements ClusterView {
+    private final ClusterView behind;
+    private final Set<Kind> unknown = new HashSet<>();
+
+    Gaps(ClusterView behind) {
+      this.behind = behind;
+    }
+
+    Set<Kind> take() {
+      Set<Kind> taken = Set.copyOf(unknown);
+      unknown.clear();
+      return taken;
+    }
+
+    private <T> T answer(Kind kind, T answer, boolean isUnknown) {
+      if (isUnknown) {
+        unknown.add(kind);
+      }
+      return answer;
+    }
+
+    @Override
+    public Lookup get(Kind kind, String namespace, String name) {
+      Lookup lookup = behind.get(kind, namespace, name);
+      return answer(kind, lookup, lookup instanceof Lookup.Unknown);
+    }
+
+    @Override
+    public Optional<List<Field>> list(Kind kind, String namespace) {
+      Optional<List<Field>> objects = behind.list(kind, namespace);
+      return answer(kind, objects, objects.isEmpty());
+    }
+
+    @Override
+    public Served serves(Kind kind) {
+      Served served = behind.serves(kind);
+      return answer(kind, served, served == Served.UNKNOWN);
+    }
+
+    @Override
+    public Optional<String> servedVersion(Kind kind) {
+      return behind.servedVersion(kind);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package io.podmuster.report;
+
+import io.podmuster.json.Field;
+import io.podmuster.json.FieldPath;
+import io.podmuster.kube.Kind;
+import io.podmuster.manifest.Document;
+import io.podmuster.manifest.Location;
+import io.podmuster.rules.Finding;
+import io.podmuster.rules.Judgement;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One object with its verdict.
+ *
+ * @param namespace empty for a cluster-scoped kind
+ * @param source where it was written; null for a live object
+ */
+public record Judged(
+    String kind, String namespace, String name, Judgement judgement, @Nullable Document source) {
+  public static Judged of(
+      Kind kind, Field object, String namespace, Judgement judgement, @Nullable Document source) {
+    String name =
+        object.get("metadata", "name").textOr(object.get("metadata", "generateName").text());
+    return new Judged(kind.name(), kind.namespaced() ? namespace : "", name, judgement, source);
+  }
+
+  /** As in "Job team-a/score". */
+  String title() {
+    return kind + " " + (namespace.isEmpty() ? "" : namespace + "/") + name;
+  }
+
+  Optional<Location> locate(FieldPath field) {
+    return Optional.ofNullable(source).map(document -> document.locate(field));
+  }
+
+  /** From the top of the file down. */
+  List<Finding> findings() {
+    return judgement.findings().stream()
+        .sorted(
+            Comparator.comparingInt(
+                finding -> locate(finding.field()).map(Location::start).orElse(0)))
+        .toList();
+  }
+}

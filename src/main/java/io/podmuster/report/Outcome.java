@@ -1,0 +1,135 @@
+package io.podmuster.report;
+
+import io.podmuster.manifest.Problem;
+import io.podmuster.rules.Finding;
+import io.podmuster.settings.Severity;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** All that one run of {@code check} or {@code audit} found, and what it left out. */
+public final class Outcome {
+  /** Rules that could not be applied in full, and why not. */
+  record SkippedRules(List<String> rules, String reason) {}
+
+  /** Objects in the cluster that could not be listed. */
+  record Unread(String resource, String reason) {
+    String message() {
+      return "Cannot read " + resource + ": " + reason;
+    }
+  }
+
+  private final String version;
+  private final boolean strict;
+  private final List<Judged> judged = new ArrayList<>();
+  private final List<Problem> problems = new ArrayList<>();
+  private final List<Unread> unread = new ArrayList<>();
+  private final SortedMap<String, Integer> skippedKinds = new TreeMap<>();
+  private final SortedMap<String, Integer> skippedObjects = new TreeMap<>();
+  private final List<SkippedRules> skippedRules = new ArrayList<>();
+
+  /**
+   * @param version Podmuster's own
+   * @param strict whether warnings fail
+   */
+  public Outcome(String version, boolean strict) {
+    this.version = version;
+    this.strict = strict;
+  }
+
+  public void add(Judged object) {
+    judged.add(object);
+  }
+
+  public void add(Problem problem) {
+    problems.add(problem);
+  }
+
+  public void addUnread(String resource, String reason) {
+    unread.add(new Unread(resource, reason));
+  }
+
+  /** Counts an object of a kind that has no rules. */
+  public void skipKind(String kind) {
+    skippedKinds.merge(kind, 1, Integer::sum);
+  }
+
+  /** Counts what was left out for another reason, such as "finished". */
+  public void skip(String reason, int count) {
+    if (count > 0) {
+      skippedObjects.merge(reason, count, Integer::sum);
+    }
+  }
+
+  public void skipRules(Collection<String> rules, String reason) {
+    if (!rules.isEmpty()) {
+      skippedRules.add(new SkippedRules(List.copyOf(rules), reason));
+    }
+  }
+
+  /** Whether some input could not be read, so that nothing can be called a pass. */
+  public boolean isIncomplete() {
+    return unreadable() > 0;
+  }
+
+  public boolean fails() {
+    return count(Severity.DENY) > 0 || (strict && warnings() > 0);
+  }
+
+  boolean fails(Finding finding) {
+    return finding.denies() || (strict && finding.severity() == Severity.WARN);
+  }
+
+  boolean fails(Problem problem) {
+    return problem.fatal() || strict;
+  }
+
+  long count(Severity severity) {
+    return judged.stream()
+        .flatMap(object -> object.judgement().findings().stream())
+        .filter(finding -> finding.severity() == severity)
+        .count();
+  }
+
+  long warnings() {
+    return count(Severity.WARN) + problems.stream().filter(problem -> !problem.fatal()).count();
+  }
+
+  long unreadable() {
+    return unread.size() + problems.stream().filter(Problem::fatal).count();
+  }
+
+  long exemptions() {
+    return judged.stream().mapToLong(object -> object.judgement().exemptions().size()).sum();
+  }
+
+  String version() {
+    return version;
+  }
+
+  List<Judged> judged() {
+    return judged;
+  }
+
+  List<Problem> problems() {
+    return problems;
+  }
+
+  List<Unread> unread() {
+    return unread;
+  }
+
+  SortedMap<String, Integer> skippedKinds() {
+    return skippedKinds;
+  }
+
+  SortedMap<String, Integer> skippedObjects() {
+    return skippedObjects;
+  }
+
+  List<SkippedRules> skippedRules() {
+    return skippedRules;
+  }
+}

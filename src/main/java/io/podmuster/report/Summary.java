@@ -1,0 +1,60 @@
+package io.podmuster.report;
+
+import io.podmuster.judge.Coverage;
+import io.podmuster.settings.Severity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/** The closing lines for people: what was left out, then what was judged. */
+final class Summary {
+  private Summary() {}
+
+  static List<String> omissions(Outcome outcome) {
+    List<String> lines = new ArrayList<>();
+    if (!outcome.skippedKinds().isEmpty()) {
+      lines.add("Skipped kinds that have no rules: " + counted(outcome.skippedKinds()) + ".");
+    }
+    if (!outcome.skippedObjects().isEmpty()) {
+      lines.add("Also skipped: " + counted(outcome.skippedObjects()) + ".");
+    }
+    for (Outcome.SkippedRules skipped : outcome.skippedRules()) {
+      String rules =
+          skipped.rules().contains(Coverage.EVERY_POD_RULE)
+              ? "every rule on the pods that it defines"
+              : String.join(", ", skipped.rules());
+      lines.add("Skipped " + skipped.reason() + ": " + rules + ".");
+    }
+    return lines.stream().map(Printable::of).toList();
+  }
+
+  static String totals(Outcome outcome) {
+    StringJoiner totals =
+        new StringJoiner(", ", "Judged " + plural(outcome.judged().size(), "object") + ": ", ".");
+    totals
+        .add(plural(outcome.count(Severity.DENY), "error"))
+        .add(plural(outcome.warnings(), "warning"));
+    if (outcome.count(Severity.AUDIT) > 0) {
+      totals.add(plural(outcome.count(Severity.AUDIT), "note"));
+    }
+    if (outcome.exemptions() > 0) {
+      totals.add(plural(outcome.exemptions(), "exemption"));
+    }
+    if (outcome.isIncomplete()) {
+      totals.add(plural(outcome.unreadable(), "unreadable input"));
+    }
+    return totals.toString();
+  }
+
+  private static String counted(Map<String, Integer> counts) {
+    return counts.entrySet().stream()
+        .map(each -> each.getKey() + " (" + each.getValue() + ")")
+        .collect(Collectors.joining(", "));
+  }
+
+  private static String plural(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+}
