@@ -1,5 +1,6 @@
 package io.podmuster.admission;
 
+import io.podmuster.rules.Exemption;
 import io.podmuster.rules.Finding;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,6 +57,11 @@ public final class FindingTexts {
         + printable(finding.message(), MAX_SENTENCES)
         + " Fix: "
         + printable(finding.fix(), MAX_SENTENCES);
+  }
+
+  /** A waived finding on one line, with the reason that was given. */
+  public static String line(Exemption exemption) {
+    return "[" + exemption.finding().rule() + "] " + printable(exemption.reason(), MAX_FIELD);
   }
 
   /**

@@ -16,6 +16,7 @@ import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
@@ -78,7 +79,19 @@ final class Pem {
     return id.equals(PKCSObjectIdentifiers.rsaEncryption) ? "RSA" : id.getId();
   }
 
-  static String of(X509Certificate certificate) {
+  static String toBase64(String text) {
+    return Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.ISO_8859_1));
+  }
+
+  static String fromBase64(String encoded) {
+    return new String(Base64.getMimeDecoder().decode(encoded), StandardCharsets.ISO_8859_1);
+  }
+
+  static String of(List<X509Certificate> certificates) {
+    return certificates.stream().map(Pem::of).collect(Collectors.joining());
+  }
+
+  private static String of(X509Certificate certificate) {
     try {
       return block("CERTIFICATE", certificate.getEncoded());
     } catch (CertificateEncodingException e) {

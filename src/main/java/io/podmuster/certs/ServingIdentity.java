@@ -1,17 +1,18 @@
 package io.podmuster.certs;
 
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.Socket;
 import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedKeyManager;
+import javax.net.ssl.X509TrustManager;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -32,13 +33,7 @@ public final class ServingIdentity {
   private volatile @Nullable State state;
 
   public ServingIdentity(MeterRegistry meters) {
-    Gauge.builder(
-            "podmuster.certificate.expiry.timestamp",
-            () -> current().map(now -> (double) now.expiry().getEpochSecond()).orElse(Double.NaN))
-        .description("When a certificate expires")
-        .baseUnit("seconds")
-        .tag("certificate", "serving")
-        .register(meters);
+    Expiry.export(meters, "serving", this::current);
   }
 
   public Optional<Credential> current() {
@@ -57,6 +52,11 @@ public final class ServingIdentity {
             ? new State(0, next, next)
             : new State(before.generation() + 1, next, before.current());
     LOG.infof("Serving the certificate %s", next);
+  }
+
+  /** Accepts the present certificate and no other. */
+  public X509TrustManager trustInItself() {
+    return ClientTrust.trusting(List.of(current().orElseThrow().certificate()));
   }
 
   public X509ExtendedKeyManager keyManager() {

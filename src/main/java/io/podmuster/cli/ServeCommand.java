@@ -62,7 +62,7 @@ final class ServeCommand implements Callable<Integer> {
           config.load());
       return Exit.PASSED;
     } catch (StartupException e) {
-      throw new CommandException(String.valueOf(e.getMessage()));
+      throw new CommandException(String.valueOf(e.getMessage()), e);
     }
   }
 }

@@ -5,67 +5,119 @@ import io.podmuster.admission.Mutating;
 import io.podmuster.admission.Review;
 import io.podmuster.admission.Validating;
 import io.podmuster.admission.Verdict;
-import io.podmuster.certs.CertificateFiles;
-import io.podmuster.certs.ServingIdentity;
+import io.podmuster.cluster.ApiException;
+import io.podmuster.cluster.CachedView;
+import io.podmuster.cluster.Caches;
+import io.podmuster.cluster.Cluster;
+import io.podmuster.cluster.Events;
+import io.podmuster.cluster.LeaderTask;
+import io.podmuster.cluster.Leadership;
+import io.podmuster.cluster.LiveView;
+import io.podmuster.cluster.Threads;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.settings.ServerSettings;
 import io.podmuster.settings.Settings;
 import jakarta.inject.Singleton;
-import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** The one place that builds Podmuster's plain classes and connects them. */
 @Singleton
 final class Features {
+  /** What exists only with a cluster. */
+  record Connection(Cluster cluster, Caches caches, CachedView view, Events events) {}
+
   private final ServeOptions options = Server.launch().options();
-  private final Deque<Runnable> stops = new ArrayDeque<>();
+  private final Clock clock = Clock.systemUTC();
+  private final Background background = new Background();
   private final MeterRegistry meters;
   private final ReloadingSettings settings;
-  private final ServingIdentity identity;
+  private final Tls tls;
+  private final Optional<Connection> connection;
   private final Mutating mutating;
   private final Validating validating;
+  private volatile boolean cachesFilled;
 
   Features(MeterRegistry meters) {
     this.meters = meters;
     this.settings =
         new ReloadingSettings(
             options.config(), System.getenv(), Server.launch().settings(), meters);
-    this.identity = new ServingIdentity(meters);
-    this.mutating = new Mutating(settings, ClusterView.BLIND);
-    this.validating = new Validating(settings, ClusterView.BLIND);
+    this.tls = new Tls(settings.get(), meters);
+    this.connection = options.noCluster() ? Optional.empty() : Optional.of(connect());
+    this.mutating = new Mutating(settings, view());
+    this.validating = new Validating(settings, view(), this::liveView, freshReaders());
+  }
+
+  /** The controllers. Each runs on the replica that holds the Lease. */
+  List<LeaderTask> leaderTasks(Connection to) {
+    List<LeaderTask> tasks = new ArrayList<>();
+    return tasks;
   }
 
   void start() {
-    every(Duration.ofSeconds(1), "settings", settings::reload);
-    Path tlsDir = options.tlsDir();
-    if (tlsDir != null) {
-      CertificateFiles files = new CertificateFiles(tlsDir, identity, meters);
-      files.reload();
-      every(Duration.ofSeconds(1), "certificate-files", files::reload);
+    background.every(Duration.ofSeconds(1), "settings", settings::reload);
+    tls.start(options.tlsDir(), connection.map(Connection::cluster), clock, background);
+    connection.ifPresent(this::campaign);
+  }
+
+  void stop() {
+    background.stop();
+  }
+
+  private Connection connect() {
+    try {
+      Cluster cluster = background.keep(Cluster.connect(options.kubeconfig(), null));
+      Caches caches = background.keep(new Caches(cluster));
+      return new Connection(
+          cluster, caches, new CachedView(caches), background.keep(new Events(cluster, clock)));
+    } catch (ApiException e) {
+      throw new StartupException(
+          e.getMessage() + ". To serve without a cluster, pass --no-cluster");
     }
   }
 
-  /** Ends background work, last started first. */
-  synchronized void stop() {
-    while (!stops.isEmpty()) {
-      stops.pop().run();
-    }
+  private void campaign(Connection to) {
+    ServerSettings server = settings.get().server();
+    Leadership leadership =
+        background.keep(
+            new Leadership(
+                to.cluster(), server.namespace(), server.leaseDuration(), clock, leaderTasks(to)));
+    background.every(
+        Duration.ofSeconds(2),
+        "metrics",
+        new ClusterMetrics(to.caches(), leadership, meters)::update);
   }
 
-  /** What readiness still waits for. */
+  /** What readiness still waits for. Caches count only until they have been filled once. */
   List<String> waitingFor() {
-    return identity.isValid() ? List.of() : List.of("certificate");
+    List<String> missing = new ArrayList<>();
+    if (!tls.identity().isValid()) {
+      missing.add("certificate");
+    }
+    if (connection.map(to -> to.caches().isSettled()).orElse(true)) {
+      cachesFilled = true;
+    }
+    if (!cachesFilled) {
+      missing.add("caches");
+    }
+    return missing;
   }
 
   Settings settings() {
     return settings.get();
   }
 
-  ServingIdentity identity() {
-    return identity;
+  Tls tls() {
+    return tls;
   }
 
   CompletableFuture<Verdict> review(Webhook webhook, Review review) {
@@ -75,7 +127,27 @@ final class Features {
     };
   }
 
-  private void every(Duration period, String name, Runnable task) {
-    stops.push(Periodic.start(name, period, task)::close);
+  /** A review that reads nothing from the API server, whatever it holds. */
+  CompletableFuture<Verdict> rehearse(Webhook webhook, Review review) {
+    return webhook == Webhook.MUTATE
+        ? review(webhook, review)
+        : new Validating(settings, view()).review(review).toCompletableFuture();
+  }
+
+  private ClusterView view() {
+    return connection.<ClusterView>map(Connection::view).orElse(ClusterView.BLIND);
+  }
+
+  private ClusterView liveView() {
+    return connection.<ClusterView>map(to -> new LiveView(to.cluster())).orElse(ClusterView.BLIND);
+  }
+
+  /** A review that finds no room here is answered from the caches. */
+  private static Executor freshReaders() {
+    ThreadPoolExecutor readers =
+        new ThreadPoolExecutor(
+            4, 4, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(16), Threads.named("fresh-read"));
+    readers.allowCoreThreadTimeOut(true);
+    return readers;
   }
 }

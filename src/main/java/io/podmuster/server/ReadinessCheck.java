@@ -3,6 +3,7 @@ package io.podmuster.server;
 import io.smallrye.health.api.AsyncHealthCheck;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.List;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
@@ -14,13 +15,19 @@ import org.eclipse.microprofile.health.Readiness;
 final class ReadinessCheck implements AsyncHealthCheck {
   private final Features features;
 
-  ReadinessCheck(Features features) {
+  private final WarmUp warmUp;
+
+  ReadinessCheck(Features features, WarmUp warmUp) {
+    this.warmUp = warmUp;
     this.features = features;
   }
 
   @Override
   public Uni<HealthCheckResponse> call() {
-    List<String> waitingFor = features.waitingFor();
+    List<String> waitingFor = new ArrayList<>(features.waitingFor());
+    if (!warmUp.isDone()) {
+      waitingFor.add("warm-up");
+    }
     HealthCheckResponseBuilder response =
         HealthCheckResponse.named("podmuster").status(waitingFor.isEmpty());
     if (!waitingFor.isEmpty()) {

@@ -73,8 +73,9 @@ final class ReloadingSettings implements Supplier<Settings> {
     current = next;
     LOG.infof("Reloaded the settings from %s", file);
     warnOfUnknownRules(next);
-    if (!next.server().equals(before.server())) {
-      LOG.warn("Changes under `server` take effect at the next start");
+    if (!next.server().equals(before.server())
+        || !next.certificates().equals(before.certificates())) {
+      LOG.warn("Changes under `server` and `certificates` take effect at the next start");
     }
   }
 

@@ -92,6 +92,14 @@ final class ReviewMetrics {
     judgement
         .findings()
         .forEach(finding -> findings(finding.rule(), finding.severity()).increment());
+    judgement.exemptions().forEach(exemption -> exemptions(exemption.finding().rule()).increment());
+  }
+
+  private Counter exemptions(String rule) {
+    return Counter.builder("podmuster.exemptions")
+        .description("Findings that a workload's own exemption waived")
+        .tag("rule", rule)
+        .register(registry);
   }
 
   private Counter findings(String rule, Severity severity) {

@@ -2,12 +2,14 @@ package io.podmuster.server;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.podmuster.admission.BadReviewException;
 import io.podmuster.admission.FindingTexts;
 import io.podmuster.admission.Review;
 import io.podmuster.admission.ReviewReader;
 import io.podmuster.admission.ReviewWriter;
 import io.podmuster.admission.Verdict;
+import io.podmuster.cluster.Threads;
 import io.podmuster.json.Field;
 import io.podmuster.rules.Judgement;
 import io.podmuster.server.ReviewMetrics.Outcome;
@@ -29,7 +31,9 @@ final class Reviews {
 
   private final Vertx vertx;
   private final Features features;
-  private final ReviewMetrics metrics;
+  private final WarmUp warmUp;
+  private final ReviewMetrics counted;
+  private final ReviewMetrics uncounted = new ReviewMetrics(new SimpleMeterRegistry());
   private final Duration bodyTimeout;
 
   /** The rest of the heap is for the caches, and for the one large review that is being judged. */
@@ -38,19 +42,15 @@ final class Reviews {
 
   /** Large reviews take turns here, which bounds their trees and keeps the event loops free. */
   private final ExecutorService largeReviews =
-      Executors.newSingleThreadExecutor(
-          task -> {
-            Thread thread = new Thread(task, "podmuster-large-reviews");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newSingleThreadExecutor(Threads.named("large-reviews"));
 
-  Reviews(Vertx vertx, Features features, MeterRegistry meters) {
+  Reviews(Vertx vertx, Features features, WarmUp warmUp, MeterRegistry meters) {
+    this.warmUp = warmUp;
     this.vertx = vertx;
     this.features = features;
-    this.metrics = new ReviewMetrics(meters);
+    this.counted = new ReviewMetrics(meters);
     this.bodyTimeout = features.settings().server().bodyTimeout();
-    metrics.startAtZero(features.settings());
+    counted.startAtZero(features.settings());
     Gauge.builder("podmuster.review.memory", budget, MemoryBudget::held)
         .description("Heap that reviews in flight have claimed")
         .baseUnit("bytes")
@@ -59,7 +59,14 @@ final class Reviews {
 
   /** Never fails: whatever goes wrong becomes an answer. */
   CompletableFuture<Answer> answer(Webhook webhook, HttpServerRequest request) {
-    Exchange exchange = new Exchange(webhook, metrics);
+    Exchange exchange = new Exchange(webhook, warmUp.sent(request));
+    if (!exchange.isRehearsal && !features.tls().maySendReviews(request)) {
+      return CompletableFuture.completedFuture(
+          exchange.fail(
+              new Rejection(
+                  403,
+                  "reviews need a client certificate that certificates.clientCaFile and clientNames accept")));
+    }
     return Body.read(vertx, request, exchange.share, bodyTimeout)
         .thenCompose(exchange::decide)
         .exceptionally(exchange::fail)
@@ -72,11 +79,13 @@ final class Reviews {
     private final MemoryBudget.Share share = budget.share();
     private final Webhook webhook;
     private final ReviewMetrics metrics;
+    private final boolean isRehearsal;
     private String kind = ReviewMetrics.NO_KIND;
 
-    Exchange(Webhook webhook, ReviewMetrics metrics) {
+    Exchange(Webhook webhook, boolean isRehearsal) {
+      this.isRehearsal = isRehearsal;
       this.webhook = webhook;
-      this.metrics = metrics;
+      this.metrics = isRehearsal ? uncounted : counted;
     }
 
     CompletableFuture<Answer> decide(Body body) {
@@ -99,12 +108,13 @@ final class Reviews {
     }
 
     private CompletableFuture<Answer> judge(Review review) {
-      return features.review(webhook, review).thenApply(verdict -> succeed(review, verdict));
+      return (isRehearsal ? features.rehearse(webhook, review) : features.review(webhook, review))
+          .thenApply(verdict -> succeed(review, verdict));
     }
 
     private Answer succeed(Review review, Verdict verdict) {
       Answer answer = new Answer(Answer.OK, ReviewWriter.write(review, verdict));
-      if (!verdict.judgement().findings().isEmpty()) {
+      if (!isRehearsal && !verdict.judgement().equals(Judgement.CLEAN)) {
         metrics.record(verdict.judgement());
         log(review, verdict.judgement());
       }
@@ -154,5 +164,8 @@ final class Reviews {
         .forEach(
             finding ->
                 LOG.infof("%s: %s: %s", finding.severity(), subject, FindingTexts.line(finding)));
+    judgement.exemptions().stream()
+        .limit(MAX_LOGGED_FINDINGS)
+        .forEach(exemption -> LOG.infof("exempt: %s: %s", subject, FindingTexts.line(exemption)));
   }
 }

@@ -42,8 +42,14 @@ public final class Server {
     LAUNCH.set(new Launch(options, settings));
     AtomicReference<Throwable> failure = new AtomicReference<>();
     Quarkus.run(null, (code, problem) -> failure.set(problem));
-    if (failure.get() != null) {
-      throw new StartupException("the server did not start: " + failure.get());
+    Throwable cause = failure.get();
+    if (cause != null) {
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      throw cause instanceof StartupException refusal
+          ? refusal
+          : new StartupException("the server did not start: " + cause, failure.get());
     }
   }
 

@@ -2,10 +2,9 @@ package io.podmuster.server;
 
 import io.quarkus.vertx.http.HttpServerOptionsCustomizer;
 import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.net.KeyCertOptions;
 import jakarta.inject.Singleton;
 
-/** Makes each handshake ask for the certificate of the moment, so a new one needs no restart. */
+/** Hands {@link Tls} to Quarkus. */
 @Singleton
 final class TlsOptions implements HttpServerOptionsCustomizer {
   private final Features features;
@@ -16,6 +15,6 @@ final class TlsOptions implements HttpServerOptionsCustomizer {
 
   @Override
   public void customizeHttpsServer(HttpServerOptions options) {
-    options.setKeyCertOptions(KeyCertOptions.wrap(features.identity().keyManager()));
+    features.tls().configure(options);
   }
 }

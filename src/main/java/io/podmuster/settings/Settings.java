@@ -16,6 +16,7 @@ public record Settings(
     TrainerSettings trainer,
     QueueSettings queue,
     OffloadSettings offload,
+    CertificateSettings certificates,
     ServerSettings server) {
   public static final Settings DEFAULTS =
       new Settings(
@@ -26,6 +27,7 @@ public record Settings(
           TrainerSettings.DEFAULTS,
           QueueSettings.DEFAULTS,
           OffloadSettings.DEFAULTS,
+          CertificateSettings.DEFAULTS,
           ServerSettings.DEFAULTS);
 
   public Settings {
