@@ -3,6 +3,7 @@ package io.podmuster.admission;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.JsonPatch;
 import io.podmuster.json.WrongTypeException;
+import io.podmuster.judge.Judge;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
@@ -10,14 +11,18 @@ import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
+import io.podmuster.stamp.EnsembleDefaults;
 import io.podmuster.stamp.GangStamp;
 import io.podmuster.stamp.LwsDefaults;
 import io.podmuster.stamp.LwsStamp;
+import io.podmuster.stamp.MiniClusterDefaults;
 import io.podmuster.stamp.Mutation;
 import io.podmuster.stamp.Mutator;
 import io.podmuster.stamp.Refusal;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 
@@ -28,7 +33,9 @@ public final class Mutating {
   private final Map<Kind, List<Mutator>> mutators =
       Map.ofEntries(
           Map.entry(Kinds.POD, List.of(new LwsStamp(ThreadLocalRandom::current), new GangStamp())),
-          Map.entry(Kinds.LEADER_WORKER_SET, List.of(new LwsDefaults())));
+          Map.entry(Kinds.LEADER_WORKER_SET, List.of(new LwsDefaults())),
+          Map.entry(Kinds.MINI_CLUSTER, List.of(new MiniClusterDefaults())),
+          Map.entry(Kinds.ENSEMBLE, List.of(new EnsembleDefaults())));
 
   public Mutating(Supplier<Settings> settings, ClusterView cluster) {
     this.settings = settings;
@@ -52,9 +59,14 @@ public final class Mutating {
             new JsonPatch(object),
             settings.get(),
             cluster);
+    List<Mutator> steps = mutators.getOrDefault(kind, List.of());
+    Judgement hidden = findingsHiddenBy(steps, mutation);
+    if (hidden.denies()) {
+      return Verdict.of(hidden);
+    }
     try {
-      mutators.getOrDefault(kind, List.of()).forEach(mutator -> mutator.mutate(mutation));
-      return new Verdict(mutation.patch().operations(), Judgement.CLEAN);
+      steps.forEach(step -> step.mutate(mutation));
+      return new Verdict(mutation.patch().operations(), hidden);
     } catch (Refusal refusal) {
       return refuse(refusal.finding());
     } catch (WrongTypeException e) {
@@ -66,6 +78,19 @@ public final class Mutating {
               "The value " + e.getMessage() + ".",
               "Correct the value's type."));
     }
+  }
+
+  private static Judgement findingsHiddenBy(List<Mutator> steps, Mutation mutation) {
+    Set<String> rules = new HashSet<>();
+    steps.forEach(step -> rules.addAll(step.hides()));
+    if (rules.isEmpty() || !mutation.isCreate()) {
+      return Judgement.CLEAN;
+    }
+    Judgement all =
+        new Judge(mutation.settings(), mutation.cluster())
+            .judge(mutation.kind(), mutation.object(), mutation.namespace());
+    return new Judgement(
+        all.findings().stream().filter(finding -> rules.contains(finding.rule())).toList());
   }
 
   private static Verdict refuse(Finding finding) {

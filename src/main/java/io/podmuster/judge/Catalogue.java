@@ -2,6 +2,7 @@ package io.podmuster.judge;
 
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.dra.DraRules;
+import io.podmuster.rules.flux.FluxRules;
 import io.podmuster.rules.gang.GangRules;
 import io.podmuster.rules.lwsscheduling.LwsSchedulingRules;
 import io.podmuster.rules.queue.QueueRules;
@@ -12,7 +13,7 @@ import java.util.stream.Stream;
 /** Every rule, in the order in which findings are reported. */
 public final class Catalogue {
   private static final List<Rule> RULES =
-      Stream.of(DraRules.ALL, GangRules.ALL, LwsSchedulingRules.ALL, QueueRules.ALL)
+      Stream.of(DraRules.ALL, GangRules.ALL, LwsSchedulingRules.ALL, QueueRules.ALL, FluxRules.ALL)
           .flatMap(List::stream)
           .toList();
 

@@ -2,6 +2,7 @@ package io.podmuster.workload;
 
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.workload.flux.FluxAdapters;
 import io.podmuster.workload.trainer.TrainerAdapters;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,8 @@ public final class Adapters {
           Map.entry(Kinds.RAY_SERVICE, RayAdapter::service),
           Map.entry(Kinds.MPI_JOB, KubeflowAdapters::mpiJob),
           Map.entry(Kinds.PYTORCH_JOB, KubeflowAdapters::pyTorchJob),
+          Map.entry(Kinds.MINI_CLUSTER, FluxAdapters::miniCluster),
+          Map.entry(Kinds.ENSEMBLE, FluxAdapters::ensemble),
           Map.entry(Kinds.NATIVE_POD_GROUP, NO_PODS),
           Map.entry(Kinds.NATIVE_WORKLOAD, NO_PODS),
           Map.entry(Kinds.VOLCANO_POD_GROUP, NO_PODS),

@@ -71,6 +71,9 @@ public record Workload(
 
   /** The label that names a Kueue queue, where Kueue reads it; absent if there is none. */
   public Field queue() {
+    if (hasShape(Kinds.MINI_CLUSTER) || hasShape(Kinds.ENSEMBLE)) {
+      return spec().get("jobLabels").key(KueueKeys.QUEUE_NAME);
+    }
     // A CronJob is not queued itself, its Jobs are; a DisaggregatedSet's role may have its own
     // queue.
     Field onChild = body.label(KueueKeys.QUEUE_NAME);

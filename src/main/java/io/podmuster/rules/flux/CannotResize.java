@@ -1,0 +1,45 @@
+package io.podmuster.rules.flux;
+
+import io.podmuster.json.Field;
+import io.podmuster.rules.Report;
+import io.podmuster.settings.Severity;
+import io.podmuster.workload.flux.EnsembleMember;
+
+final class CannotResize extends MemberRule {
+  CannotResize() {
+    super(
+        "flux.cannot-resize",
+        Severity.DENY,
+        "An ensemble rule grows or shrinks a MiniCluster whose bounds leave no room, or grows it by a negative number. The rule fires and nothing happens.");
+  }
+
+  @Override
+  void check(EnsembleMember member, Report report) {
+    if (member.cluster().isAbsent()) {
+      return;
+    }
+    Field maxSize = member.cluster().get("maxSize");
+    if (member.has("grow") && maxSize.numberOr(0) == 0) {
+      report.add(
+          maxSize,
+          "A rule grows the MiniCluster, but without maxSize it can never pass its first size of %d."
+              .formatted(member.size()),
+          "Set maxSize to the most pods it may have.");
+    } else if (member.resizes() && member.minSize() == member.maxSize()) {
+      report.add(
+          member.has("grow") ? maxSize : member.cluster().get("minSize"),
+          "A rule resizes the MiniCluster, but minSize and maxSize both come to %d, so every resize is clamped away."
+              .formatted(member.minSize()),
+          "Set minSize below maxSize, or remove the rule.");
+    }
+    for (Field rule : member.rules()) {
+      Field value = rule.get("action", "value");
+      if (rule.get("action", "name").is("grow") && value.numberOr(1) < 0) {
+        report.add(
+            value,
+            "The resize server refuses to grow by %d.".formatted(value.numberOr(0)),
+            "Use a positive value, or the action shrink.");
+      }
+    }
+  }
+}

@@ -1,0 +1,12 @@
+apiVersion: ensemble.flux-framework.org/v1alpha1
+kind: Ensemble
+metadata: {name: sweep}
+spec:
+  members:
+    - minicluster:
+        spec: {size: 2, minSize: 1, maxSize: 4, containers: [{image: "solver:1"}]}
+      branch: my-branch
+      ensemble: |
+        jobs: [{name: sim, command: solve}]
+        rules:
+          - {trigger: start, action: {name: submit, label: sim}}
