@@ -3,6 +3,8 @@ kind: Kustomization
 resources:
   - namespace.yaml
   - rbac.yaml
+  - self-signed.yaml
+  - confinement.yaml
   - settings.yaml
   - deployment.yaml
   - ../webhooks

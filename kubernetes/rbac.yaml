@@ -36,14 +36,9 @@ rules:
     apiGroups: [kueue.x-k8s.io]
     resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses]
   - {verbs: [create, patch], apiGroups: [""], resources: [events]}
-  # To write and repair caBundle.
-  - verbs: [get, list, watch, patch]
-    apiGroups: [admissionregistration.k8s.io]
-    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
-    resourceNames: [podmuster]
 ---
 # The off switch: while this role is bound to the service account podmuster-off, the API server calls no webhook
-# but the one that guards offloaded pods. It grants nothing real.
+# but those for offloaded pods. It grants nothing real.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -97,8 +92,6 @@ metadata:
 rules:
   - {verbs: [create], apiGroups: [coordination.k8s.io], resources: [leases]}
   - {verbs: [get, update, patch], apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [podmuster]}
-  - {verbs: [create], apiGroups: [""], resources: [secrets]}
-  - {verbs: [get, list, watch, update, patch], apiGroups: [""], resources: [secrets], resourceNames: [podmuster-ca]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

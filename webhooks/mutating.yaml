@@ -15,6 +15,7 @@ webhooks:
     objectSelector:
       matchExpressions:
         - {key: podmuster.io/gang, operator: Exists}
+        - {key: podmuster.io/offload, operator: DoesNotExist}
     matchConditions:
       - name: switched-on
         expression: >-
@@ -33,17 +34,13 @@ webhooks:
           operator: NotIn
           values: ["kube-system","podmuster-system"]
 
+  # Without its gate such a pod would run in this cluster, so the off switch spares this entry.
   - name: offload-pods.podmuster.io
     rules:
       - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
     objectSelector:
       matchExpressions:
         - {key: podmuster.io/offload, operator: Exists}
-        - {key: podmuster.io/gang, operator: DoesNotExist}
-    matchConditions:
-      - name: switched-on
-        expression: >-
-          !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
     admissionReviewVersions: [v1]
     sideEffects: None
     matchPolicy: Equivalent

@@ -54,6 +54,7 @@ resources:
 nodeSelector: {}
 tolerations: []
 podAnnotations: {}
+extraArgs: []
 extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []

@@ -12,7 +12,7 @@ system:serviceaccount:{{ .Release.Namespace }}:podmuster
 {{- end }}
 
 {{- define "podmuster.standsInForLws" -}}
-{{ if dig "lws" "standIn" (hasKey .Values.settings "lws") .Values.settings }}true{{ end }}
+{{ if dig "lws" "standIn" (not (empty .Values.settings.lws)) .Values.settings }}true{{ end }}
 {{- end }}
 
 {{- define "podmuster.offloads" -}}
@@ -35,4 +35,25 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ index . 1 }}, name: {{ index . 2 }}}
 subjects:
   - {kind: ServiceAccount, name: podmuster, namespace: {{ (first .).Release.Namespace }}}
+{{- end }}
+
+{{/* Of an object in Podmuster's namespace: (list $ name). */}}
+{{- define "podmuster.metadata" -}}
+name: {{ last . }}
+namespace: {{ (first .).Release.Namespace }}
+labels:
+  {{- include "podmuster.labels" . | nindent 2 }}
+{{- end }}
+
+{{- define "podmuster.policyBinding" -}}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: {{ . }}
+  labels:
+    {{- include "podmuster.labels" . | nindent 4 }}
+spec:
+  policyName: {{ . }}
+  validationActions: [Deny]
 {{- end }}

@@ -2,10 +2,7 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: podmuster
-  namespace: {{ .Release.Namespace }}
-  labels:
-    {{- include "podmuster.labels" . | nindent 4 }}
+  {{- include "podmuster.metadata" (list . "podmuster") | nindent 2 }}
 spec:
   replicas: {{ .Values.replicas }}
   strategy:
@@ -59,6 +56,9 @@ spec:
             {{- if $mountsTls }}
             - --tls-dir=/etc/podmuster/tls
             {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
           {{- with .Values.extraEnv }}
           env:
             {{- toYaml . | nindent 12 }}
@@ -106,10 +106,7 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  name: podmuster
-  namespace: {{ .Release.Namespace }}
-  labels:
-    {{- include "podmuster.labels" . | nindent 4 }}
+  {{- include "podmuster.metadata" (list . "podmuster") | nindent 2 }}
 spec:
   selector:
     {{- include "podmuster.labels" . | nindent 4 }}
@@ -120,10 +117,7 @@ spec:
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
-  name: podmuster
-  namespace: {{ .Release.Namespace }}
-  labels:
-    {{- include "podmuster.labels" . | nindent 4 }}
+  {{- include "podmuster.metadata" (list . "podmuster") | nindent 2 }}
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -136,10 +130,7 @@ spec:
 apiVersion: v1
 kind: ResourceQuota
 metadata:
-  name: podmuster
-  namespace: {{ .Release.Namespace }}
-  labels:
-    {{- include "podmuster.labels" . | nindent 4 }}
+  {{- include "podmuster.metadata" (list . "podmuster") | nindent 2 }}
 spec:
   hard: {pods: "100"}
   scopeSelector:

@@ -14,17 +14,17 @@ webhooks:
     objectSelector:
       matchExpressions:
         - {key: podmuster.io/gang, operator: Exists}
+        - {key: podmuster.io/offload, operator: DoesNotExist}
     {{- include "podmuster.unlessSwitchedOff" . | nindent 4 }}
     {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $policy.gangPods) | nindent 4 }}
 
+  # Without its gate such a pod would run in this cluster, so the off switch spares this entry.
   - name: offload-pods.podmuster.io
     rules:
       - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
     objectSelector:
       matchExpressions:
         - {key: podmuster.io/offload, operator: Exists}
-        - {key: podmuster.io/gang, operator: DoesNotExist}
-    {{- include "podmuster.unlessSwitchedOff" . | nindent 4 }}
     {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $policy.gangPods) | nindent 4 }}
 
   - name: lws-pods.podmuster.io

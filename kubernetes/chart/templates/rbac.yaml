@@ -1,10 +1,7 @@
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: podmuster
-  namespace: {{ .Release.Namespace }}
-  labels:
-    {{- include "podmuster.labels" . | nindent 4 }}
+  {{- include "podmuster.metadata" (list . "podmuster") | nindent 2 }}
 ---
 # What rules and owner chains read, and the Events that explain a wait.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -34,13 +31,6 @@ rules:
     apiGroups: [kueue.x-k8s.io]
     resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses]
   - {verbs: [create, patch], apiGroups: [""], resources: [events]}
-  {{- if eq .Values.certificates.mode "selfSigned" }}
-  # To write and repair caBundle.
-  - verbs: [get, list, watch, patch]
-    apiGroups: [admissionregistration.k8s.io]
-    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
-    resourceNames: [podmuster]
-  {{- end }}
   {{- if include "podmuster.offloads" . }}
   # To check who asks for an offloaded pod's logs.
   - {verbs: [create], apiGroups: [authentication.k8s.io], resources: [tokenreviews]}
@@ -51,18 +41,11 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: podmuster
-  namespace: {{ .Release.Namespace }}
-  labels:
-    {{- include "podmuster.labels" . | nindent 4 }}
+  {{- include "podmuster.metadata" (list . "podmuster") | nindent 2 }}
 # RBAC cannot limit create by name.
 rules:
   - {verbs: [create], apiGroups: [coordination.k8s.io], resources: [leases]}
   - {verbs: [get, update, patch], apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [podmuster]}
-  {{- if eq .Values.certificates.mode "selfSigned" }}
-  - {verbs: [create], apiGroups: [""], resources: [secrets]}
-  - {verbs: [get, list, watch, update, patch], apiGroups: [""], resources: [secrets], resourceNames: [podmuster-ca]}
-  {{- end }}
   {{- if include "podmuster.offloads" . }}
   # The record of each offloaded group.
   - {verbs: [get, list, watch, create, update, patch, delete], apiGroups: [""], resources: [configmaps]}
@@ -70,7 +53,7 @@ rules:
 {{ include "podmuster.binding" (list . "Role" "podmuster" .Release.Namespace) }}
 ---
 # The off switch: while this role is bound to the service account podmuster-off, the API server calls no webhook
-# but the one that guards offloaded pods. It grants nothing real.
+# but those for offloaded pods. It grants nothing real.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -6,10 +6,7 @@
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: podmuster
-  namespace: {{ .Release.Namespace }}
-  labels:
-    {{- include "podmuster.labels" . | nindent 4 }}
+  {{- include "podmuster.metadata" (list . "podmuster") | nindent 2 }}
 data:
   settings.yaml: |
     {{- toYaml $settings | nindent 4 }}

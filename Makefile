@@ -1,0 +1,32 @@
+MVN := mvn -B
+# The launcher builds only when a source has changed.
+BUILD := bin/podmuster --version >/dev/null
+# Runs a main class of the test tree, such as the demo.
+RUN := java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)"
+
+.PHONY: help test lint format manifests demo kind-test test-programs
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+test: lint ## Run every check: format, static analysis, unit tests, and end-to-end tests on a real control plane
+	$(MVN) -Pstrict spotless:check checkstyle:check verify
+
+lint: ## Lint the scripts, the workflow and the chart
+	scripts/lint
+
+format: ## Format the Java sources
+	$(MVN) -q spotless:apply
+
+manifests: ## Rewrite the plain manifests from the Helm chart
+	scripts/render-manifests
+
+demo: test-programs ## Show the main job on a local control plane; KEEP=1 leaves it running
+	@$(RUN) io.podmuster.e2e.Demo $(if $(KEEP),--keep)
+
+kind-test: ## Test the image and run the end-to-end tests on a throw-away kind cluster
+	kubernetes/kind/test
+
+test-programs:
+	@$(BUILD)
+	@$(MVN) -q test-compile org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath -Dmdep.outputFile=target/test-classpath
