@@ -18,6 +18,7 @@ import io.podmuster.stamp.LwsStamp;
 import io.podmuster.stamp.MiniClusterDefaults;
 import io.podmuster.stamp.Mutation;
 import io.podmuster.stamp.Mutator;
+import io.podmuster.stamp.ProcessCountMutator;
 import io.podmuster.stamp.Refusal;
 import java.util.HashSet;
 import java.util.List;
@@ -33,6 +34,7 @@ public final class Mutating {
   private final Map<Kind, List<Mutator>> mutators =
       Map.ofEntries(
           Map.entry(Kinds.POD, List.of(new LwsStamp(ThreadLocalRandom::current), new GangStamp())),
+          Map.entry(Kinds.TRAIN_JOB, List.of(new ProcessCountMutator())),
           Map.entry(Kinds.LEADER_WORKER_SET, List.of(new LwsDefaults())),
           Map.entry(Kinds.MINI_CLUSTER, List.of(new MiniClusterDefaults())),
           Map.entry(Kinds.ENSEMBLE, List.of(new EnsembleDefaults())));

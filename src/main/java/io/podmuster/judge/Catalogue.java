@@ -4,8 +4,12 @@ import io.podmuster.rules.Rule;
 import io.podmuster.rules.dra.DraRules;
 import io.podmuster.rules.flux.FluxRules;
 import io.podmuster.rules.gang.GangRules;
+import io.podmuster.rules.lws.LwsRules;
 import io.podmuster.rules.lwsscheduling.LwsSchedulingRules;
+import io.podmuster.rules.name.NameRules;
 import io.podmuster.rules.queue.QueueRules;
+import io.podmuster.rules.template.TemplateRules;
+import io.podmuster.rules.trainjob.TrainJobRules;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,7 +17,16 @@ import java.util.stream.Stream;
 /** Every rule, in the order in which findings are reported. */
 public final class Catalogue {
   private static final List<Rule> RULES =
-      Stream.of(DraRules.ALL, GangRules.ALL, LwsSchedulingRules.ALL, QueueRules.ALL, FluxRules.ALL)
+      Stream.of(
+              TemplateRules.ALL,
+              DraRules.ALL,
+              NameRules.ALL,
+              LwsRules.ALL,
+              TrainJobRules.ALL,
+              GangRules.ALL,
+              LwsSchedulingRules.ALL,
+              QueueRules.ALL,
+              FluxRules.ALL)
           .flatMap(List::stream)
           .toList();
 

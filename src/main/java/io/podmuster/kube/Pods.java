@@ -18,6 +18,13 @@ public final class Pods {
     return all;
   }
 
+  /** A container's volume mounts, then its raw block devices. */
+  public static List<Field> volumeUses(Field container) {
+    List<Field> all = new ArrayList<>(container.get("volumeMounts").items());
+    all.addAll(container.get("volumeDevices").items());
+    return all;
+  }
+
   public static String scheduler(Field pod) {
     return pod.get("spec").get("schedulerName").textOr(DEFAULT_SCHEDULER);
   }

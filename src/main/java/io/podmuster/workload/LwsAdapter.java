@@ -24,7 +24,8 @@ public final class LwsAdapter {
     for (Field role : submission.object().get("spec", "roles").items()) {
       roles.add(submission.workload(Kinds.LEADER_WORKER_SET, role, podSets(role)));
     }
-    return roles;
+    // Without roles there is still an object to judge.
+    return roles.isEmpty() ? List.of(submission.workload(List.of())) : roles;
   }
 
   private static List<PodSet> podSets(Field lws) {

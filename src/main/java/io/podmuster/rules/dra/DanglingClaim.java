@@ -1,16 +1,15 @@
 package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.Pods;
-import io.podmuster.rules.NearNames;
+import io.podmuster.rules.Hints;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.Rule;
-import io.podmuster.rules.Subject;
+import io.podmuster.rules.Template;
+import io.podmuster.rules.TemplateRule;
+import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
 import java.util.Set;
-import java.util.TreeSet;
 
-final class DanglingClaim extends Rule {
+final class DanglingClaim extends TemplateRule {
   DanglingClaim() {
     super(
         "dra.dangling-claim",
@@ -19,25 +18,19 @@ final class DanglingClaim extends Rule {
   }
 
   @Override
-  public void check(Subject subject, Report report) {
-    for (Field template : subject.workload().templates()) {
-      Set<String> declared = new TreeSet<>();
-      template
-          .get("spec", "resourceClaims")
-          .items()
-          .forEach(claim -> declared.add(claim.get("name").text()));
-      for (Field container : Pods.containers(template)) {
-        for (Field use : container.get("resources", "claims").items()) {
-          String name = use.get("name").text();
-          if (!name.isEmpty() && !declared.contains(name)) {
-            report.add(
-                use.get("name"),
-                "Container \"%s\" uses claim \"%s\", which its pod does not declare, so Kubernetes will refuse the pod."
-                    .formatted(container.get("name").text(), name),
-                NearNames.didYouMean(name, declared)
-                    + "Add \"%s\" to the pod's spec.resourceClaims, or remove it from the container."
-                        .formatted(name));
-          }
+  protected void check(Template template, Report report) {
+    Set<String> declared = Values.names(template.spec().get("resourceClaims"));
+    for (Field container : template.containers()) {
+      for (Field use : ClaimRule.uses(container)) {
+        String name = use.get("name").text();
+        if (!name.isEmpty() && !declared.contains(name)) {
+          report.add(
+              use.get("name"),
+              "%s uses claim \"%s\", which its pod does not declare%s"
+                  .formatted(Template.describe(container), name, REFUSED),
+              Hints.didYouMean(template.subject(), name, declared)
+                  + "Add \"%s\" to the pod's spec.resourceClaims, or remove it from the container."
+                      .formatted(name));
         }
       }
     }

@@ -5,7 +5,20 @@ import java.util.List;
 
 /** The rules about dynamic resource allocation. */
 public final class DraRules {
-  public static final List<Rule> ALL = List.of(new DanglingClaim());
+  public static final List<Rule> ALL =
+      List.of(
+          new DanglingClaim(),
+          new InvalidClaim(),
+          new InvalidClaimUse(),
+          new MissingSource(),
+          new MissingDeviceClass(),
+          new TooManyDevices(),
+          new AdminAccess(),
+          new UnknownRequest(),
+          new SharedClaim(),
+          new UnusedClaim(),
+          new DoubleGpus(),
+          new ProcessCount());
 
   private DraRules() {}
 }

@@ -1,0 +1,72 @@
+package io.podmuster.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Pods;
+import io.podmuster.workload.Operators;
+import io.podmuster.workload.PodSet;
+import io.podmuster.workload.Workload;
+import io.podmuster.workload.trainer.TrainingRuntime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One pod template of a workload.
+ *
+ * @param set the first pod set that uses it
+ * @param pod the template, with {@code metadata} and {@code spec}
+ * @param containers the regular containers, then the init containers
+ */
+public record Template(Subject subject, PodSet set, Field pod, List<Field> containers) {
+  private record All(List<Template> templates) {}
+
+  /** Each template of a subject once. */
+  public static List<Template> of(Subject subject) {
+    return subject.derive(All.class, Template::find).templates();
+  }
+
+  private static All find(Subject subject) {
+    Set<JsonNode> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
+    List<Template> templates = new ArrayList<>(2);
+    for (PodSet set : subject.workload().podSets()) {
+      Field pod = set.template();
+      if (!isAddedByPatch(subject.workload(), set.source()) && seen.add(pod.node())) {
+        templates.add(new Template(subject, set, pod, Pods.containers(pod)));
+      }
+    }
+    return new All(templates);
+  }
+
+  /**
+   * Whether a TrainJob's job or container is not its runtime's, which a rule of its own reports.
+   */
+  public static boolean isAddedByPatch(Workload workload, Field jobOrContainer) {
+    return workload.is(Kinds.TRAIN_JOB) && jobOrContainer.path().beyond().isEmpty();
+  }
+
+  public Workload workload() {
+    return subject.workload();
+  }
+
+  public Field spec() {
+    return pod.get("spec");
+  }
+
+  /** Whether this is a runtime's template, which each TrainJob may still add to. */
+  public boolean isRuntime() {
+    return TrainingRuntime.isRuntime(workload().kind());
+  }
+
+  public boolean isNeverUsed() {
+    return Operators.neverUses(workload(), set);
+  }
+
+  /** A container as a message names it. */
+  public static String describe(Field container) {
+    return "Container \"" + container.get("name").text() + "\"";
+  }
+}

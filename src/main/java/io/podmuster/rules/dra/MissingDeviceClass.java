@@ -1,0 +1,39 @@
+package io.podmuster.rules.dra;
+
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Names;
+import io.podmuster.rules.Hints;
+import io.podmuster.rules.Report;
+import io.podmuster.rules.Subject;
+import io.podmuster.rules.Template;
+import io.podmuster.workload.claims.PodClaim;
+import java.util.Map;
+
+final class MissingDeviceClass extends ClaimRule {
+  MissingDeviceClass() {
+    super(
+        "dra.missing-device-class",
+        "A claim asks for a DeviceClass that does not exist, so its pod is unschedulable. One missing class among the alternatives of firstAvailable is enough.");
+  }
+
+  @Override
+  void check(Template template, Map<String, PodClaim> claims, Report report) {
+    Subject subject = template.subject();
+    for (PodClaim claim : claims.values()) {
+      claim.requests().stream()
+          .flatMap(request -> request.deviceClasses().stream())
+          .distinct()
+          .filter(
+              name ->
+                  Names.isDnsSubdomain(name) && subject.lookup(Kinds.DEVICE_CLASS, name).isAbsent())
+          .forEach(
+              name ->
+                  report.add(
+                      claim.source(),
+                      "%s asks for DeviceClass \"%s\", which does not exist, so the pods are unschedulable."
+                          .formatted(claim.describe(), name),
+                      Hints.didYouMean(subject, name, Kinds.DEVICE_CLASS)
+                          + "Install the driver that brings the class, or ask for another."));
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package io.podmuster.rules.dra;
+
+import io.podmuster.rules.Report;
+import io.podmuster.rules.Template;
+import io.podmuster.workload.claims.DeviceRequest;
+import io.podmuster.workload.claims.PodClaim;
+import java.util.Map;
+
+final class TooManyDevices extends ClaimRule {
+  private static final int MOST_DEVICES = 32;
+
+  TooManyDevices() {
+    super(
+        "dra.too-many-devices",
+        "A claim asks for more than the 32 devices that one allocation can hold, so its pod is unschedulable.");
+  }
+
+  @Override
+  void check(Template template, Map<String, PodClaim> claims, Report report) {
+    for (PodClaim claim : claims.values()) {
+      long devices = claim.requests().stream().mapToLong(DeviceRequest::least).sum();
+      if (devices > MOST_DEVICES) {
+        report.add(
+            claim.source(),
+            "%s asks for %d devices and a claim can hold %d, so the pods are unschedulable."
+                .formatted(claim.describe(), devices, MOST_DEVICES),
+            "The count is for one pod. Lower it, or split it over several claims.");
+      }
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package io.podmuster.rules.template;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Names;
+import io.podmuster.rules.Report;
+import io.podmuster.rules.Rule;
+import io.podmuster.rules.Subject;
+import io.podmuster.rules.Values;
+import io.podmuster.settings.Severity;
+import io.podmuster.workload.Workload;
+
+final class WrongType extends Rule {
+  WrongType() {
+    super(
+        "template.wrong-type",
+        Severity.DENY,
+        "A field holds a value of the wrong type, such as an unquoted number as a label or variable, or a number too large for it. Nothing can read such an object.");
+  }
+
+  @Override
+  public void check(Subject subject, Report report) {
+    Workload workload = subject.workload();
+    if (Values.speaksForObject(workload)) {
+      walk(workload.object(), FieldTypes.of(workload.kind()), report);
+    }
+  }
+
+  private static void walk(Field field, FieldTypes.Type type, Report report) {
+    if (field.isAbsent()) {
+      return;
+    }
+    if (!type.form().accepts(field)) {
+      report(field, type.form(), report);
+      return;
+    }
+    switch (type.form()) {
+      case LIST -> field.items().forEach(item -> walk(item, type.element(), report));
+      case MAP -> field.entries().values().forEach(value -> walk(value, type.element(), report));
+      case OBJECT ->
+          field
+              .node()
+              .fieldNames()
+              .forEachRemaining(
+                  name -> {
+                    FieldTypes.Type member = type.members().get(name);
+                    if (member != null) {
+                      walk(field.get(name), member, report);
+                    }
+                  });
+      default -> {}
+    }
+  }
+
+  private static void report(Field field, FieldTypes.Form form, Report report) {
+    JsonNode node = field.node();
+    String found = node.isArray() ? "a list" : node.isObject() ? "an object" : brief(node);
+    report.add(
+        field,
+        "The value must be %s, not %s, so the object cannot be read."
+            .formatted(form.expected(), found),
+        fix(field, form));
+  }
+
+  private static String fix(Field field, FieldTypes.Form form) {
+    if (form == FieldTypes.Form.STRING && field.node().isValueNode()) {
+      return "Put the value in quotes: \"" + brief(field.node()) + "\".";
+    }
+    boolean quotedNumber = field.numberInText().isPresent() && form == FieldTypes.Form.INT32;
+    boolean quotedFlag = (field.is("true") || field.is("false")) && form == FieldTypes.Form.BOOL;
+    return quotedNumber || quotedFlag ? "Remove the quotes." : "Write " + form.expected() + ".";
+  }
+
+  private static String brief(JsonNode value) {
+    String text = value.toString();
+    return text.length() <= Names.MAX_LABEL ? text : text.substring(0, Names.MAX_LABEL) + "...";
+  }
+}

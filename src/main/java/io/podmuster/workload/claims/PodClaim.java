@@ -1,0 +1,58 @@
+package io.podmuster.workload.claims;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Names;
+import io.podmuster.workload.Workload;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An entry of a pod's {@code resourceClaims} that has exactly one source.
+ *
+ * @param source the field that names the ResourceClaim or ResourceClaimTemplate
+ * @param lookup what is known of that object
+ */
+public record PodClaim(String name, Field entry, Field source, Kind kind, Lookup lookup) {
+  /** A template's claims by name, leaving out the malformed ones. */
+  public static Map<String, PodClaim> of(Workload workload, Field template, ClusterView cluster) {
+    Map<String, PodClaim> claims = new LinkedHashMap<>();
+    for (Field entry : template.get("spec", "resourceClaims").items()) {
+      Field direct = entry.get("resourceClaimName");
+      Field templated = entry.get("resourceClaimTemplateName");
+      Field source = direct.or(templated);
+      if (direct.isPresent() == templated.isPresent() || !Names.isDnsSubdomain(source.text())) {
+        continue;
+      }
+      Kind kind = direct.isPresent() ? Kinds.RESOURCE_CLAIM : Kinds.RESOURCE_CLAIM_TEMPLATE;
+      Lookup lookup =
+          workload.kind().namespaced()
+              ? cluster.get(kind, workload.namespace(), source.text())
+              : new Lookup.Unknown("each TrainJob finds it in its own namespace");
+      String name = entry.get("name").text();
+      claims.putIfAbsent(name, new PodClaim(name, entry, source, kind, lookup));
+    }
+    return claims;
+  }
+
+  /** Whether all pods get the same ResourceClaim, rather than one each. */
+  public boolean isShared() {
+    return kind.equals(Kinds.RESOURCE_CLAIM);
+  }
+
+  /** What the claim asks for; nothing if its source is not known. */
+  public List<DeviceRequest> requests() {
+    Field spec = lookup.found().orElse(Field.ABSENT).get("spec");
+    return (isShared() ? spec : spec.get("spec"))
+        .get("devices", "requests").items().stream().map(DeviceRequest::of).toList();
+  }
+
+  /** The source as a message names it. */
+  public String describe() {
+    return kind + " \"" + source.text() + "\"";
+  }
+}

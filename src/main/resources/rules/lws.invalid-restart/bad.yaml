@@ -1,0 +1,12 @@
+apiVersion: leaderworkerset.x-k8s.io/v1
+kind: LeaderWorkerSet
+metadata: {name: prefill}
+spec:
+  leaderWorkerTemplate:
+    size: 2
+    restartPolicy: None
+    maxGroupRestarts: 3
+    workerTemplate:
+      spec:
+        containers:
+          - {name: server, image: server:1}

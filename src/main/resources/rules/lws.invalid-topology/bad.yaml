@@ -1,0 +1,12 @@
+apiVersion: leaderworkerset.x-k8s.io/v1
+kind: LeaderWorkerSet
+metadata:
+  name: prefill
+  annotations: {leaderworkerset.sigs.k8s.io/exclusive-topology: ""}
+spec:
+  leaderWorkerTemplate:
+    size: 2
+    workerTemplate:
+      spec:
+        containers:
+          - {name: server, image: server:1}

@@ -1,0 +1,10 @@
+apiVersion: leaderworkerset.x-k8s.io/v1
+kind: LeaderWorkerSet
+metadata: {name: prefill}
+spec:
+  leaderWorkerTemplate:
+    size: 2
+    workerTemplate:
+      spec:
+        containers:
+          - {name: server, image: server:1, env: [{name: PORT, value: 8000}]}
