@@ -18,6 +18,7 @@ import io.podmuster.stamp.LwsStamp;
 import io.podmuster.stamp.MiniClusterDefaults;
 import io.podmuster.stamp.Mutation;
 import io.podmuster.stamp.Mutator;
+import io.podmuster.stamp.OffloadStamp;
 import io.podmuster.stamp.ProcessCountMutator;
 import io.podmuster.stamp.Refusal;
 import java.util.HashSet;
@@ -33,7 +34,10 @@ public final class Mutating {
   private final ClusterView cluster;
   private final Map<Kind, List<Mutator>> mutators =
       Map.ofEntries(
-          Map.entry(Kinds.POD, List.of(new LwsStamp(ThreadLocalRandom::current), new GangStamp())),
+          Map.entry(
+              Kinds.POD,
+              List.of(
+                  new LwsStamp(ThreadLocalRandom::current), new GangStamp(), new OffloadStamp())),
           Map.entry(Kinds.TRAIN_JOB, List.of(new ProcessCountMutator())),
           Map.entry(Kinds.LEADER_WORKER_SET, List.of(new LwsDefaults())),
           Map.entry(Kinds.MINI_CLUSTER, List.of(new MiniClusterDefaults())),

@@ -13,10 +13,12 @@ import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
+import io.podmuster.rules.offload.OffloadGuard;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.Submission;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -67,6 +69,17 @@ public final class Validating {
       return Scaling.parentKind(review).map(kind -> scale(kind, review)).orElse(ALLOWED);
     }
     Kind kind = review.knownKind().orElse(null);
+    if (Kinds.POD.equals(kind) && review.isUpdate()) {
+      List<Finding> tampering =
+          OffloadGuard.check(
+              Field.of(review.object()),
+              Field.of(review.oldObject()),
+              review.user(),
+              settings.get());
+      if (!tampering.isEmpty()) {
+        return answer(new Judgement(tampering));
+      }
+    }
     if (kind == null || !review.subResource().isEmpty() || !needsJudging(kind, review)) {
       return ALLOWED;
     }

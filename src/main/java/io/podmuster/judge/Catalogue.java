@@ -7,6 +7,7 @@ import io.podmuster.rules.gang.GangRules;
 import io.podmuster.rules.lws.LwsRules;
 import io.podmuster.rules.lwsscheduling.LwsSchedulingRules;
 import io.podmuster.rules.name.NameRules;
+import io.podmuster.rules.offload.OffloadRules;
 import io.podmuster.rules.queue.QueueRules;
 import io.podmuster.rules.template.TemplateRules;
 import io.podmuster.rules.trainjob.TrainJobRules;
@@ -26,7 +27,8 @@ public final class Catalogue {
               GangRules.ALL,
               LwsSchedulingRules.ALL,
               QueueRules.ALL,
-              FluxRules.ALL)
+              FluxRules.ALL,
+              OffloadRules.ALL)
           .flatMap(List::stream)
           .toList();
 

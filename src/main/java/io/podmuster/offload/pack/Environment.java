@@ -1,0 +1,105 @@
+package io.podmuster.offload.pack;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Kinds;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Turns a container's variables into literal values, as a kubelet would. A plugin reads nothing
+ * else.
+ */
+final class Environment {
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\(([^)]{1,1024}+)\\)");
+
+  private final Supplies supplies;
+  private final Map<String, String> values = new LinkedHashMap<>();
+
+  private Environment(Supplies supplies) {
+    this.supplies = supplies;
+  }
+
+  /** Rewrites {@code container}, which is part of the outgoing copy {@code pod}. */
+  static void resolve(Field pod, ObjectNode container, Supplies supplies) {
+    Environment environment = new Environment(supplies);
+    Field declared = Field.of(container);
+    declared.get("envFrom").items().forEach(environment::addAll);
+    for (Field variable : declared.get("env").items()) {
+      environment
+          .value(variable, pod, declared.get("name").text())
+          .ifPresent(value -> environment.put(variable.get("name").text(), value));
+    }
+    container.remove(List.of("env", "envFrom"));
+    environment.values.forEach(
+        (name, value) ->
+            container.withArrayProperty("env").addObject().put("name", name).put("value", value));
+    for (String list : List.of("command", "args")) {
+      List<Field> words = declared.get(list).items();
+      container.remove(list);
+      words.forEach(word -> container.withArrayProperty(list).add(environment.expand(word.text())));
+    }
+  }
+
+  private void addAll(Field source) {
+    boolean secret = source.get("secretRef").isPresent();
+    Field reference = source.get(secret ? "secretRef" : "configMapRef");
+    supplies
+        .all(secret ? Kinds.SECRET : Kinds.CONFIG_MAP, reference.get("name").text(), reference)
+        .forEach((key, value) -> put(source.get("prefix").text() + key, text(value)));
+  }
+
+  private Optional<String> value(Field variable, Field pod, String container) {
+    Field source = variable.get("valueFrom");
+    if (source.isAbsent()) {
+      return Optional.of(expand(variable.get("value").text()));
+    }
+    if (source.get("fieldRef").or(source.get("resourceFieldRef")).isPresent()) {
+      return Optional.of(DownwardApi.value(pod, source, container));
+    }
+    boolean secret = source.get("secretKeyRef").isPresent();
+    Field reference = source.get(secret ? "secretKeyRef" : "configMapKeyRef");
+    if (reference.isAbsent()) {
+      throw new CannotPackException(
+          "variable %s has a source that exists only on a node"
+              .formatted(variable.get("name").text()));
+    }
+    return supplies
+        .one(
+            secret ? Kinds.SECRET : Kinds.CONFIG_MAP,
+            reference.get("name").text(),
+            reference.get("key").text(),
+            reference)
+        .map(Environment::text);
+  }
+
+  private void put(String name, String value) {
+    supplies.count(name.length() + (long) value.length());
+    values.put(name, value);
+  }
+
+  /** {@code $$} is a dollar sign, and a reference to an unknown variable stays as it is. */
+  private String expand(String text) {
+    return REFERENCE
+        .matcher(text)
+        .replaceAll(
+            reference -> {
+              String value =
+                  reference.group(1) == null
+                      ? "$"
+                      : values.getOrDefault(reference.group(1), reference.group());
+              // Variables that refer to each other can double in size at every step.
+              supplies.count(value.length());
+              return Matcher.quoteReplacement(value);
+            });
+  }
+
+  private static String text(byte[] value) {
+    return new String(value, StandardCharsets.UTF_8);
+  }
+}

@@ -1,0 +1,217 @@
+package io.podmuster.offload.pack;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.gang.GroupNames;
+import io.podmuster.json.Field;
+import io.podmuster.json.Json;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.Pods;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Builds the body of the group call: each pod with everything that it needs from the cluster. The
+ * result holds Secrets, so it goes to the site and nowhere else.
+ */
+public final class Packer {
+  private final Sources sources;
+  private final Supplies supplies;
+  private final Duration tokenLifetime;
+
+  private Packer(Sources sources, Duration tokenLifetime) {
+    this.sources = sources;
+    this.supplies = new Supplies(sources);
+    this.tokenLifetime = tokenLifetime;
+  }
+
+  /**
+   * @param pods in rank order
+   * @param tokenLifetime of service account tokens; if zero, volumes that hold one are left behind
+   * @throws CannotPackException if something that a pod requires is missing
+   */
+  public static ObjectNode pack(
+      String groupUid, List<Field> pods, Sources sources, Duration tokenLifetime) {
+    Packer packer = new Packer(sources, tokenLifetime);
+    ObjectNode body = Json.object().put("groupUID", groupUid);
+    pods.forEach(pod -> body.withArrayProperty("pods").add(packer.member(pod)));
+    return body;
+  }
+
+  /** A pod as the other routes want it, without any value from a ConfigMap or Secret. */
+  public static ObjectNode reference(Field pod) {
+    ObjectNode copy = pod.node().deepCopy();
+    copy.put("apiVersion", "v1").put("kind", "Pod");
+    ObjectNode metadata = copy.withObjectProperty("metadata");
+    metadata.remove("managedFields");
+    // One plugin revision refuses a group whose Kueue name is not the groupUID.
+    metadata.withObjectProperty("labels").remove(KueueKeys.POD_GROUP_NAME);
+    // interLink answers from its cache unless the pod is said to be pending or running.
+    copy.putObject("status")
+        .put("phase", pod.get("status", "phase").is("Running") ? "Running" : "Pending");
+    return copy;
+  }
+
+  private ObjectNode member(Field original) {
+    ObjectNode pod = reference(original);
+    // The downward API shows the pod's own labels, and the limits that the site will see.
+    Field self =
+        Field.of(
+            Json.object()
+                .<ObjectNode>set("metadata", original.get("metadata").node())
+                .set("spec", pod.get("spec")));
+    ObjectNode member = Json.object().set("pod", pod);
+    List.of("configmaps", "secrets", "projectedvolumesmaps").forEach(member::putArray);
+    // interLink would post the pod and its Secrets to this address.
+    member.put("jobscriptURL", "");
+    List<Field> containers = Pods.containers(self);
+    containers.forEach(Packer::fillLimits);
+    containers.forEach(
+        container -> Environment.resolve(self, (ObjectNode) container.node(), supplies));
+    leaveBehindVolumes(self);
+    self.get("spec", "volumes").items().forEach(volume -> packVolume(self, volume, member));
+    return member;
+  }
+
+  /** A plugin sizes the job from limits. */
+  private static void fillLimits(Field container) {
+    container
+        .get("resources", "requests")
+        .entries()
+        .forEach(
+            (name, amount) ->
+                ((ObjectNode) container.get("resources").node())
+                    .withObjectProperty("limits")
+                    .putIfAbsent(name, amount.node()));
+  }
+
+  /** Drops the volumes that no container mounts, and those with a token unless tokens may leave. */
+  private void leaveBehindVolumes(Field pod) {
+    Set<String> kept = new HashSet<>();
+    List<Field> mountLists =
+        Pods.containers(pod).stream().map(container -> container.get("volumeMounts")).toList();
+    mountLists.forEach(
+        mounts -> mounts.items().forEach(mount -> kept.add(mount.get("name").text())));
+    for (Field volume : pod.get("spec", "volumes").items()) {
+      if (tokenLifetime.isZero()
+          && volume.get("projected", "sources").items().stream()
+              .anyMatch(source -> source.get("serviceAccountToken").isPresent())) {
+        kept.remove(volume.get("name").text());
+      }
+    }
+    mountLists.forEach(mounts -> retain(mounts, kept));
+    retain(pod.get("spec", "volumes"), kept);
+  }
+
+  private static void retain(Field list, Set<String> names) {
+    if (list.node() instanceof ArrayNode items) {
+      items.removeIf(item -> !names.contains(item.path("name").asText()));
+    }
+  }
+
+  private void packVolume(Field pod, Field volume, ObjectNode member) {
+    ObjectNode outgoing = (ObjectNode) volume.node();
+    if (outgoing.remove("downwardAPI") instanceof ObjectNode downward) {
+      // interLink drops a downwardAPI volume, but passes on a projected one.
+      ObjectNode projected = outgoing.putObject("projected");
+      if (downward.has("defaultMode")) {
+        projected.set("defaultMode", downward.remove("defaultMode"));
+      }
+      projected.putArray("sources").addObject().set("downwardAPI", downward);
+    }
+    if (volume.get("configMap").isPresent()) {
+      packObject(
+          pod,
+          Kinds.CONFIG_MAP,
+          volume,
+          "configMap",
+          "name",
+          member.withArrayProperty("configmaps"));
+    } else if (volume.get("secret").isPresent()) {
+      packObject(
+          pod, Kinds.SECRET, volume, "secret", "secretName", member.withArrayProperty("secrets"));
+    } else if (volume.get("projected").isPresent()) {
+      Map<String, byte[]> files = new TreeMap<>();
+      volume.get("projected", "sources").items().forEach(source -> project(pod, source, files));
+      member
+          .withArrayProperty("projectedvolumesmaps")
+          .add(object(Kinds.CONFIG_MAP, volume.get("name").text(), pod, files));
+    }
+  }
+
+  /**
+   * A plugin ignores {@code items}, so a volume that has them gets an object made of just those.
+   */
+  private void packObject(
+      Field pod, Kind kind, Field volume, String type, String nameKey, ArrayNode objects) {
+    Field source = volume.get(type);
+    String name = source.get(nameKey).text();
+    Map<String, byte[]> files = supplies.files(kind, name, source);
+    String sentName =
+        source.get("items").items().isEmpty()
+            ? name
+            : GroupNames.derive(
+                List.of(name, volume.get("name").text()), List.of(name, volume.get("name").text()));
+    ((ObjectNode) source.node()).put(nameKey, sentName).remove("items");
+    if (Field.of(objects).items().stream()
+        .noneMatch(object -> Meta.name(object).equals(sentName))) {
+      objects.add(object(kind, sentName, pod, files));
+    }
+  }
+
+  private void project(Field pod, Field source, Map<String, byte[]> files) {
+    Map.of("configMap", Kinds.CONFIG_MAP, "secret", Kinds.SECRET)
+        .forEach(
+            (type, kind) -> {
+              if (source.get(type).isPresent()) {
+                files.putAll(
+                    supplies.files(kind, source.get(type, "name").text(), source.get(type)));
+              }
+            });
+    for (Field item : source.get("downwardAPI", "items").items()) {
+      files.put(
+          item.get("path").text(),
+          DownwardApi.value(pod, item, "").getBytes(StandardCharsets.UTF_8));
+    }
+    Field token = source.get("serviceAccountToken");
+    if (token.isPresent()) {
+      files.put(
+          token.get("path").text(),
+          sources
+              .token(pod, token.get("audience").text(), tokenLifetime)
+              .getBytes(StandardCharsets.UTF_8));
+    }
+  }
+
+  /** Only the data travels: an object's annotations may repeat keys that the pod does not mount. */
+  private ObjectNode object(Kind kind, String name, Field pod, Map<String, byte[]> files) {
+    ObjectNode object = Json.object().put("apiVersion", "v1").put("kind", kind.name());
+    object.putObject("metadata").put("name", name).put("namespace", Meta.namespace(pod));
+    ObjectNode data = object.putObject("data");
+    files.forEach(
+        (path, content) -> {
+          supplies.count(content.length);
+          String text = new String(content, StandardCharsets.UTF_8);
+          if (kind.equals(Kinds.SECRET)) {
+            data.put(path, Base64.getEncoder().encodeToString(content));
+          } else if (Arrays.equals(text.getBytes(StandardCharsets.UTF_8), content)) {
+            data.put(path, text);
+          } else {
+            object
+                .withObjectProperty("binaryData")
+                .put(path, Base64.getEncoder().encodeToString(content));
+          }
+        });
+    return object;
+  }
+}

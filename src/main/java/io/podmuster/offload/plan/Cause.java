@@ -1,0 +1,11 @@
+package io.podmuster.offload.plan;
+
+/**
+ * Why a job is where it is, in Podmuster's own words. It reaches records, Events and pods, so it
+ * never quotes a site.
+ *
+ * @param reason in CamelCase, as in an Event
+ */
+public record Cause(String reason, String message) {
+  public static final Cause NONE = new Cause("", "");
+}

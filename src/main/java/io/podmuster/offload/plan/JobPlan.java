@@ -1,0 +1,230 @@
+package io.podmuster.offload.plan;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.OffloadKeys;
+import io.podmuster.kube.Pods;
+import io.podmuster.offload.plan.RemoteJob.Member;
+import io.podmuster.offload.plan.RemoteJob.Outcome;
+import io.podmuster.offload.plan.RemoteJob.State;
+import io.podmuster.settings.OffloadSettings.Timings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The state machine of one remote job. */
+final class JobPlan {
+  /** Retries slow down to 32 polls apart, about five minutes by default. */
+  private static final int MOST_DOUBLINGS = 5;
+
+  private static final Cause DRAINED =
+      new Cause(
+          "OffloadDrained",
+          "An administrator drained the sites, so the job was removed from its site.");
+
+  private final RemoteJob job;
+  private final Snapshot snapshot;
+  private final Timings timings;
+
+  JobPlan(RemoteJob job, Snapshot snapshot) {
+    this.job = job;
+    this.snapshot = snapshot;
+    this.timings = snapshot.settings().timings(job.endpoint());
+  }
+
+  Optional<Action> next() {
+    return switch (job.state()) {
+      case PREPARED -> prepared();
+      case WITHDRAWN ->
+          patch(pod -> !Snapshot.claim(pod).isEmpty(), PodPatch::unclaim).or(this::drop);
+      case SENDING -> sending();
+      case SUBMITTED ->
+          noteOutcomes()
+              .or(this::copyJobId)
+              .or(this::mirror)
+              .or(this::tearDown)
+              .or(this::finish)
+              .or(this::letGo);
+      case FINISHED -> snapshot.isDraining() ? enter(State.CLOSING, DRAINED) : letGo();
+      case CLOSING -> deleteAtSite(member -> true, true).or(() -> enter(State.CLOSED, job.cause()));
+      case CLOSED ->
+          patch(pod -> !Pods.isFinished(pod), pod -> Mirror.fail(pod, job.cause(), snapshot.now()))
+              .or(() -> patch(PodPatch::isHeld, PodPatch::release))
+              .or(this::drop);
+    };
+  }
+
+  private Optional<Action> prepared() {
+    List<Field> pods = snapshot.podsOf(job).stream().filter(Snapshot::isLive).toList();
+    if (pods.size() < job.members().size()
+        || snapshot.isDraining()
+        || !snapshot.settings().allows(job.endpoint(), job.group().namespace())) {
+      // The record changes first, so that no other leader can still win the right to send.
+      return enter(State.WITHDRAWN, Cause.NONE);
+    }
+    List<PodPatch> claims =
+        IntStream.range(0, pods.size())
+            .filter(
+                rank ->
+                    Snapshot.claim(pods.get(rank)).isEmpty() || !PodPatch.isHeld(pods.get(rank)))
+            .mapToObj(rank -> PodPatch.claim(pods.get(rank), job, rank))
+            .toList();
+    if (!claims.isEmpty()) {
+      return Optional.of(new Action.Patch(claims));
+    }
+    Duration backoff =
+        job.attempts() == 0
+            ? Duration.ZERO
+            : timings.poll().multipliedBy(1L << Math.min(job.attempts() - 1, MOST_DOUBLINGS));
+    boolean due = backoff.isZero() || !snapshot.now().isBefore(job.since().plus(backoff));
+    return due ? Optional.of(new Action.Send(job, pods)) : Optional.empty();
+  }
+
+  /** The call is never made again. Only the site can tell whether it arrived. */
+  private Optional<Action> sending() {
+    List<Sighting> sightings =
+        job.members().stream().flatMap(member -> snapshot.sighting(member).stream()).toList();
+    if (sightings.stream().anyMatch(Sighting::isKnown)) {
+      return enter(
+          State.SUBMITTED,
+          new Cause(
+              "Offloaded",
+              "The site shows job %s, though its answer to the call was lost."
+                  .formatted(job.uid())));
+    }
+    Instant deadline = job.since().plus(timings.unknown());
+    if (sightings.stream().anyMatch(sighting -> sighting.askedAt().isAfter(deadline))) {
+      return enter(
+          State.CLOSING,
+          new Cause(
+              "SubmissionLost",
+              "The call for job %s had no clear result and the site shows no such job. It is not repeated, so that no job runs twice."
+                  .formatted(job.uid())));
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Action> noteOutcomes() {
+    RemoteJob noted =
+        job.withMembers(
+            member ->
+                member.hasEnded() || member.deleted()
+                    ? member
+                    : member.with(
+                        snapshot
+                            .sighting(member)
+                            .map(sighting -> Mirror.outcome(member, sighting))
+                            .orElse(Outcome.NONE)));
+    return noted.equals(job) ? Optional.empty() : Optional.of(new Action.Save(noted));
+  }
+
+  private Optional<Action> copyJobId() {
+    return patch(
+        pod -> !job.jobId().isEmpty() && !pod.annotation(OffloadKeys.JOB_ID).is(job.jobId()),
+        pod -> PodPatch.jobId(pod, job.jobId()));
+  }
+
+  private Optional<Action> mirror() {
+    List<PodPatch> patches = new ArrayList<>();
+    for (Member member : job.members()) {
+      snapshot
+          .pod(job, member)
+          .flatMap(
+              pod ->
+                  snapshot
+                      .sighting(member)
+                      .flatMap(sighting -> Mirror.follow(pod, sighting, job, snapshot.now())))
+          .ifPresent(patches::add);
+    }
+    return patches.isEmpty() ? Optional.empty() : Optional.of(new Action.Patch(patches));
+  }
+
+  private Optional<Action> tearDown() {
+    if (snapshot.isCancelling()) {
+      return enter(State.CLOSING, DRAINED);
+    }
+    return job.members().stream()
+        .flatMap(member -> fault(member).stream())
+        .findFirst()
+        .flatMap(cause -> enter(State.CLOSING, cause));
+  }
+
+  /** Once rank 0 has ended, the site stops the rest itself, and their logs are worth keeping. */
+  private Optional<Cause> fault(Member member) {
+    if (!snapshot.isSettled(job, member)
+        && snapshot
+            .sighting(member)
+            .filter(sighting -> sighting.unknownFor().compareTo(timings.lost()) >= 0)
+            .isPresent()) {
+      return cancelled("MemberLost", "The site no longer knows pod " + member.name());
+    }
+    if (job.members().get(0).hasEnded() || member.outcome() == Outcome.SUCCEEDED) {
+      return Optional.empty();
+    }
+    if (member.outcome() == Outcome.NONE && isLeaving(member)) {
+      return cancelled("MemberDeleted", "Pod " + member.name() + " was deleted");
+    }
+    if (member.hasEnded() || snapshot.pod(job, member).filter(Snapshot::isLive).isEmpty()) {
+      return cancelled("MemberFailed", "Pod " + member.name() + " failed");
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Cause> cancelled(String reason, String what) {
+    return Optional.of(new Cause(reason, what + ", so the job of the whole group was cancelled."));
+  }
+
+  private Optional<Action> finish() {
+    return job.members().stream().allMatch(member -> snapshot.isSettled(job, member))
+        ? enter(State.FINISHED, Cause.NONE)
+        : Optional.empty();
+  }
+
+  /** A member stays at the site, with its logs, for as long as its pod does. */
+  private Optional<Action> letGo() {
+    Set<String> deleted =
+        job.members().stream().filter(Member::deleted).map(Member::uid).collect(Collectors.toSet());
+    return patch(pod -> deleted.contains(Meta.uid(pod)) && PodPatch.isHeld(pod), PodPatch::release)
+        .or(() -> deleteAtSite(this::isLeaving, false))
+        .or(() -> deleted.size() == job.members().size() ? drop() : Optional.empty());
+  }
+
+  private boolean isLeaving(Member member) {
+    return snapshot.pod(job, member).map(Meta::isTerminating).orElse(true);
+  }
+
+  private Optional<Action> deleteAtSite(Predicate<Member> due, boolean keepLogTails) {
+    List<Field> pods =
+        job.members().stream()
+            .filter(member -> !member.deleted() && !hasJoinedAnotherJob(member) && due.test(member))
+            .map(member -> snapshot.podOrStandIn(job, member))
+            .toList();
+    return pods.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Action.DeleteAtSite(job, pods, keepLogTails));
+  }
+
+  private boolean hasJoinedAnotherJob(Member member) {
+    return snapshot.pods().containsKey(member.uid()) && snapshot.pod(job, member).isEmpty();
+  }
+
+  private Optional<Action> patch(Predicate<Field> needed, Function<Field, PodPatch> patch) {
+    List<PodPatch> patches = snapshot.podsOf(job).stream().filter(needed).map(patch).toList();
+    return patches.isEmpty() ? Optional.empty() : Optional.of(new Action.Patch(patches));
+  }
+
+  private Optional<Action> enter(State state, Cause cause) {
+    return Optional.of(new Action.Save(job.enter(state, cause, snapshot.now())));
+  }
+
+  private Optional<Action> drop() {
+    return Optional.of(new Action.Drop(job));
+  }
+}

@@ -1,0 +1,124 @@
+package io.podmuster.offload.plan;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.Pods;
+import io.podmuster.offload.plan.RemoteJob.State;
+import io.podmuster.rules.Finding;
+import io.podmuster.rules.offload.OffloadRules;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Decides what to do next for one group. It is a pure function of the snapshot. */
+public final class Plan {
+  private Plan() {}
+
+  /**
+   * The next step of each job of the group, and of the pods that have none. The steps are
+   * independent.
+   */
+  public static List<Action> decide(Snapshot snapshot) {
+    List<Action> actions = new ArrayList<>();
+    snapshot.jobs().forEach(job -> new JobPlan(job, snapshot).next().ifPresent(actions::add));
+    List<RemoteJob> unrecorded = unrecorded(snapshot);
+    unrecorded.forEach(job -> actions.add(new Action.Save(job)));
+    List<Field> free = Snapshot.freePods(snapshot.jobs(), snapshot.pods().values());
+    if (!free.isEmpty() && unrecorded.isEmpty()) {
+      actions.add(muster(free, snapshot));
+    }
+    return actions;
+  }
+
+  /** Claimed pods whose record is gone may run at the site, and nothing says whether they do. */
+  private static List<RemoteJob> unrecorded(Snapshot snapshot) {
+    Map<String, List<Field>> claims =
+        snapshot.pods().values().stream()
+            .filter(
+                pod ->
+                    !Snapshot.claim(pod).isEmpty()
+                        && (PodPatch.isHeld(pod) || Snapshot.isLive(pod)))
+            .sorted(Comparator.comparing(Meta::name))
+            .collect(Collectors.groupingBy(Snapshot::claim, TreeMap::new, Collectors.toList()));
+    snapshot.jobs().forEach(job -> claims.remove(job.uid()));
+    Cause cause =
+        new Cause("RecordLost", "The record of the remote job is gone, so the job was cancelled.");
+    return claims.entrySet().stream()
+        .map(
+            claim ->
+                RemoteJob.of(claim.getKey(), claim.getValue(), snapshot.now())
+                    .enter(State.CLOSING, cause, snapshot.now()))
+        .toList();
+  }
+
+  private static Action muster(List<Field> free, Snapshot snapshot) {
+    Field first = free.get(0);
+    if (snapshot.isDraining()) {
+      return new Action.Explain(
+          first,
+          new Cause("OffloadDraining", "No group is sent while an administrator drains the sites."),
+          true);
+    }
+    for (RemoteJob earlier : snapshot.jobs()) {
+      if (earlier.state().mayRun()) {
+        return waiting(first, "The group's earlier job " + earlier.uid() + " has to end first.");
+      }
+    }
+    for (Field pod : free) {
+      for (String gate : Pods.gates(pod)) {
+        if (!gate.equals(Keys.OFFLOAD_GATE)) {
+          return waiting(
+              pod, "The group is sent once the gate " + gate + " is lifted from all its pods.");
+        }
+      }
+    }
+    for (Field pod : free) {
+      Optional<Finding> obstacle =
+          OffloadRules.obstacle(pod, Meta.namespace(pod), snapshot.settings());
+      if (obstacle.isPresent()) {
+        String message =
+            "Pod %s cannot be sent. %s %s"
+                .formatted(Meta.name(pod), obstacle.get().message(), obstacle.get().fix());
+        return stalled(free, new Cause("CannotOffload", message), true, snapshot);
+      }
+    }
+    Roster roster = Roster.of(free, snapshot.owners());
+    return roster
+        .lack()
+        .map(
+            lack ->
+                stalled(
+                    free,
+                    new Cause("GroupIncomplete", "The group cannot be sent: " + lack + "."),
+                    false,
+                    snapshot))
+        .orElseGet(() -> new Action.Save(RemoteJob.prepare(roster.pods(), snapshot.now())));
+  }
+
+  private static Action waiting(Field pod, String message) {
+    return new Action.Explain(pod, new Cause("OffloadWaiting", message), false);
+  }
+
+  /** Failing the pods hands the decision back to their owner, which a gated pod never would. */
+  private static Action stalled(
+      List<Field> free, Cause cause, boolean isWarning, Snapshot snapshot) {
+    Instant newest =
+        free.stream()
+            .map(pod -> Instant.parse(pod.get("metadata", "creationTimestamp").text()))
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    Duration patience = snapshot.settings().timings(free.get(0).label(Keys.OFFLOAD).text()).start();
+    if (snapshot.now().isBefore(newest.plus(patience))) {
+      return new Action.Explain(free.get(0), cause, isWarning);
+    }
+    return new Action.GiveUp(
+        free.stream().map(pod -> Mirror.fail(pod, cause, snapshot.now())).toList(), cause);
+  }
+}

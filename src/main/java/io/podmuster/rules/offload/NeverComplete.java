@@ -1,0 +1,137 @@
+package io.podmuster.rules.offload;
+
+import io.podmuster.gang.Gang;
+import io.podmuster.gang.Gangs;
+import io.podmuster.gang.Membership;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.KueueKeys;
+import io.podmuster.rules.Report;
+import io.podmuster.rules.Rule;
+import io.podmuster.rules.Subject;
+import io.podmuster.settings.Severity;
+import io.podmuster.workload.KubeflowAdapters;
+import io.podmuster.workload.PodSet;
+import io.podmuster.workload.Workload;
+import java.util.List;
+
+final class NeverComplete extends Rule {
+  static final String ID = "offload.never-complete";
+
+  NeverComplete() {
+    super(
+        ID,
+        Severity.DENY,
+        "An offloaded group is sent only when all its pods exist, and this one never has a fixed, complete set of pods.");
+  }
+
+  @Override
+  public void check(Subject subject, Report report) {
+    Workload workload = subject.workload();
+    List<PodSet> sets = OffloadedPods.of(workload);
+    if (sets.isEmpty()) {
+      return;
+    }
+    Kind shape = OffloadedPods.shape(workload);
+    if (shape.equals(Kinds.POD)) {
+      checkPlainPod(workload.object(), report);
+    } else if (UnsupportedKind.supports(shape)) {
+      checkEndpoints(sets, report);
+      checkStartOrder(Gangs.of(sets, false, workload), report);
+      sets.forEach(set -> checkCompletions(set, report));
+      checkElasticity(workload, report);
+    }
+  }
+
+  static void checkPlainPod(Field pod, Report report) {
+    Field size = OffloadedPods.statedSize(pod);
+    if (Membership.of(pod).isEmpty()) {
+      report.add(
+          pod.label(Keys.GANG_NAME),
+          "The pod is to be offloaded but names no group, so Podmuster cannot tell which pods go with it.",
+          "Give every member the same label %s, and their number in the annotation %s."
+              .formatted(Keys.GANG_NAME, Keys.MIN_COUNT));
+    } else if (size.numberInText().orElse(0) < 1) {
+      report.add(
+          size,
+          "The pod is to be offloaded but does not state the size of its group, so Podmuster cannot tell when the group is complete.",
+          "Set the annotation %s to the number of members, such as \"4\"."
+              .formatted(
+                  pod.annotation(KueueKeys.POD_GROUP_TOTAL_COUNT).isPresent()
+                      ? KueueKeys.POD_GROUP_TOTAL_COUNT
+                      : Keys.MIN_COUNT));
+    }
+  }
+
+  private static void checkEndpoints(List<PodSet> sets, Report report) {
+    String first = OffloadedPods.endpoint(sets.get(0)).text();
+    for (PodSet set : sets) {
+      Field endpoint = OffloadedPods.endpoint(set);
+      if (!endpoint.text().equals(first)) {
+        report.add(
+            endpoint,
+            "Role \"%s\" names endpoint \"%s\" and role \"%s\" names \"%s\", but a group goes to one site, so it will never be sent."
+                .formatted(set.role(), endpoint.text(), sets.get(0).role(), first),
+            "Name the same endpoint on every template.");
+      }
+    }
+  }
+
+  private static void checkStartOrder(Gang gang, Report report) {
+    gang.cutShortBy()
+        .ifPresent(
+            order ->
+                report.add(
+                    order.at(),
+                    "Only %d of the group's %d pods will ever exist: %s, and no offloaded pod starts before all exist."
+                        .formatted(gang.firstWave(), gang.size(), order.because()),
+                    "Create all offloaded pods at once, or take the offload label off the pods that must run first."));
+  }
+
+  /** A Job runs its completions in waves, and a last wave that is short is never sent. */
+  private static void checkCompletions(PodSet set, Report report) {
+    Field completions = set.job().get("completions");
+    long wave = set.count().value();
+    long rest = wave == 0 ? 0 : completions.numberOr(0) % wave;
+    if (rest > 0) {
+      report.add(
+          completions,
+          "With %d completions and a parallelism of %d, the last group has only %d of %d pods and will never be sent."
+              .formatted(completions.numberOr(0), wave, rest, wave),
+          "Set completions and parallelism to the same number.");
+    }
+  }
+
+  private static void checkElasticity(Workload workload, Report report) {
+    Field spec = workload.spec();
+    Field autoscaling = spec.get("enableInTreeAutoscaling");
+    if (workload.hasShape(Kinds.RAY_CLUSTER) && autoscaling.isTrue()) {
+      report.add(
+          autoscaling,
+          "The autoscaler adds and removes single pods, which can never join or leave an offloaded group.",
+          "Turn autoscaling off and set each worker group's replicas.");
+    }
+    Field elastic = spec.get("elasticPolicy");
+    if (workload.hasShape(Kinds.PYTORCH_JOB) && elastic.isPresent()) {
+      long workers = workload.podSet(KubeflowAdapters.WORKER).map(PodSet::total).orElse(0L);
+      long least = elastic.get("minReplicas").or(elastic.get("maxReplicas")).numberOr(workers);
+      long most = elastic.get("maxReplicas").numberOr(least);
+      if (least < most) {
+        report.add(
+            elastic,
+            "The job may run with %d to %d workers, but pods can never join or leave an offloaded group."
+                .formatted(least, most),
+            "Set minReplicas and maxReplicas to the number of workers.");
+      }
+    }
+    Field slices = workload.object().annotation(KueueKeys.PREFIX + "elastic-job");
+    if (slices.is("true")) {
+      report.add(
+          slices,
+          "Kueue may resize this job, but pods can never join or leave an offloaded group.",
+          "Remove the annotation.");
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package io.podmuster.rules.offload;
+
+import io.podmuster.gang.Membership;
+import io.podmuster.json.Field;
+import io.podmuster.json.FieldPath;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.rules.Finding;
+import io.podmuster.rules.Report;
+import io.podmuster.rules.Rule;
+import io.podmuster.settings.OffloadSettings;
+import io.podmuster.settings.Severity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The rules about groups that run at an interLink site. */
+public final class OffloadRules {
+  public static final List<Rule> ALL =
+      List.of(
+          new UnknownEndpoint(),
+          new UnsupportedKind(),
+          new NeverComplete(),
+          new SplitGroup(),
+          new CannotTravel());
+
+  private OffloadRules() {}
+
+  private static void checkPod(
+      Field pod, String namespace, OffloadSettings settings, Function<String, Report> reports) {
+    UnknownEndpoint.check(
+        pod.label(Keys.OFFLOAD), namespace, settings, reports.apply(UnknownEndpoint.ID));
+    Kind shape = Membership.of(pod).map(Membership::shape).orElse(Kinds.POD);
+    UnsupportedKind.check(shape, pod.label(Keys.OFFLOAD), reports.apply(UnsupportedKind.ID));
+    if (shape.equals(Kinds.POD)) {
+      NeverComplete.checkPlainPod(pod, reports.apply(NeverComplete.ID));
+    }
+    CannotTravel.check(pod, reports.apply(CannotTravel.ID));
+  }
+
+  /**
+   * The first reason why a pod can never be sent. The pod mutator and the controller ask this
+   * whatever the policy, since such a pod would stay gated for good.
+   */
+  public static Optional<Finding> obstacle(Field pod, String namespace, OffloadSettings settings) {
+    List<Finding> found = new ArrayList<>();
+    checkPod(
+        pod,
+        namespace,
+        settings,
+        rule ->
+            new Report() {
+              @Override
+              public void add(FieldPath at, String message, String fix) {
+                found.add(new Finding(rule, Severity.DENY, at, message, fix));
+              }
+
+              @Override
+              public void addDoubtful(FieldPath at, String message, String fix) {
+                add(at, message, fix);
+              }
+            });
+    return found.stream().findFirst();
+  }
+}

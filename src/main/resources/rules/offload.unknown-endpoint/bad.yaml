@@ -1,0 +1,12 @@
+apiVersion: batch/v1
+kind: Job
+metadata: {name: train}
+spec:
+  completionMode: Indexed
+  completions: 4
+  parallelism: 4
+  template:
+    metadata: {labels: {podmuster.io/offload: hcp}}
+    spec:
+      restartPolicy: Never
+      containers: [{name: train, image: train:1}]
