@@ -30,6 +30,7 @@ public final class Main {
     commands.put("check", CheckCommand.class);
     commands.put("audit", AuditCommand.class);
     commands.put("rules", RulesCommand.class);
+    commands.put("release", ReleaseCommand.class);
     return commands;
   }
 

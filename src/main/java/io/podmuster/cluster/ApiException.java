@@ -50,6 +50,13 @@ public final class ApiException extends RuntimeException {
     return code == 409;
   }
 
+  /** A patch that carries a uid met no object, or a successor of its name, which answers 422. */
+  public boolean isGoneOrReplaced() {
+    return isNotFound()
+        || status.get("details", "causes").items().stream()
+            .anyMatch(cause -> cause.get("field").is("metadata.uid"));
+  }
+
   public boolean isForbidden() {
     return code == 401 || code == 403;
   }

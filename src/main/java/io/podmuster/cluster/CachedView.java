@@ -88,14 +88,7 @@ public final class CachedView implements ClusterView {
   @Override
   public Served serves(Kind kind) {
     Informer informer = byKind.get(kind);
-    if (informer == null) {
-      return Served.UNKNOWN;
-    }
-    return switch (informer.state()) {
-      case SYNCED, FORBIDDEN -> Served.YES;
-      case NOT_SERVED -> Served.NO;
-      case STARTING -> Served.UNKNOWN;
-    };
+    return informer == null ? Served.UNKNOWN : informer.served();
   }
 
   @Override

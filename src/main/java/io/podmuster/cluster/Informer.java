@@ -1,6 +1,7 @@
 package io.podmuster.cluster;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import java.util.HashMap;
@@ -63,6 +64,15 @@ public final class Informer {
 
   public State state() {
     return state;
+  }
+
+  /** Whether the cluster serves the kind, as far as the state tells. */
+  public ClusterView.Served served() {
+    return switch (state) {
+      case SYNCED, FORBIDDEN -> ClusterView.Served.YES;
+      case NOT_SERVED -> ClusterView.Served.NO;
+      case STARTING -> ClusterView.Served.UNKNOWN;
+    };
   }
 
   public boolean isSynced() {

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Drops from an object what nobody reads from a cache. */
-final class Trim {
+public final class Trim {
   private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
   private static final Set<Kind> CORE_WORKLOADS =
       Set.of(Kinds.JOB, Kinds.CRON_JOB, Kinds.DEPLOYMENT, Kinds.REPLICA_SET, Kinds.STATEFUL_SET);
@@ -37,7 +37,7 @@ final class Trim {
   private Trim() {}
 
   /** Changes the object in place. */
-  static Field forCache(Kind kind, Field object) {
+  public static Field forCache(Kind kind, Field object) {
     JsonNode root = object.node();
     remove(root.path("metadata"), "managedFields");
     remove(root.path("metadata").path("annotations"), LAST_APPLIED);

@@ -28,8 +28,13 @@ public record Gang(String role, List<Part> parts) {
    *
    * @param pods how many of its pods belong to the group
    * @param firstWave how many of those are created before any member is scheduled
+   * @param needed how many of the first wave the workload cannot start without; fewer if elastic
    */
-  public record Part(PodSet podSet, long pods, long firstWave) {}
+  public record Part(PodSet podSet, long pods, long firstWave, long needed) {
+    public Part(PodSet podSet, long pods, long firstWave) {
+      this(podSet, pods, firstWave, firstWave);
+    }
+  }
 
   public long size() {
     return parts.stream().mapToLong(Part::pods).sum();
@@ -58,12 +63,13 @@ public record Gang(String role, List<Part> parts) {
   }
 
   /**
-   * The PodGroup's minimum: {@code min-count} if given, never above the first wave, and at least 1.
+   * The PodGroup's minimum: {@code min-count} if given, else the pods needed to start; never above
+   * the first wave, and at least 1.
    */
   public long minimum() {
     long asked = minCount().numberInText().orElse(0);
-    long wave = Math.min(firstWave(), Integer.MAX_VALUE);
-    return Math.max(1, asked >= 1 ? Math.min(asked, wave) : wave);
+    long wanted = asked >= 1 ? asked : parts.stream().mapToLong(Part::needed).sum();
+    return Math.max(1, Math.min(wanted, Math.min(firstWave(), Integer.MAX_VALUE)));
   }
 
   /**

@@ -1,7 +1,10 @@
 package io.podmuster.gang;
 
+import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.workload.Count;
+import io.podmuster.workload.KubeflowAdapters;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.StartOrder;
 import io.podmuster.workload.Workload;
@@ -71,11 +74,28 @@ public final class Gangs {
               ? 0
               : set.order().map(StartOrder::atOnce).orElse(Long.MAX_VALUE);
       long pods = perReplica ? set.count().value() : set.total();
-      parts.add(
-          new Gang.Part(
-              set, pods, Math.min(pods, Math.min(set.count().value(), atOnce) * replicas)));
+      long firstWave = Math.min(pods, Math.min(set.count().value(), atOnce) * replicas);
+      parts.add(new Gang.Part(set, pods, firstWave, Math.min(firstWave, floor(set, workload))));
     }
     return new Gang(role, parts);
+  }
+
+  /**
+   * The fewest pods that an elastic set runs with. A minimum that followed an autoscaler would hold
+   * back a replacement pod until every optional pod fits too.
+   */
+  private static long floor(PodSet set, Workload workload) {
+    Field spec = workload.spec();
+    if (workload.hasShape(Kinds.PYTORCH_JOB) && set.role().equals(KubeflowAdapters.WORKER)) {
+      return Count.of(spec.get("elasticPolicy", "minReplicas"), Integer.MAX_VALUE).value();
+    }
+    if (workload.hasShape(Kinds.RAY_CLUSTER)
+        && spec.get("enableInTreeAutoscaling").isTrue()
+        && set.source().get("groupName").isPresent()) {
+      return Count.of(set.source().get("minReplicas"), 0).value()
+          * Count.of(set.source().get("numOfHosts"), 1).value();
+    }
+    return Long.MAX_VALUE;
   }
 
   /** The roles that wait, directly or through others, for pods of the given sets. */

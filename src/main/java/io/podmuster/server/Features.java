@@ -14,6 +14,7 @@ import io.podmuster.cluster.LeaderTask;
 import io.podmuster.cluster.Leadership;
 import io.podmuster.cluster.LiveView;
 import io.podmuster.cluster.Threads;
+import io.podmuster.controller.GateController;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.settings.ServerSettings;
 import io.podmuster.settings.Settings;
@@ -60,6 +61,10 @@ final class Features {
   /** The controllers. Each runs on the replica that holds the Lease. */
   List<LeaderTask> leaderTasks(Connection to) {
     List<LeaderTask> tasks = new ArrayList<>();
+    if (settings.get().server().releasePods()) {
+      tasks.add(
+          new GateController(to.cluster(), to.caches(), to.events(), settings, meters, clock));
+    }
     return tasks;
   }
 

@@ -1,0 +1,106 @@
+package io.podmuster.controller;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.podmuster.cluster.Informer;
+import io.podmuster.gate.Reason;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.Pods;
+import io.podmuster.settings.Provider;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.IntSupplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** The gate's metrics. Gauges are worked out when they are scraped, not with each event. */
+final class GateMetrics {
+  private final MeterRegistry meters;
+  private final Informer pods;
+  private final Clock clock;
+  private final Timer released;
+  private final Counter releaseFailures;
+  private volatile Collection<GroupState> groups = List.of();
+  private volatile IntSupplier depth = () -> 0;
+
+  GateMetrics(MeterRegistry meters, Informer pods, Clock clock) {
+    this.meters = meters;
+    this.pods = pods;
+    this.clock = clock;
+    this.released =
+        Timer.builder("podmuster.gate.wait")
+            .description("Time from a pod's creation to the lifting of its pod-group gate")
+            .serviceLevelObjectives(
+                LongStream.of(2, 5, 15, 60, 300, 1800)
+                    .mapToObj(Duration::ofSeconds)
+                    .toArray(Duration[]::new))
+            .register(meters);
+    this.releaseFailures =
+        Counter.builder("podmuster.release.failures")
+            .description("Patches that failed to lift the pod-group gate")
+            .register(meters);
+    Gauge.builder("podmuster.gated.pods", () -> gated().count())
+        .description("Pods behind the pod-group gate")
+        .register(meters);
+    Gauge.builder(
+            "podmuster.oldest.gated.pod.age",
+            () -> gated().mapToLong(pod -> age(pod).toSeconds()).max().orElse(0))
+        .baseUnit("seconds")
+        .description("Age of the oldest pod behind the pod-group gate")
+        .register(meters);
+    Gauge.builder("podmuster.gate.queue.depth", () -> depth.getAsInt())
+        .description("Groups that wait for a decision")
+        .register(meters);
+    for (Reason reason : Reason.values()) {
+      if (reason != Reason.RELEASE_REFUSED) {
+        Gauge.builder(
+                "podmuster.waiting.groups",
+                () -> groups.stream().filter(state -> state.has(reason)).count())
+            .tag("reason", reason.toString())
+            .description("Groups with held pods or a fault, by the reason of their Events")
+            .register(meters);
+      }
+    }
+  }
+
+  /** Points the leader's gauges at the present term. */
+  void observe(Collection<GroupState> states, IntSupplier queueDepth) {
+    groups = states;
+    depth = queueDepth;
+  }
+
+  void released(Field pod) {
+    released.record(age(pod));
+  }
+
+  void releaseFailed() {
+    releaseFailures.increment();
+  }
+
+  void wrote(Provider provider, String verb, String outcome) {
+    Counter.builder("podmuster.pod.group.writes")
+        .tags("provider", provider.toString(), "verb", verb, "outcome", outcome)
+        .description("Writes of PodGroups and native Workloads")
+        .register(meters)
+        .increment();
+  }
+
+  private Stream<Field> gated() {
+    return pods.all().stream()
+        .filter(pod -> Pods.hasGate(pod, Keys.POD_GROUP_GATE))
+        .filter(pod -> !Meta.isTerminating(pod) && !Pods.isFinished(pod));
+  }
+
+  private Duration age(Field pod) {
+    Instant created = Instant.parse(pod.get("metadata", "creationTimestamp").text());
+    Duration age = Duration.between(created, clock.instant());
+    return age.isNegative() ? Duration.ZERO : age;
+  }
+}

@@ -1,0 +1,88 @@
+package io.podmuster.controller;
+
+import io.podmuster.cluster.Cluster;
+import io.podmuster.cluster.LiveView;
+import io.podmuster.cluster.Selection;
+import io.podmuster.cluster.Trim;
+import io.podmuster.gang.GroupLink;
+import io.podmuster.gang.GroupNames;
+import io.podmuster.gate.Action;
+import io.podmuster.gate.Decider;
+import io.podmuster.gate.GroupKey;
+import io.podmuster.gate.Roster;
+import io.podmuster.gate.Snapshot;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Meta;
+import io.podmuster.settings.Provider;
+import io.podmuster.settings.Settings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Decides again from the API server's own word, before a step that cannot be taken back. */
+final class LiveCheck {
+  /** The pods of a namespace that name a group without Podmuster's doing. */
+  private record Outsiders(long listedAt, Map<GroupKey, List<Field>> byGroup) {}
+
+  private final Cluster cluster;
+  private final Map<String, Outsiders> byNamespace = new ConcurrentHashMap<>();
+
+  LiveCheck(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  /**
+   * @param since no selector finds the pods that name a group in a field or annotation, so the
+   *     groups of a namespace share one listing, if it was taken after this {@link System#nanoTime}
+   */
+  List<Action> decide(GroupKey key, Settings settings, long since) {
+    // The group is read before its pods, so a pod that was released into it is seen as released.
+    LiveView live = new LiveView(cluster);
+    if (live.get(key.kind(), key.namespace(), key.name()) instanceof Lookup.Unknown unknown) {
+      throw new IllegalStateException("cannot read " + key + ": " + unknown.why());
+    }
+    Roster roster = new Roster(key);
+    outsiders(key.namespace(), since).getOrDefault(key, List.of()).forEach(roster::addOutsider);
+    cluster.forEach(
+        pods(key.namespace(), Keys.GROUP + "=" + GroupNames.labelFor(key.name())),
+        pod -> roster.update(Meta.name(pod), Trim.forCache(Kinds.POD, pod)));
+    return Decider.decide(new Snapshot(roster, live, settings));
+  }
+
+  void forget() {
+    byNamespace.clear();
+  }
+
+  private Map<GroupKey, List<Field>> outsiders(String namespace, long since) {
+    Outsiders known = byNamespace.get(namespace);
+    if (known == null || known.listedAt() - since < 0) {
+      known = new Outsiders(System.nanoTime(), listOutsiders(namespace));
+      byNamespace.put(namespace, known);
+    }
+    return known.byGroup();
+  }
+
+  private Map<GroupKey, List<Field>> listOutsiders(String namespace) {
+    Map<GroupKey, List<Field>> byGroup = new HashMap<>();
+    cluster.forEach(
+        pods(namespace, "!" + Keys.GROUP),
+        pod -> {
+          for (Provider provider : GroupLink.namedBy(pod)) {
+            GroupKey key = new GroupKey(provider, namespace, GroupLink.field(provider, pod).text());
+            byGroup
+                .computeIfAbsent(key, unused -> new ArrayList<>())
+                .add(Trim.forCache(Kinds.POD, pod));
+          }
+        });
+    return byGroup;
+  }
+
+  private static Selection pods(String namespace, String labels) {
+    return Selection.of(Kinds.POD).in(namespace).withLabels(labels);
+  }
+}

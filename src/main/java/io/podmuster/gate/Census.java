@@ -1,0 +1,64 @@
+package io.podmuster.gate;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.ClusterView;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The cohorts of a group that belong to the workload they claim, which alone have a say in the
+ * group. Each is checked on first use, and the answer lasts for one decision.
+ */
+final class Census {
+  private final Roster roster;
+  private final ClusterView cluster;
+  private final Map<Cohort, Lineage> lineages = new HashMap<>();
+
+  Census(Roster roster, ClusterView cluster) {
+    this.roster = roster;
+    this.cluster = cluster;
+  }
+
+  Roster roster() {
+    return roster;
+  }
+
+  Lineage lineage(Cohort cohort) {
+    return lineages.computeIfAbsent(
+        cohort, unused -> Lineage.of(cohort.sample(), cohort.seat().membership(), cluster));
+  }
+
+  /** The genuine cohorts of a role, those whose pods have all finished included. */
+  Stream<Cohort> all(String role) {
+    return roster.cohorts(role).stream().filter(cohort -> lineage(cohort).isSound());
+  }
+
+  Stream<Cohort> active(String role) {
+    return roster.cohorts(role).stream()
+        .filter(cohort -> cohort.active() > 0 && lineage(cohort).isSound());
+  }
+
+  List<Cohort> active() {
+    return roster.roles().stream().flatMap(this::active).toList();
+  }
+
+  Optional<Cohort> first() {
+    return roster.roles().stream()
+        .map(role -> active(role).findFirst())
+        .filter(Optional::isPresent)
+        .findFirst()
+        .flatMap(Function.identity());
+  }
+
+  Optional<Field> sample(String role) {
+    return active(role).findFirst().map(Cohort::sample);
+  }
+
+  long activePods() {
+    return active().stream().mapToLong(Cohort::active).sum();
+  }
+}

@@ -1,0 +1,85 @@
+package io.podmuster.gate;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.LwsKeys;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.Pods;
+import io.podmuster.kube.Resources;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * The pods of a group that share a role and a controller, so that what holds for one holds for all.
+ * Reasoning about cohorts keeps the cost of a decision apart from the number of pods.
+ */
+final class Cohort {
+  private final String id;
+  private final Seat seat;
+  private final Field founder;
+
+  /** Sorted, so that two leaders pick the same sample and never undo each other's writes. */
+  private final SortedMap<String, Field> active = new TreeMap<>();
+
+  private int pods;
+  private int succeeded;
+
+  Cohort(String id, Seat seat, Field founder) {
+    this.id = id;
+    this.seat = seat;
+    this.founder = founder;
+  }
+
+  static String idOf(Field pod, Seat seat) {
+    return seat.hasShape(Kinds.POD)
+        ? BarePods.statedMinimum(pod) + " " + Resources.ofPod(pod).toJson()
+        : Meta.controller(pod).get("uid").text() + " " + pod.annotation(LwsKeys.SIZE).text();
+  }
+
+  static boolean isActive(Field pod) {
+    return !Meta.isTerminating(pod) && !Pods.isFinished(pod);
+  }
+
+  void add(Field pod) {
+    count(pod, 1);
+    if (isActive(pod)) {
+      active.put(Meta.name(pod), pod);
+    }
+  }
+
+  void remove(Field pod) {
+    count(pod, -1);
+    active.remove(Meta.name(pod));
+  }
+
+  private void count(Field pod, int change) {
+    pods += change;
+    succeeded += pod.get("status", "phase").is("Succeeded") ? change : 0;
+  }
+
+  String id() {
+    return id;
+  }
+
+  /** The seat of one of the pods; its index, and at some levels its replica, are that pod's own. */
+  Seat seat() {
+    return seat;
+  }
+
+  /** A pod that stands for all: an active one if there is any. */
+  Field sample() {
+    return active.isEmpty() ? founder : active.values().iterator().next();
+  }
+
+  int active() {
+    return active.size();
+  }
+
+  int succeeded() {
+    return succeeded;
+  }
+
+  boolean isEmpty() {
+    return pods == 0;
+  }
+}

@@ -1,0 +1,74 @@
+package io.podmuster.gate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Field;
+import io.podmuster.json.Json;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Meta;
+import java.util.List;
+
+/**
+ * Kubernetes' own PodGroups, each made from a template of the workload's Workload if it has one.
+ */
+record NativeProvider(String version) implements PodGroupProvider {
+  @Override
+  public ObjectNode spec(Plan plan, ClusterView cluster) {
+    Field workload = NativeWorkloads.stored(plan, cluster);
+    String name = NativeWorkloads.templateName(plan.gang(), plan.anchor().seat().level());
+    ObjectNode spec = Json.object();
+    workload
+        .get("spec", "podGroupTemplates")
+        .named(name)
+        .ifPresent(
+            template -> {
+              spec.setAll((ObjectNode) template.node().deepCopy());
+              link(spec, Meta.name(workload), name);
+            });
+    // The template is as old as the Workload, and the scheduler refuses a group whose priority is
+    // not its pods'. The API server derives the other two from the class.
+    spec.remove(List.of("name", "priorityClassName", "priority", "preemptionPolicy"));
+    return NativeWorkloads.withGang(spec, plan.size().minimum(), plan.priorityClass());
+  }
+
+  private void link(ObjectNode spec, String workload, String template) {
+    if (isFirstVersion()) {
+      spec.putObject("podGroupTemplateRef")
+          .putObject("workload")
+          .put("workloadName", workload)
+          .put("podGroupTemplateName", template);
+    } else {
+      spec.putObject("workloadRef").put("workloadName", workload).put("templateName", template);
+    }
+  }
+
+  @Override
+  public ObjectNode resize(Size stored, Size wanted) {
+    return stored.minimum() == wanted.minimum()
+        ? Json.object()
+        : NativeWorkloads.withGang(Json.object(), wanted.minimum(), "");
+  }
+
+  @Override
+  public String madeWith(Plan plan) {
+    return "priorityClass=" + plan.priorityClass();
+  }
+
+  @Override
+  public boolean canResize() {
+    return !isFirstVersion();
+  }
+
+  @Override
+  public List<Action> prepare(Plan plan, ClusterView cluster) {
+    return NativeWorkloads.create(plan, cluster);
+  }
+
+  @Override
+  public List<Action> maintain(Plan plan, ClusterView cluster) {
+    return canResize() ? NativeWorkloads.resize(plan, cluster) : List.of();
+  }
+
+  private boolean isFirstVersion() {
+    return version.equals("v1alpha2");
+  }
+}

@@ -1,0 +1,31 @@
+package io.podmuster.gate;
+
+import io.podmuster.json.Field;
+import java.util.List;
+
+/** Tells the changes of an owner that can alter a decision from the steady churn of its status. */
+public final class OwnerChanges {
+  private static final List<String> METADATA =
+      List.of("uid", "generation", "deletionTimestamp", "ownerReferences", "labels", "annotations");
+  private static final List<String> STATUS =
+      List.of(
+          "currentRevision",
+          "updateRevision",
+          "succeeded",
+          "failedIndexes",
+          "uncountedTerminatedPods");
+
+  private OwnerChanges() {}
+
+  public static boolean matter(Field before, Field after) {
+    return differ(before.get("metadata"), after.get("metadata"), METADATA)
+        || differ(before.get("status"), after.get("status"), STATUS)
+        || Rollouts.isUpdating(before) != Rollouts.isUpdating(after)
+        || Completions.succeededJobs(before) != Completions.succeededJobs(after);
+  }
+
+  private static boolean differ(Field before, Field after, List<String> members) {
+    return members.stream()
+        .anyMatch(name -> !before.get(name).node().equals(after.get(name).node()));
+  }
+}

@@ -1,0 +1,47 @@
+package io.podmuster.gate;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Meta;
+import java.util.List;
+
+/** How a stored PodGroup stands to the workload whose pods name it. */
+enum Ownership {
+  OWN,
+  /** The workload's, but unmarked or in a later release's format: it is used and left as it is. */
+  UNREADABLE,
+  /** Podmuster's, left behind by a workload that was deleted without its dependants. */
+  ORPHAN,
+  /** Podmuster's, of an earlier workload of the same name. */
+  PREDECESSOR,
+  FOREIGN;
+
+  static Ownership of(Field group, Lineage lineage) {
+    Field controller = Meta.controller(group);
+    boolean marked = StoredFormat.isPodmusters(group);
+    List<Field> workloads = lineage.workloads();
+    if (workloads.isEmpty()) {
+      boolean ours = controller.isAbsent() && group.annotation(StoredFormat.FORMAT).isPresent();
+      return ours ? (marked ? OWN : UNREADABLE) : FOREIGN;
+    }
+    if (workloads.stream().anyMatch(workload -> controller.get("uid").is(Meta.uid(workload)))) {
+      return marked ? OWN : UNREADABLE;
+    }
+    if (!marked) {
+      return FOREIGN;
+    }
+    if (group.get("metadata", "ownerReferences").items().isEmpty()) {
+      return ORPHAN;
+    }
+    boolean namesake =
+        workloads.stream()
+            .anyMatch(
+                workload ->
+                    controller.get("name").is(Meta.name(workload))
+                        && controller.get("kind").is(workload.get("kind").text()));
+    return namesake ? PREDECESSOR : FOREIGN;
+  }
+
+  boolean isOwn() {
+    return this == OWN;
+  }
+}

@@ -1,0 +1,106 @@
+package io.podmuster.gate;
+
+import io.podmuster.gang.Gang;
+import io.podmuster.gang.Gangs;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.LwsKeys;
+import io.podmuster.kube.Meta;
+import io.podmuster.workload.Count;
+import io.podmuster.workload.LwsAdapter;
+import io.podmuster.workload.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Keeps a minimum within reach while a workload runs pods of two revisions. */
+final class Rollouts {
+  private static final String TEMPLATE_HASH = "pod-template-hash";
+
+  private Rollouts() {}
+
+  /** The minimum for the pods of one ReplicaSet. An old one only ever shrinks. */
+  static long ofDeployment(Lineage lineage, long derived, Size stored) {
+    Field deployment = lineage.runner().get("spec");
+    Field replicaSet = lineage.nearest().get("spec");
+    long replicas = replicaSet.get("replicas").numberOr(1);
+    if (!isSameTemplate(replicaSet.get("template"), deployment.get("template"))) {
+      return Math.min(stored.exists() ? stored.minimum() : derived, replicas);
+    }
+    return deployment.get("paused").isTrue() ? Math.min(derived, replicas) : derived;
+  }
+
+  /** The Deployment controller's own test, which no status can lag behind. */
+  private static boolean isSameTemplate(Field replicaSet, Field deployment) {
+    Map<String, String> labels = Meta.labels(replicaSet);
+    labels.remove(TEMPLATE_HASH);
+    return labels.equals(Meta.labels(deployment))
+        && Stream.<UnaryOperator<Field>>of(
+                template -> template.get("spec"),
+                template -> template.get("metadata", "annotations"))
+            .allMatch(part -> part.apply(replicaSet).node().equals(part.apply(deployment).node()));
+  }
+
+  /**
+   * For a group that spans revisions and is in the midst of a rollout: how many pods it is sure to
+   * get. The pods not yet replaced may be fewer a replica, or in no gang at all, and the rollout
+   * goes on only once the new ones run.
+   */
+  static OptionalLong ceiling(
+      Census census, Anchor anchor, Workload workload, Gang gang, Size stored) {
+    if (workload.hasShape(Kinds.LEADER_WORKER_SET)) {
+      return ofWholeSet(census, workload, gang);
+    }
+    if (!workload.hasShape(Kinds.STATEFUL_SET)) {
+      return OptionalLong.empty();
+    }
+    if (Gangs.at(anchor.seat().level(), workload).isEmpty()) {
+      return OptionalLong.of(census.activePods());
+    }
+    Field status = workload.object().get("status");
+    String current = status.get("currentRevision").text();
+    boolean rolling =
+        !current.isEmpty()
+            && !(status.get("updateRevision").is(current)
+                && anchor.pod().label("controller-revision-hash").is(current));
+    // A member that is being replaced comes back, so the stored minimum stays within reach.
+    return rolling
+        ? OptionalLong.of(Math.max(stored.minimum(), census.activePods()))
+        : OptionalLong.empty();
+  }
+
+  /** Each leader in the group stands for a replica of the size that it states. */
+  private static OptionalLong ofWholeSet(Census census, Workload lws, Gang gang) {
+    long size = lws.spec().get("leaderWorkerTemplate", "size").numberOr(1);
+    List<Cohort> leaders = census.active(LwsAdapter.LEADER).toList();
+    boolean rolling =
+        leaders.stream().anyMatch(cohort -> sizeOf(cohort, size) != size)
+            || isUpdating(lws.object());
+    if (!rolling) {
+      return OptionalLong.empty();
+    }
+    if (leaders.isEmpty()) {
+      return OptionalLong.of(census.activePods());
+    }
+    boolean withWorkers =
+        gang.parts().stream()
+            .map(Gang.Part::podSet)
+            .anyMatch(set -> set.role().equals(LwsAdapter.WORKER) && set.order().isEmpty());
+    return OptionalLong.of(
+        leaders.stream()
+            .mapToLong(cohort -> cohort.active() * (withWorkers ? sizeOf(cohort, size) : 1))
+            .sum());
+  }
+
+  static boolean isUpdating(Field lws) {
+    return lws.get("status", "conditions").items().stream()
+        .anyMatch(each -> each.get("type").is("UpdateInProgress") && each.get("status").is("True"));
+  }
+
+  private static long sizeOf(Cohort leaders, long fallback) {
+    Field size = leaders.sample().annotation(LwsKeys.SIZE);
+    return new Count(size.numberInText().orElse(fallback), size.path()).value();
+  }
+}

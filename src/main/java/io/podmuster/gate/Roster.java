@@ -1,0 +1,171 @@
+package io.podmuster.gate;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.Pods;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pods that name one PodGroup. It is told of one pod at a time, each at a cost that does not
+ * grow with the group. Not safe for use by two threads at once.
+ */
+public final class Roster {
+  /**
+   * @param cohort null for a guest, which waits for the group and has no say in it
+   * @param gated by Podmuster's gate, as far as is known: a lifted gate cannot come back
+   */
+  record Entry(Field pod, @Nullable Cohort cohort, boolean gated) {}
+
+  private final GroupKey key;
+  private final Map<String, Entry> entries = new HashMap<>();
+  private final Map<String, Entry> held = new LinkedHashMap<>();
+  private final SortedMap<String, SortedMap<String, Cohort>> byRole = new TreeMap<>();
+  private final SortedMap<String, Field> sponsors = new TreeMap<>();
+  private int pastGate;
+  private int unscheduled;
+  private int succeeded;
+
+  public Roster(GroupKey key) {
+    this.key = key;
+  }
+
+  public GroupKey key() {
+    return key;
+  }
+
+  /** Takes the present state of the pod of this name; absent if there is none. */
+  public void update(String name, Field pod) {
+    Entry before = entries.get(name);
+    boolean released =
+        before != null && !before.gated() && Meta.uid(before.pod()).equals(Meta.uid(pod));
+    forget(name);
+    if (GroupKey.namedBy(pod).filter(key::equals).isPresent()) {
+      add(name, pod, !released && Pods.hasGate(pod, Keys.POD_GROUP_GATE));
+    } else if (Cohort.isActive(pod) && GroupKey.concerning(pod).contains(key)) {
+      sponsors.put(name, pod);
+    }
+  }
+
+  /** Takes a pod that names the group but bears none of Podmuster's keys. */
+  public void addOutsider(Field pod) {
+    forget(Meta.name(pod));
+    add(Meta.name(pod), pod, false);
+  }
+
+  /** Records that a pod's gate is lifted, so that a lagging cache causes no second write. */
+  public void released(String name) {
+    Entry entry = entries.get(name);
+    if (entry != null) {
+      forget(name);
+      add(name, entry.pod(), false);
+    }
+  }
+
+  /** Sends a held pod to the back of the line, so that one that cannot be patched blocks none. */
+  public void postpone(String name) {
+    Entry entry = held.remove(name);
+    if (entry != null) {
+      held.put(name, entry);
+    }
+  }
+
+  private void add(String name, Field pod, boolean gated) {
+    Cohort cohort = Seat.of(pod, key.name()).map(seat -> cohortOf(pod, seat)).orElse(null);
+    Entry entry = new Entry(pod, cohort, gated);
+    entries.put(name, entry);
+    count(entry, 1);
+    if (gated && Cohort.isActive(pod)) {
+      held.put(name, entry);
+    }
+    if (cohort != null) {
+      cohort.add(pod);
+    }
+  }
+
+  private Cohort cohortOf(Field pod, Seat seat) {
+    return byRole
+        .computeIfAbsent(seat.role(), unused -> new TreeMap<>())
+        .computeIfAbsent(Cohort.idOf(pod, seat), id -> new Cohort(id, seat, pod));
+  }
+
+  private void forget(String name) {
+    sponsors.remove(name);
+    held.remove(name);
+    Entry entry = entries.remove(name);
+    if (entry == null) {
+      return;
+    }
+    count(entry, -1);
+    Cohort cohort = entry.cohort();
+    if (cohort != null) {
+      cohort.remove(entry.pod());
+      if (cohort.isEmpty()) {
+        byRole.computeIfPresent(
+            cohort.seat().role(),
+            (role, cohorts) -> {
+              cohorts.remove(cohort.id());
+              return cohorts.isEmpty() ? null : cohorts;
+            });
+      }
+    }
+  }
+
+  private void count(Entry entry, int change) {
+    Field pod = entry.pod();
+    pastGate += !entry.gated() && !Pods.isFinished(pod) ? change : 0;
+    unscheduled += Cohort.isActive(pod) && !Pods.hasNode(pod) ? change : 0;
+    succeeded += pod.get("status", "phase").is("Succeeded") ? change : 0;
+  }
+
+  /** The names of every pod known here. */
+  public List<String> names() {
+    return Stream.concat(entries.keySet().stream(), sponsors.keySet().stream()).toList();
+  }
+
+  /** Whether no pod names the group and no leader expects workers in it. */
+  public boolean isEmpty() {
+    return entries.isEmpty() && sponsors.isEmpty();
+  }
+
+  /** The pods that wait behind the gate, in line. */
+  Collection<Entry> held() {
+    return held.values();
+  }
+
+  Set<String> roles() {
+    return byRole.keySet();
+  }
+
+  Collection<Cohort> cohorts(String role) {
+    SortedMap<String, Cohort> cohorts = byRole.get(role);
+    return cohorts == null ? List.of() : cohorts.values();
+  }
+
+  /** The live LWS leaders whose workers belong in this group. */
+  Collection<Field> sponsors() {
+    return sponsors.values();
+  }
+
+  /** Whether the scheduler may have seen a pod of the group that has not finished. */
+  boolean hasPodsPastGate() {
+    return pastGate > 0;
+  }
+
+  boolean hasUnscheduledPods() {
+    return unscheduled > 0;
+  }
+
+  boolean hasSucceededPods() {
+    return succeeded > 0;
+  }
+}
