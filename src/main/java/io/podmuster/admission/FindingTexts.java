@@ -80,6 +80,6 @@ public final class FindingTexts {
   }
 
   private static String more(int count) {
-    return "and " + count + " more; podmuster check lists them all";
+    return "and " + count + " more; see podmuster check";
   }
 }

@@ -2,6 +2,7 @@ package io.podmuster.admission;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.JsonPatch;
+import io.podmuster.json.PatchTooLargeException;
 import io.podmuster.json.WrongTypeException;
 import io.podmuster.judge.Judge;
 import io.podmuster.kube.ClusterView;
@@ -75,6 +76,8 @@ public final class Mutating {
       return new Verdict(mutation.patch().operations(), hidden);
     } catch (Refusal refusal) {
       return refuse(refusal.finding());
+    } catch (PatchTooLargeException e) {
+      throw BadReviewException.tooLarge(String.valueOf(e.getMessage()));
     } catch (WrongTypeException e) {
       return refuse(
           new Finding(

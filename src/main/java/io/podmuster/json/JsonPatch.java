@@ -15,8 +15,12 @@ import java.util.List;
  * type.
  */
 public final class JsonPatch {
+  /** The most that the API server takes for a whole object. */
+  private static final int MAX_BYTES = 3 << 20;
+
   private final ObjectNode document;
   private final ArrayNode operations = Json.array();
+  private long bytes;
 
   /** Takes over {@code document} and changes it in place. */
   public JsonPatch(ObjectNode document) {
@@ -117,7 +121,21 @@ public final class JsonPatch {
     return nested;
   }
 
+  /** Roughly the value's length as JSON, without its keys. */
+  private static long size(JsonNode value) {
+    long size = value.isTextual() ? value.textValue().length() + 2L : 1;
+    for (JsonNode child : value) {
+      size += size(child) + 3;
+    }
+    return size;
+  }
+
   private void add(String pointer, JsonNode value) {
+    // A step is repeated for each container, so a small object could ask for gigabytes.
+    bytes += pointer.length() + size(value);
+    if (bytes > MAX_BYTES) {
+      throw new PatchTooLargeException(MAX_BYTES);
+    }
     // Later steps may change the value in the document, and this one must not see that.
     operations.addObject().put("op", "add").put("path", pointer).set("value", value.deepCopy());
   }

@@ -46,6 +46,11 @@ public final class Replica {
     process = new Daemon("podmuster", command, variables);
   }
 
+  /** One that belongs to no installation, for tests that need no cluster. */
+  public static Replica alone(List<String> flags, Map<String, String> environment) {
+    return new Replica(new ServiceProxy(), flags, environment);
+  }
+
   /** Waits for readiness, and then puts the replica behind the Service. */
   public Replica awaitReady() {
     process.await("a ready Podmuster", this::isReady);

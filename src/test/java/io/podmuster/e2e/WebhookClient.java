@@ -1,0 +1,86 @@
+package io.podmuster.e2e;
+
+import io.podmuster.e2e.harness.Answer;
+import io.podmuster.json.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+
+/** Calls one replica's HTTPS port directly, to send what an API server never would. */
+final class WebhookClient {
+  private final int port;
+  private final SSLContext tls;
+  private final HttpClient http;
+
+  WebhookClient(int port, SSLContext tls, HttpClient.Version version) {
+    this.port = port;
+    this.tls = tls;
+    this.http = HttpClient.newBuilder().version(version).sslContext(tls).build();
+  }
+
+  WebhookClient(int port, SSLContext tls) {
+    this(port, tls, HttpClient.Version.HTTP_1_1);
+  }
+
+  Answer post(String path, Object body) {
+    HttpResponse<String> response =
+        send(path, HttpRequest.BodyPublishers.ofString(body.toString())).join();
+    return new Answer(response.statusCode(), Json.parse(response.body()), List.of());
+  }
+
+  CompletableFuture<HttpResponse<String>> send(String path, HttpRequest.BodyPublisher body) {
+    return http.sendAsync(
+        HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + port + path + "?timeout=3s"))
+            .timeout(Duration.ofMinutes(2))
+            .header("Content-Type", "application/json")
+            .POST(body)
+            .build(),
+        HttpResponse.BodyHandlers.ofString());
+  }
+
+  SSLSocket connect() {
+    try {
+      SSLSocket socket = (SSLSocket) tls.getSocketFactory().createSocket("127.0.0.1", port);
+      socket.setSoTimeout(120_000);
+      socket.startHandshake();
+      return socket;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Declares a body and sends only its beginning. */
+  SSLSocket begin(String path, int length, String beginning) throws IOException {
+    SSLSocket socket = connect();
+    write(
+        socket,
+        "POST "
+            + path
+            + " HTTP/1.1\r\nHost: localhost\r\nContent-Length: "
+            + length
+            + "\r\n\r\n"
+            + beginning);
+    return socket;
+  }
+
+  static void write(SSLSocket socket, String text) throws IOException {
+    socket.getOutputStream().write(text.getBytes(StandardCharsets.UTF_8));
+    socket.getOutputStream().flush();
+  }
+
+  /** Everything up to the server's closing of the connection. */
+  static String rest(SSLSocket socket) throws IOException {
+    try (socket) {
+      return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    }
+  }
+}

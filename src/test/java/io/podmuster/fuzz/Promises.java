@@ -1,0 +1,169 @@
+package io.podmuster.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.zjsonpatch.JsonPatch;
+import io.podmuster.admission.BadReviewException;
+import io.podmuster.admission.Mutating;
+import io.podmuster.admission.Review;
+import io.podmuster.admission.ReviewReader;
+import io.podmuster.admission.ReviewWriter;
+import io.podmuster.admission.Validating;
+import io.podmuster.admission.Verdict;
+import io.podmuster.json.Field;
+import io.podmuster.json.Json;
+import io.podmuster.judge.Judge;
+import io.podmuster.judge.ObjectsView;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lookup;
+import io.podmuster.manifest.Document;
+import io.podmuster.manifest.Manifests;
+import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Reviews;
+import io.podmuster.workload.Adapters;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** What holds for any input at all. An exception that escapes here would be a 500 or a crash. */
+final class Promises {
+  private Promises() {}
+
+  static void mangledObject(Mangler mangler) {
+    Seed seed = mangler.pick(Seed.ALL);
+    boolean isUpdate = mangler.oneIn(3);
+    ObjectNode review =
+        isUpdate ? Reviews.toUpdate(seed.before(), seed.object()) : Reviews.toCreate(seed.object());
+    ObjectNode request = review.withObjectProperty("request");
+    String part = isUpdate && mangler.oneIn(3) ? "oldObject" : "object";
+    request.set(part, mangler.tree(request.get(part)));
+    assertThat(review(seed, Json.bytes(review))).as("an answer to %s", review).isTrue();
+  }
+
+  static void mangledScale(Mangler mangler) {
+    Seed seed = mangler.pick(Seed.ALL);
+    Kind parent = Kinds.of(Field.of(seed.object())).orElseThrow();
+    ObjectNode scale =
+        Fixtures.tree("{apiVersion: autoscaling/v1, kind: Scale, spec: {replicas: 3}}");
+    scale.set("metadata", seed.object().get("metadata"));
+    ObjectNode review = Reviews.toUpdate(scale, scale);
+    ObjectNode request = review.withObjectProperty("request").put("subResource", "scale");
+    request.putObject("resource").put("group", parent.group()).put("resource", parent.plural());
+    request.putObject("object").set("spec", mangler.tree(scale.get("spec")));
+    assertThat(review(seed, Json.bytes(review))).as("an answer to %s", review).isTrue();
+  }
+
+  static void mangledEnvelope(Mangler mangler) {
+    Seed seed = mangler.pick(Seed.ALL);
+    ObjectNode review = Reviews.toCreate(seed.object());
+    review(
+        seed,
+        mangler.oneIn(2) ? Json.bytes(mangler.tree(review)) : mangler.text(review.toString()));
+  }
+
+  static void mangledManifest(Mangler mangler) {
+    Seed seed = mangler.pick(Seed.ALL);
+    manifest(
+        seed,
+        mangler.oneIn(4) ? Json.bytes(mangler.tree(seed.object())) : mangler.text(seed.manifest()));
+  }
+
+  /** Returns whether the body was a review. */
+  static boolean review(Seed seed, byte[] body) {
+    try {
+      Review review = ReviewReader.read(body, body.length).review();
+      ClusterView cluster = confinedTo(review.namespace(), seed.cluster());
+      JsonNode validated =
+          respond(
+              review,
+              new Validating(seed::settings, cluster).review(review).toCompletableFuture().join());
+      assertThat(validated.has("patch")).isFalse();
+
+      JsonNode mutated = respond(review, new Mutating(seed::settings, cluster).review(review));
+      if (mutated.has("patch")) {
+        JsonNode patched =
+            JsonPatch.apply(
+                Json.mapper().readTree(mutated.get("patch").binaryValue()),
+                Json.mapper().readTree(body).at("/request/object"));
+        ObjectNode again = (ObjectNode) Json.mapper().readTree(body);
+        again.withObjectProperty("request").set("object", patched);
+        assertThat(
+                new Mutating(seed::settings, cluster)
+                    .review(Reviews.read(again.toString()))
+                    .patch())
+            .as("a second pass")
+            .isEmpty();
+      }
+      return true;
+    } catch (BadReviewException refused) {
+      assertThat(refused.getMessage()).startsWith("the ").doesNotContain("Exception", "jackson");
+      return false;
+    } catch (IOException | RuntimeException | AssertionError e) {
+      throw new AssertionError(
+          "for the body " + new String(body, StandardCharsets.UTF_8) + ": " + e, e);
+    }
+  }
+
+  static void manifest(Seed seed, byte[] text) {
+    try {
+      Manifests manifests = new Manifests(Fixtures.NAMESPACE);
+      manifests.add("input.yaml", text);
+      assertThat(manifests.problems())
+          .allSatisfy(problem -> assertThat(problem.at().line()).isPositive());
+      List<Field> objects = manifests.objects().stream().map(Document::root).toList();
+      Judge judge =
+          new Judge(
+              seed.settings(), new ObjectsView(objects, Fixtures.NAMESPACE, ClusterView.BLIND));
+      for (Document document : manifests.objects()) {
+        Kinds.of(document.root()).filter(Adapters::supports).stream()
+            .flatMap(
+                kind -> judge.judge(kind, document.root(), Fixtures.NAMESPACE).findings().stream())
+            .forEach(finding -> assertThat(document.locate(finding.field()).line()).isPositive());
+      }
+    } catch (RuntimeException | AssertionError e) {
+      throw new AssertionError(
+          "for the manifest\n" + new String(text, StandardCharsets.UTF_8) + "\n" + e, e);
+    }
+  }
+
+  private static JsonNode respond(Review review, Verdict verdict) throws IOException {
+    JsonNode response =
+        Json.mapper().readTree(ReviewWriter.write(review, verdict)).path("response");
+    assertThat(response.path("uid").asText()).isEqualTo(review.uid());
+    assertThat(response.at("/status/message").asText().isEmpty())
+        .isEqualTo(response.path("allowed").asBoolean());
+    String warnings =
+        response.path("warnings").valueStream().map(JsonNode::asText).collect(Collectors.joining());
+    assertThat(warnings).hasSizeLessThanOrEqualTo(4096).doesNotContainPattern("\\p{Cc}");
+    return response;
+  }
+
+  /** A message cannot reveal another namespace's objects if they are never looked at. */
+  private static ClusterView confinedTo(String allowed, ClusterView cluster) {
+    return new ClusterView() {
+      @Override
+      public Lookup get(Kind kind, String namespace, String name) {
+        check(kind, namespace);
+        return cluster.get(kind, namespace, name);
+      }
+
+      @Override
+      public Optional<List<Field>> list(Kind kind, String namespace) {
+        check(kind, namespace);
+        return cluster.list(kind, namespace);
+      }
+
+      private void check(Kind kind, String namespace) {
+        assertThat(kind.namespaced() ? namespace : allowed)
+            .as("the namespace of a %s that is read", kind)
+            .isEqualTo(allowed);
+      }
+    };
+  }
+}
