@@ -29,6 +29,7 @@ public final class Main {
     commands.put("serve", ServeCommand.class);
     commands.put("check", CheckCommand.class);
     commands.put("audit", AuditCommand.class);
+    commands.put("why", WhyCommand.class);
     commands.put("rules", RulesCommand.class);
     commands.put("release", ReleaseCommand.class);
     return commands;

@@ -23,8 +23,16 @@ public record Demand(Field queue, String noun, List<Part> parts) {
     parts = List.copyOf(parts);
   }
 
-  /** One of Kueue's pod sets. */
-  public record Part(String role, Field template, long count) {}
+  /**
+   * One of Kueue's pod sets.
+   *
+   * @param own false for other members of a pod group, of which a cache keeps only the requests
+   */
+  public record Part(String role, Field template, long count, boolean own) {
+    Part(String role, Field template, long count) {
+      this(role, template, count, true);
+    }
+  }
 
   /** The label that Kueue will read; absent if the workload names no queue. */
   public static Field queueOf(Workload workload) {

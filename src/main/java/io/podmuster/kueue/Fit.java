@@ -112,6 +112,9 @@ public record Fit(
     List<String> open = new ArrayList<>(offered);
     List<Flavors.Refusal> refusals = new ArrayList<>();
     for (Charged set : joined) {
+      if (!set.part().own()) {
+        continue;
+      }
       Field template = set.part().template();
       boolean occupiesNodes = !Resources.ofPod(template).only(resources::contains).isEmpty();
       open.removeIf(

@@ -76,9 +76,10 @@ public record PlainGroup(Field pod, String name, List<Field> others) {
             member ->
                 roles.merge(
                     role(member),
-                    new Demand.Part(Meta.name(member), member, 1),
+                    new Demand.Part(Meta.name(member), member, 1, roles.isEmpty()),
                     (first, next) ->
-                        new Demand.Part(first.role(), first.template(), first.count() + 1)));
+                        new Demand.Part(
+                            first.role(), first.template(), first.count() + 1, first.own())));
     return List.copyOf(roles.values());
   }
 

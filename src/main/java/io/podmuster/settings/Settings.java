@@ -33,4 +33,18 @@ public record Settings(
   public Settings {
     rules = Map.copyOf(rules);
   }
+
+  /** The same facts about the cluster, with every rule at its own severity. */
+  public Settings withoutPolicy() {
+    return new Settings(
+        Map.of(),
+        PolicySettings.DEFAULTS,
+        gang,
+        lws,
+        trainer,
+        queue,
+        offload,
+        certificates,
+        server);
+  }
 }

@@ -16,18 +16,16 @@ final class NoFlavor extends KueueRule {
   @Override
   void checkKueue(Subject subject, Queued queued, Report report) {
     for (Fit.Flavorless each : queued.fit().flavorless()) {
-      if (queued.isOwn(each.part())) {
-        report.add(
-            each.refusals().get(0).at(),
-            "No flavor of ClusterQueue %s can supply %s to these pods, so Kueue will never admit the workload: %s."
-                .formatted(
-                    queued.clusterQueueName(),
-                    String.join(", ", each.resources()),
-                    each.refusals().stream()
-                        .map(Flavors.Refusal::because)
-                        .collect(Collectors.joining("; "))),
-            "Change the pod's node selector, affinity, tolerations or topology to suit one flavor, or name another queue.");
-      }
+      report.add(
+          each.refusals().get(0).at(),
+          "No flavor of ClusterQueue %s can supply %s to these pods, so Kueue will never admit the workload: %s."
+              .formatted(
+                  queued.clusterQueueName(),
+                  String.join(", ", each.resources()),
+                  each.refusals().stream()
+                      .map(Flavors.Refusal::because)
+                      .collect(Collectors.joining("; "))),
+          "Change the pod's node selector, affinity, tolerations or topology to suit one flavor, or name another queue.");
     }
   }
 }

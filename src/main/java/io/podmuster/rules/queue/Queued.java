@@ -3,7 +3,6 @@ package io.podmuster.rules.queue;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
-import io.podmuster.kube.Meta;
 import io.podmuster.kueue.Demand;
 import io.podmuster.kueue.Fit;
 import io.podmuster.kueue.Holds;
@@ -96,11 +95,5 @@ final class Queued {
               .orElseGet(() -> new Fit(List.of(), List.of(), List.of()));
     }
     return fit;
-  }
-
-  /** False for the other members of a pod group, whose faults are reported on them. */
-  boolean isOwn(Demand.Part part) {
-    return !subject.workload().is(Kinds.POD)
-        || Meta.name(part.template()).equals(Meta.name(subject.workload().object()));
   }
 }

@@ -21,7 +21,7 @@ final class UncoveredResource extends KueueRule {
   void checkKueue(Subject subject, Queued queued, Report report) {
     Set<String> reported = new HashSet<>();
     for (Fit.Uncovered each : queued.fit().uncovered()) {
-      if (!queued.isOwn(each.part()) || !reported.add(each.resource())) {
+      if (!each.part().own() || !reported.add(each.resource())) {
         continue;
       }
       Field request = requestFor(each.resource(), each.part().template());

@@ -1,0 +1,163 @@
+package io.podmuster.why;
+
+import io.podmuster.gang.Gangs;
+import io.podmuster.gang.Level;
+import io.podmuster.json.Field;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.Pods;
+import io.podmuster.why.Cause.Stage;
+import io.podmuster.workload.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The groups and their pods. Groups that differ only in their names are shown once. */
+final class GroupSection {
+  private static final int MOST_SHOWN = 5;
+
+  private GroupSection() {}
+
+  static List<Branch> describe(Snapshot snapshot, List<Cause> causes) {
+    if (snapshot.groups().isEmpty()) {
+      return planned(snapshot);
+    }
+    boolean allMade = snapshot.expectedPods() > 0 && snapshot.livePods() >= snapshot.expectedPods();
+    Map<Object, List<Group>> alike = new LinkedHashMap<>();
+    snapshot.groups().stream()
+        .sorted(Comparator.comparing(GroupSection::leastProgress))
+        .forEach(
+            group -> {
+              explain(group, snapshot, allMade, causes);
+              Map<PodLines.Key, Long> states =
+                  group.pods().stream()
+                      .collect(Collectors.groupingBy(PodLines::keyOf, Collectors.counting()));
+              alike
+                  .computeIfAbsent(
+                      List.of(group.key().name().isEmpty(), state(group), states),
+                      unused -> new ArrayList<>())
+                  .add(group);
+            });
+    List<Branch> branches = new ArrayList<>();
+    for (List<Group> groups : alike.values()) {
+      Group first = groups.get(0);
+      List<Branch> lines = new ArrayList<>(PodLines.describe(first, snapshot, causes));
+      if (groups.size() > 1) {
+        lines.add(
+            Branch.leaf(
+                "the same in "
+                    + Texts.count(groups.size() - 1L, "more group")
+                    + ": "
+                    + Texts.names(
+                        groups.stream().skip(1).map(group -> group.key().name()).toList())));
+      }
+      branches.add(
+          new Branch(
+              first.key().name().isEmpty()
+                  ? "Pods in no group"
+                  : title(first) + ": " + state(first),
+              lines));
+    }
+    return Branch.atMost(MOST_SHOWN, branches, "group state");
+  }
+
+  /** The gangs of a workload that has no pods yet. */
+  private static List<Branch> planned(Snapshot snapshot) {
+    List<Branch> gangs = new ArrayList<>();
+    for (Workload workload : snapshot.workloads()) {
+      for (Level level : Level.values()) {
+        Gangs.at(level, workload)
+            .forEach(
+                gang ->
+                    gangs.add(
+                        Branch.leaf(
+                            "Gang%s%s: minimum %d, no members yet"
+                                .formatted(
+                                    gang.role().isEmpty() ? "" : " of " + gang.role(),
+                                    Gangs.isPerReplica(level, workload.shape())
+                                        ? " in each replica"
+                                        : "",
+                                    gang.minimum()))));
+      }
+    }
+    return snapshot.podsAreKnown() ? Branch.atMost(MOST_SHOWN, gangs, "gang") : List.of();
+  }
+
+  private static PodState leastProgress(Group group) {
+    return group.pods().stream()
+        .map(PodState::of)
+        .min(Comparator.naturalOrder())
+        .orElse(PodState.GATED);
+  }
+
+  private static String title(Group group) {
+    return group.key().noun()
+        + " "
+        + group.key().name()
+        + group.key().podGroup().map(kind -> " (" + kind.group() + ")").orElse("");
+  }
+
+  private static String state(Group group) {
+    String phase =
+        group
+            .podGroup()
+            .found()
+            .map(
+                found ->
+                    Meta.isTerminating(found)
+                        ? "being deleted"
+                        : found.get("status", "phase").text())
+            .orElse(group.podGroup().isAbsent() ? "does not exist" : "");
+    return (group.minimum() > 0 ? "minimum " + group.minimum() + ", " : "")
+        + Texts.count(group.members(), "member")
+        + (phase.isEmpty() ? "" : ", " + phase);
+  }
+
+  private static void explain(Group group, Snapshot snapshot, boolean allMade, List<Cause> causes) {
+    Kind kind = group.key().podGroup().orElse(null);
+    if (kind == null || leastProgress(group).compareTo(PodState.UNSCHEDULED) > 0) {
+      return;
+    }
+    String name = "PodGroup " + group.key().name();
+    Field podGroup = group.podGroup().found().orElse(Field.ABSENT);
+    if (snapshot.cluster().serves(kind) == ClusterView.Served.NO) {
+      if (group.pods().stream().anyMatch(pod -> Pods.hasGate(pod, Keys.POD_GROUP_GATE))) {
+        causes.add(
+            new Cause(
+                Stage.IMPOSSIBLE,
+                "the pods wait for a PodGroup, and the cluster does not serve " + kind.resource(),
+                "install that API, or recreate the pods for a scheduler whose PodGroups exist"));
+      }
+    } else if (group.podGroup().isAbsent()) {
+      causes.add(
+          new Cause(
+              Stage.POD_GROUP,
+              name + " does not exist",
+              group.isPodmusters()
+                  ? "Podmuster makes it, so see the Events and check that its controller is running"
+                  : "create it, or check the controller that should"));
+    } else if (Meta.isTerminating(podGroup)) {
+      causes.add(
+          new Cause(
+              Stage.POD_GROUP,
+              name + " is being deleted",
+              "if that lasts, look at its finalizers"));
+    } else if (podGroup.isPresent()
+        && group.members() < group.minimum()
+        && snapshot.podsAreKnown()) {
+      String what = "%s needs %d pods and has %d".formatted(name, group.minimum(), group.members());
+      causes.add(
+          allMade && snapshot.groups().size() == 1
+              ? new Cause(
+                  Stage.IMPOSSIBLE,
+                  what + ", which is all that the workload makes",
+                  "lower the minimum, or add pods to the group")
+              : new Cause(Stage.MEMBERS, what, "wait for the others, or create them"));
+    }
+  }
+}

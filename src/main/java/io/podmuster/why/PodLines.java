@@ -1,0 +1,153 @@
+package io.podmuster.why;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Conditions;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.LwsKeys;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.Pods;
+import io.podmuster.kueue.Holds;
+import io.podmuster.why.Cause.Stage;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** A group's pods, with one line for all that are in the same state. */
+final class PodLines {
+  private static final int MOST_SHOWN = 6;
+
+  /** Who lifts each gate, and when. */
+  private static final Map<String, String> GATES =
+      Map.of(
+          Keys.POD_GROUP_GATE,
+          "Podmuster lifts it once the PodGroup exists",
+          Keys.OFFLOAD_GATE,
+          "Podmuster keeps it while the pod is offloaded",
+          Holds.ADMISSION_GATE,
+          "Kueue lifts it once the Workload is admitted",
+          KueueKeys.PREFIX + "topology",
+          "Kueue lifts it on admission, or once the pod has its topology domain",
+          KueueKeys.PREFIX + "elastic-job",
+          "Kueue lifts it once the job's new size is admitted",
+          LwsKeys.REPLACEMENT_GATE,
+          "LWS lifts it once the group that this one replaces has gone",
+          "scheduling.volcano.sh/queue-allocation-gate",
+          "Volcano lifts it once its queue has room and no other gate is left");
+
+  private PodLines() {}
+
+  record Key(PodState state, List<String> gates, String detail) {}
+
+  static Key keyOf(Field pod) {
+    PodState state = PodState.of(pod);
+    String detail =
+        switch (state) {
+          case UNSCHEDULED ->
+              Conditions.of(pod, "PodScheduled").get("reason").is("SchedulingGated")
+                  ? ""
+                  : Conditions.of(pod, "PodScheduled").get("message").text();
+          case TROUBLED -> PodState.trouble(pod).orElse("");
+          case FAILED -> pod.get("status", "reason").text();
+          default -> "";
+        };
+    // The scheduler's second sentence is about preemption, and differs from pod to pod.
+    return new Key(
+        state,
+        state == PodState.GATED ? Pods.gates(pod) : List.of(),
+        Texts.quote(detail.split("\\. ", 2)[0]));
+  }
+
+  static List<Branch> describe(Group group, Snapshot snapshot, List<Cause> causes) {
+    Map<Key, List<Field>> alike =
+        group.pods().stream()
+            .sorted(Comparator.comparing(PodState::of))
+            .collect(
+                Collectors.groupingBy(PodLines::keyOf, LinkedHashMap::new, Collectors.toList()));
+    List<Branch> lines = new ArrayList<>();
+    alike.forEach(
+        (key, pods) -> {
+          List<Branch> details = new ArrayList<>();
+          key.gates()
+              .forEach(
+                  gate ->
+                      details.add(
+                          Branch.leaf(
+                              "gate "
+                                  + gate
+                                  + ": "
+                                  + GATES.getOrDefault(
+                                      gate, "whichever controller set it lifts it"))));
+          if (!key.detail().isEmpty()) {
+            details.add(Branch.leaf(key.detail()));
+          }
+          String subject = Texts.count(pods.size(), "pod");
+          lines.add(
+              new Branch(
+                  subject
+                      + " "
+                      + key.state()
+                      + ": "
+                      + Texts.names(pods.stream().map(Meta::name).toList()),
+                  details));
+          cause(key, pods.get(0), group, snapshot).ifPresent(causes::add);
+        });
+    return Branch.atMost(MOST_SHOWN, lines, "state");
+  }
+
+  private static Optional<Cause> cause(Key key, Field pod, Group group, Snapshot snapshot) {
+    String name = "pod " + Meta.name(pod);
+    return switch (key.state()) {
+      case GATED -> Optional.of(gated(name, key.gates(), group, snapshot));
+      case UNSCHEDULED ->
+          Optional.of(
+              key.detail().isEmpty()
+                  ? new Cause(
+                      Stage.SCHEDULING,
+                      "scheduler %s has said nothing of %s".formatted(Pods.scheduler(pod), name),
+                      "if that lasts, check that a scheduler of that name is running")
+                  : new Cause(
+                      Stage.SCHEDULING,
+                      "the scheduler cannot place %s now (%s)".formatted(name, key.detail()),
+                      "wait for other pods to finish, or add nodes"));
+      case TROUBLED ->
+          Optional.of(
+              new Cause(
+                  Stage.STARTING,
+                  "in " + name + ", " + key.detail(),
+                  "see that pod's Events and logs"));
+      case STARTING ->
+          Optional.of(
+              new Cause(
+                  Stage.STARTING,
+                  name + " has a node and is starting",
+                  "wait for its images and volumes"));
+      default -> Optional.empty();
+    };
+  }
+
+  private static Cause gated(String pod, List<String> gates, Group group, Snapshot snapshot) {
+    if (gates.contains(Keys.POD_GROUP_GATE) && group.podGroup().found().isPresent()) {
+      return new Cause(
+          Stage.GATE,
+          pod + " is still gated although its PodGroup exists",
+          "check that Podmuster's controller is running, or run podmuster release -n "
+              + snapshot.namespace());
+    }
+    String gate = gates.get(0);
+    if (gate.equals(Keys.OFFLOAD_GATE)) {
+      return new Cause(
+          Stage.GATE,
+          pod + " is offloaded, and its site has not started it",
+          "wait, or see its Events");
+    }
+    return new Cause(
+        Stage.GATE,
+        pod + " is behind gate " + gate,
+        GATES.getOrDefault(gate, "find the controller that set it, which must lift it"));
+  }
+}

@@ -1,0 +1,156 @@
+package io.podmuster.why;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Conditions;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Meta;
+import io.podmuster.kueue.Holds;
+import io.podmuster.why.Cause.Stage;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What the workload's own state says: finished, running, suspended, or short of pods. */
+final class Progress {
+  private static final String NOTHING = "there is nothing to do";
+
+  private Progress() {}
+
+  /** Adds at least one cause. */
+  static void explain(Snapshot snapshot, List<Cause> causes) {
+    settled(snapshot).ifPresent(causes::add);
+    for (Field each : snapshot.family().lineage()) {
+      Holds.suspension(each).ifPresent(field -> causes.add(suspended(snapshot, each, field)));
+    }
+    if (!snapshot.podsAreKnown()) {
+      causes.add(
+          new Cause(
+              Stage.UNKNOWN,
+              "the pods could not be read",
+              "ask for the right to list pods in " + snapshot.namespace()));
+    } else if (snapshot.livePods() < snapshot.expectedPods()) {
+      causes.add(shortOfPods(snapshot));
+    } else {
+      causes.add(
+          new Cause(
+              Stage.UNKNOWN,
+              "no pod is running and none is waiting",
+              "see the status of " + Texts.title(snapshot.family().top())));
+    }
+  }
+
+  private static Optional<Cause> settled(Snapshot snapshot) {
+    Field object = snapshot.family().object();
+    if (Meta.isTerminating(object)) {
+      List<String> finalizers =
+          object.get("metadata", "finalizers").items().stream().map(Field::text).toList();
+      return settled(
+          "Ending: " + Texts.title(object) + " is being deleted",
+          finalizers.isEmpty()
+              ? NOTHING
+              : "if that lasts, look at its finalizers (" + String.join(", ", finalizers) + ")");
+    }
+    Field phase =
+        Kinds.POD.describes(object)
+            ? object.get("status", "phase")
+            : object.get("status", "jobDeploymentStatus");
+    if (Conditions.isTrue(object, "Failed") || phase.is("Failed")) {
+      String reason =
+          Conditions.of(object, "Failed").get("reason").or(object.get("status", "reason")).text();
+      return settled(
+          "Finished: "
+              + Texts.title(object)
+              + " has failed"
+              + (reason.isEmpty() ? "" : " (" + reason + ")"),
+          "read the logs, and submit it again");
+    }
+    if (Stream.of("Complete", "Completed", "Succeeded", "JobFinished")
+        .anyMatch(type -> Conditions.isTrue(object, type) || phase.is(type))) {
+      return settled("Finished: " + Texts.title(object) + " has completed", NOTHING);
+    }
+    long running = snapshot.pods(PodState.RUNNING);
+    boolean waiting =
+        snapshot.family().pods().stream().anyMatch(pod -> PodState.of(pod).isWaiting());
+    if (running > 0 && !waiting && running + succeeded(snapshot) >= snapshot.expectedPods()) {
+      return settled(
+          "Running: " + (running == 1 ? "the pod is" : "all " + running + " pods are") + " running",
+          NOTHING);
+    }
+    if (!snapshot.podSets().isEmpty() && snapshot.expectedPods() == 0 && snapshot.livePods() == 0) {
+      return settled("Idle: " + Texts.title(object) + " asks for no pods", "scale it up to run it");
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Cause> settled(String what, String action) {
+    return Optional.of(new Cause(Stage.SETTLED, what, action));
+  }
+
+  /** A Job remembers pods that have succeeded and been removed. */
+  private static long succeeded(Snapshot snapshot) {
+    long counted =
+        Stream.concat(
+                Stream.of(snapshot.family().object()), snapshot.family().descendants().stream())
+            .filter(Kinds.JOB::describes)
+            .mapToLong(job -> job.get("status", "succeeded").numberOr(0))
+            .sum();
+    return Math.max(counted, snapshot.pods(PodState.SUCCEEDED));
+  }
+
+  private static Cause suspended(Snapshot snapshot, Field object, Field flag) {
+    boolean kueues = !snapshot.queueNames().isEmpty() && !Kinds.CRON_JOB.describes(object);
+    return new Cause(
+        Stage.SUSPENDED,
+        Texts.title(object) + " is suspended",
+        kueues ? "wait for Kueue to resume it" : "set " + flag.path() + " to false");
+  }
+
+  private static Cause shortOfPods(Snapshot snapshot) {
+    String made =
+        snapshot.livePods() == 0
+            ? "no pod exists"
+            : "%d of %d pods exist".formatted(snapshot.livePods(), snapshot.expectedPods());
+    Optional<Field> refusal =
+        snapshot.events().stream()
+            .filter(event -> event.get("reason").is("FailedCreate"))
+            .findFirst();
+    if (refusal.isPresent()) {
+      return new Cause(
+          Stage.REFUSED,
+          made
+              + ", since creating one failed ("
+              + Texts.quote(refusal.get().get("message").text())
+              + ")",
+          "remove that obstacle, and the controller will try again");
+    }
+    Field object = snapshot.family().object();
+    if (Kinds.CRON_JOB.describes(object) && object.get("status", "active").items().isEmpty()) {
+      return new Cause(
+          Stage.CREATION,
+          "the CronJob has no active Job",
+          "wait for its schedule (" + object.get("spec", "schedule").text() + ")");
+    }
+    if (snapshot.pods(PodState.FAILED) > 0) {
+      return new Cause(
+          Stage.CREATION,
+          made + ", and " + snapshot.pods(PodState.FAILED) + " failed",
+          "read their logs while the controller backs off");
+    }
+    return snapshot.podSets().stream()
+        .flatMap(set -> set.order().stream())
+        .findFirst()
+        .filter(order -> snapshot.livePods() > 0)
+        .map(
+            order ->
+                new Cause(
+                    Stage.CREATION, made + ", and " + order.because(), "wait for the earlier pods"))
+        .orElseGet(
+            () ->
+                new Cause(
+                    Stage.CREATION,
+                    made,
+                    "if that lasts, check that the "
+                        + object.get("kind").text()
+                        + " controller is running"));
+  }
+}

@@ -1,0 +1,219 @@
+package io.podmuster.why;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Conditions;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.Pods;
+import io.podmuster.kube.Quantity;
+import io.podmuster.kube.Resources;
+import io.podmuster.kueue.Holds;
+import io.podmuster.why.Cause.Stage;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The queues that the workload is in, and what Kueue says of it. */
+final class QueueSection {
+  private static final int MOST_STATES = 5;
+  private static final Set<String> FINAL_REASONS = Set.of("ExceedsMaxQuota", "NoMatchingFlavor");
+
+  private QueueSection() {}
+
+  static List<Branch> describe(Snapshot snapshot, List<Cause> causes) {
+    List<Field> workloads = snapshot.kueueWorkloads().orElse(List.of());
+    Set<String> names = new LinkedHashSet<>(snapshot.queueNames());
+    workloads.forEach(workload -> names.add(workload.get("spec", "queueName").text()));
+    List<Branch> queues = new ArrayList<>();
+    for (String name : names) {
+      List<Field> queued =
+          workloads.stream()
+              .filter(workload -> workload.get("spec", "queueName").is(name))
+              .toList();
+      queues.add(
+          new Branch(
+              "Kueue queue " + name + ": " + kueueQueue(name, snapshot),
+              workloads(queued, causes)));
+    }
+    if (!names.isEmpty() && snapshot.kueueWorkloads().filter(List::isEmpty).isPresent()) {
+      withoutWorkload(snapshot).ifPresent(causes::add);
+    }
+    snapshot.groups().stream()
+        .flatMap(group -> group.podGroup().found().stream())
+        .filter(Kinds.VOLCANO_POD_GROUP::describes)
+        .map(podGroup -> podGroup.get("spec", "queue").textOr("default"))
+        .distinct()
+        .forEach(
+            name ->
+                queues.add(
+                    Branch.leaf("Volcano queue " + name + ": " + volcanoQueue(name, snapshot))));
+    return queues;
+  }
+
+  private static String kueueQueue(String name, Snapshot snapshot) {
+    Lookup local = snapshot.cluster().get(Kinds.LOCAL_QUEUE, snapshot.namespace(), name);
+    return state(
+        local,
+        queue -> {
+          String clusterQueue = queue.get("spec", "clusterQueue").text();
+          return activity(queue)
+              + ", in ClusterQueue "
+              + clusterQueue
+              + " ("
+              + state(
+                  snapshot.cluster().get(Kinds.CLUSTER_QUEUE, "", clusterQueue),
+                  found -> activity(found) + load(found))
+              + ")";
+        });
+  }
+
+  private static String activity(Field queue) {
+    String stop = queue.get("spec", "stopPolicy").textOr("None");
+    Field active = Conditions.of(queue, "Active");
+    if (!stop.equals("None")) {
+      return "stopped by " + stop;
+    }
+    return active.get("status").is("False") ? "inactive: " + active.get("reason").text() : "open";
+  }
+
+  private static String load(Field queue) {
+    Field status = queue.get("status");
+    return status.get("pendingWorkloads").isAbsent()
+        ? ""
+        : ", %d admitted, %d waiting"
+            .formatted(
+                status.get("admittedWorkloads").numberOr(0),
+                status.get("pendingWorkloads").numberOr(0));
+  }
+
+  private static String volcanoQueue(String name, Snapshot snapshot) {
+    return state(
+        snapshot.cluster().get(Kinds.VOLCANO_QUEUE, "", name),
+        queue -> {
+          String capability =
+              Resources.of(queue.get("spec", "capability")).amounts().entrySet().stream()
+                  .map(
+                      each -> Quantity.format(each.getKey(), each.getValue()) + " " + each.getKey())
+                  .collect(Collectors.joining(", "));
+          return queue.get("status", "state").textOr("Open").toLowerCase(Locale.ROOT)
+              + (capability.isEmpty() ? "" : ", at most " + capability);
+        });
+  }
+
+  private static String state(Lookup queue, Function<Field, String> ofFound) {
+    return queue.found().map(ofFound).orElse(queue.isAbsent() ? "does not exist" : "state unknown");
+  }
+
+  private static List<Branch> workloads(List<Field> workloads, List<Cause> causes) {
+    Map<String, List<String>> byState = new LinkedHashMap<>();
+    for (Field workload : workloads) {
+      byState
+          .computeIfAbsent(explain(workload, causes), unused -> new ArrayList<>())
+          .add(Meta.name(workload));
+    }
+    List<Branch> lines = new ArrayList<>();
+    byState.forEach(
+        (state, names) ->
+            lines.add(
+                Branch.leaf(
+                    (names.size() == 1 ? "Workload " : "Workloads ")
+                        + Texts.names(names)
+                        + ": "
+                        + state)));
+    return Branch.atMost(MOST_STATES, lines, "state");
+  }
+
+  private static String explain(Field workload, List<Cause> causes) {
+    String name = "Workload " + Meta.name(workload);
+    if (Conditions.isTrue(workload, "Finished")) {
+      return "finished";
+    }
+    if (workload.get("spec", "active").isPresent() && !workload.get("spec", "active").isTrue()) {
+      causes.add(
+          new Cause(
+              Stage.IMPOSSIBLE,
+              "Kueue's " + name + " is deactivated",
+              "see its Events for the reason, then set its spec.active to true"));
+      return "deactivated";
+    }
+    if (Conditions.isTrue(workload, "Admitted")) {
+      return "admitted";
+    }
+    String gatedBy = workload.annotation(Holds.GATED_BY).text();
+    if (!gatedBy.isEmpty()) {
+      causes.add(
+          new Cause(
+              Stage.QUEUE,
+              "Kueue reserves nothing while " + Holds.GATED_BY + " lists " + gatedBy,
+              "check that this controller is running, or remove it from the annotation"));
+      return "held by " + gatedBy;
+    }
+    if (Conditions.isTrue(workload, "QuotaReserved")) {
+      String checks =
+          workload.get("status", "admissionChecks").items().stream()
+              .filter(check -> !check.get("state").is("Ready"))
+              .map(check -> check.get("name").text())
+              .collect(Collectors.joining(", "));
+      String awaited = checks.isEmpty() ? "admission" : "admission check " + checks;
+      causes.add(
+          new Cause(
+              Stage.QUEUE,
+              name + " has its quota and waits for " + awaited,
+              "wait, or ask whoever runs the queue's checks"));
+      return "has quota, waits for " + awaited;
+    }
+    return waitingForQuota(workload, causes);
+  }
+
+  private static String waitingForQuota(Field workload, List<Cause> causes) {
+    Field reserved = Conditions.of(workload, "QuotaReserved");
+    String message = Texts.quote(reserved.get("message").text());
+    String queue = workload.get("spec", "queueName").text();
+    // With several pod sets, Kueue's reason can follow from flavors that it chose for today's load.
+    if (FINAL_REASONS.contains(reserved.get("reason").text())
+        && workload.get("spec", "podSets").items().size() == 1) {
+      causes.add(
+          new Cause(
+              Stage.IMPOSSIBLE,
+              "Kueue finds that queue %s cannot hold the workload (%s)".formatted(queue, message),
+              "ask for less, or name another queue"));
+    } else {
+      causes.add(
+          new Cause(
+              Stage.QUEUE,
+              "the workload waits for quota in queue " + queue,
+              "wait for other workloads to finish, or ask for less"));
+    }
+    return "waiting" + (message.isEmpty() ? "" : " (" + message + ")");
+  }
+
+  private static Optional<Cause> withoutWorkload(Snapshot snapshot) {
+    Field top = snapshot.family().top();
+    boolean gated =
+        snapshot.family().pods().stream().anyMatch(pod -> Pods.hasGate(pod, Holds.ADMISSION_GATE));
+    if (!gated && (Holds.suspension(top).isEmpty() || Kinds.CRON_JOB.describes(top))) {
+      return Optional.empty();
+    }
+    long total = top.annotation(KueueKeys.POD_GROUP_TOTAL_COUNT).numberInText().orElse(0);
+    return Optional.of(
+        snapshot.livePods() < total
+            ? new Cause(
+                Stage.QUEUE,
+                "Kueue waits for all %d pods of the group, and has %d"
+                    .formatted(total, snapshot.livePods()),
+                "create the others")
+            : new Cause(
+                Stage.QUEUE,
+                "Kueue has made no Workload for it",
+                "if that lasts, check that Kueue is running and manages this kind and namespace"));
+  }
+}

@@ -1,0 +1,70 @@
+package io.podmuster.why;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Meta;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Puts counts, names and other programs' messages into lines. */
+final class Texts {
+  /** Puts worker-2 before worker-10. */
+  static final Comparator<String> NATURAL =
+      Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+
+  private static final int NAMES_SHOWN = 3;
+  private static final int LONGEST_QUOTE = 300;
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}]+");
+  private static final Pattern SENTENCE_END = Pattern.compile("(?<=[.?]) (?=[A-Z])");
+  private static final Pattern PLAIN_WORD =
+      Pattern.compile(
+          "(?!(Kueue|Volcano|Kubernetes|Podmuster|Trainer|Flux|Ray|Job|Deployment)\\b)[A-Z][a-z]*\\b");
+
+  private Texts() {}
+
+  static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  static String names(List<String> names) {
+    return names.size() <= NAMES_SHOWN + 1
+        ? String.join(", ", names)
+        : String.join(", ", names.subList(0, NAMES_SHOWN))
+            + " and "
+            + (names.size() - NAMES_SHOWN)
+            + " more";
+  }
+
+  /** "Job train". */
+  static String title(Field object) {
+    return object.get("kind").text() + " " + Meta.name(object);
+  }
+
+  /** Anyone in a namespace can write an Event, and must not be able to steer a terminal with it. */
+  static String printable(String text) {
+    return UNPRINTABLE.matcher(text).replaceAll(" ");
+  }
+
+  /** Another program's message, cut short and without its full stop. */
+  static String quote(String message) {
+    String text = message.strip();
+    if (text.length() > LONGEST_QUOTE) {
+      return text.substring(0, LONGEST_QUOTE) + "…";
+    }
+    return text.endsWith(".") ? text.substring(0, text.length() - 1) : text;
+  }
+
+  /** The first statement of a text, to go in the middle of a sentence. */
+  static String clause(String sentences) {
+    String first =
+        quote(
+            SENTENCE_END
+                .splitAsStream(sentences)
+                .filter(each -> !each.endsWith("?"))
+                .findFirst()
+                .orElse(sentences));
+    return PLAIN_WORD.matcher(first).lookingAt()
+        ? Character.toLowerCase(first.charAt(0)) + first.substring(1)
+        : first;
+  }
+}
