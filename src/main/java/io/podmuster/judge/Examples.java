@@ -1,7 +1,6 @@
 package io.podmuster.judge;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.manifest.Document;
@@ -36,7 +35,8 @@ public record Examples(String bad, String good, String settings, String before) 
     String namespace = last.get("metadata", "namespace").textOr(NAMESPACE);
     Judge judge =
         new Judge(
-            SettingsLoader.parse(settings), new ObjectsView(objects, NAMESPACE, ClusterView.BLIND));
+            SettingsLoader.parse(settings),
+            new ObjectsView(objects, NAMESPACE, ServedApis.statedIn(example)));
     if (before.isEmpty()) {
       return judge.judge(kind, last, namespace).findings();
     }

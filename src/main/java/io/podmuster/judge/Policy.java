@@ -2,6 +2,7 @@ package io.podmuster.judge;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.rules.Exemption;
@@ -26,9 +27,6 @@ import java.util.stream.Stream;
 
 /** The settings' policy as it holds in one namespace. */
 public final class Policy {
-  /** Followed by a rule id, the annotation whose value says why the workload breaks that rule. */
-  public static final String EXEMPT_PREFIX = "exempt.podmuster.io/";
-
   private final Settings settings;
   private final List<NamespacePolicy> matching = new ArrayList<>();
 
@@ -96,7 +94,7 @@ public final class Policy {
     List<Finding> enforced = new ArrayList<>();
     List<Exemption> exemptions = new ArrayList<>();
     for (Finding finding : findings) {
-      Field wish = object.annotation(EXEMPT_PREFIX + finding.rule());
+      Field wish = object.annotation(Keys.EXEMPT_PREFIX + finding.rule());
       if (wish.isAbsent()) {
         enforced.add(finding);
       } else if (!isExemptable(finding.rule())) {

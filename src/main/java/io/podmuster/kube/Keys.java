@@ -12,6 +12,9 @@ public final class Keys {
   public static final String MIN_COUNT = PREFIX + "min-count";
   public static final String OFFLOAD = PREFIX + "offload";
 
+  /** Followed by a rule id, the annotation whose value says why the workload breaks that rule. */
+  public static final String EXEMPT_PREFIX = "exempt." + PREFIX;
+
   public static final String GROUP = PREFIX + "group";
   public static final String ROLE = PREFIX + "role";
   public static final String RANK = PREFIX + "rank";

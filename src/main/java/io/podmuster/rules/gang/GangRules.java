@@ -5,7 +5,39 @@ import java.util.List;
 
 /** The rules about gangs that are ambiguous or can never form. */
 public final class GangRules {
-  public static final List<Rule> ALL = List.of(new TwoMechanisms());
+  public static final List<Rule> ALL =
+      List.of(
+          new UnknownLevel(),
+          new TemplatesDisagree(),
+          new TwoMechanisms(),
+          new NoGroupNamed(),
+          new NoIdentity(),
+          new BadMinCount(),
+          new CutShort(),
+          new MinimumFixed(),
+          new UnmappedScheduler(),
+          new ApiNotServed(),
+          new InvalidGroup(),
+          new TooFewPods(),
+          new StartOrderDeadlock(),
+          new ShortLastWave(),
+          new MinimumBelowNeed(),
+          new SplitSchedulers(),
+          new SplitPriority(),
+          new CompetingMarkers(),
+          new UnreadMarker(),
+          new SharedGroup(),
+          new GatedWithNode(),
+          new PinnedMember(),
+          new VolcanoKeyIgnored(),
+          new VolcanoTaskMinimum(),
+          new KaiNameReplaced(),
+          new YunikornTaskGroups(),
+          new KoordinatorNoMinimum(),
+          new RayLabelValue(),
+          new AboveKueueCount(),
+          new AdmittedInParts(),
+          new MisplacedKey());
 
   private GangRules() {}
 }

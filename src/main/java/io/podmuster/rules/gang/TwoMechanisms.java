@@ -1,34 +1,59 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Level;
-import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.Rule;
-import io.podmuster.rules.Subject;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Workload;
 
-final class TwoMechanisms extends Rule {
+final class TwoMechanisms extends GangRule {
   TwoMechanisms() {
     super(
         "gang.two-mechanisms",
         Severity.DENY,
-        "Podmuster is asked to make the PodGroup, and so is something else. A pod can be in only one group.");
+        "Podmuster is asked to make the PodGroup, and the workload gets one in another way too. Only a warning where the two belong to different schedulers, or the second needs an operator's setting.");
   }
 
   @Override
-  public void check(Subject subject, Report report) {
-    Workload workload = subject.workload();
-    Field scheduling = workload.spec().get("scheduling");
-    if (workload.hasShape(Kinds.LEADER_WORKER_SET)
-        && scheduling.isPresent()
-        && workload.templates().stream()
-            .anyMatch(template -> Level.of(template).orElse(Level.EXISTING) != Level.EXISTING)) {
-      report.add(
-          scheduling,
-          "Both spec.scheduling and the label podmuster.io/gang ask for PodGroups, but a pod can be in only one.",
-          "Remove one of them, or set the label to \"existing\".");
+  void check(Plan plan, Report report) {
+    for (Member member : plan.members()) {
+      if (!member.isGroupedByPodmuster()) {
+        continue;
+      }
+      for (Mechanism other : member.mechanisms()) {
+        boolean ofLws =
+            other.type() == Mechanism.Type.CONTROLLER
+                && plan.workload().hasShape(Kinds.LEADER_WORKER_SET);
+        boolean clashes =
+            ofLws
+                || (other.type() != Mechanism.Type.ANNOTATION
+                    && other.system().isPresent()
+                    && other.system().equals(member.scheduler()));
+        String fix =
+            "Remove one of them, or set the label to \"existing\", with which Podmuster only waits for the other's group.";
+        if (clashes) {
+          report.add(
+              other.at(),
+              "Both this field and the label %s ask for a PodGroup, but a pod can be in only one."
+                  .formatted(Keys.GANG),
+              fix);
+        } else if (other.asksForGang()) {
+          report.addDoubtful(
+              other.at(),
+              "This field asks %s for a gang, and the label %s asks Podmuster for another. The scheduler will honour only one."
+                  .formatted(
+                      other.system().map(GangSystem::toString).orElse("the operator"), Keys.GANG),
+              other.type() == Mechanism.Type.ANNOTATION
+                  ? "Remove it; the annotation %s sets Podmuster's minimum."
+                      .formatted(Keys.MIN_COUNT)
+                  : fix);
+        }
+      }
+      if (Plan.isUnderLwsVolcano(plan.subject()) && member.mechanisms().isEmpty()) {
+        report.addDoubtful(
+            member.template().label(Keys.GANG),
+            "The setting lws.provider says that LeaderWorkerSet makes a Volcano PodGroup for every replica itself, so Podmuster will make none.",
+            "Set the label to \"existing\", or remove it.");
+      }
     }
   }
 }

@@ -10,7 +10,6 @@ import io.podmuster.rules.lwsscheduling.Scheduling.Group;
 import io.podmuster.settings.LwsSettings;
 import io.podmuster.settings.LwsSettings.ControllerProvider;
 import io.podmuster.settings.Provider;
-import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +36,7 @@ final class UnsupportedScheduling extends Rule {
       checkVolcano(scheduling, report);
     } else if (lws.provider() == ControllerProvider.NONE && usesVolcano(subject)) {
       checkVolcano(scheduling, report.doubtfulUnless(false));
-    } else if (lws.provider() == ControllerProvider.NONE && !lws.equals(Settings.DEFAULTS.lws())) {
+    } else if (lws.provider() == ControllerProvider.NONE && lws.standIn()) {
       report.addDoubtful(
           scheduling.field(),
           "The setting lws.provider says that the LeaderWorkerSet controller has no scheduler provider; it will then create no leaders.",

@@ -1,0 +1,78 @@
+package io.podmuster.rules.gang;
+
+import io.podmuster.gang.GroupLink;
+import io.podmuster.json.Field;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Pods;
+import io.podmuster.rules.Report;
+import io.podmuster.rules.Subject;
+import io.podmuster.settings.Provider;
+import io.podmuster.settings.Severity;
+
+final class ApiNotServed extends GangRule {
+  ApiNotServed() {
+    super(
+        "gang.api-not-served",
+        Severity.WARN,
+        "The cluster does not serve the gang API that the workload uses. Podmuster holds the pods until it does; without Podmuster's label they start one by one.");
+  }
+
+  @Override
+  void check(Plan plan, Report report) {
+    ClusterView cluster = plan.subject().cluster();
+    for (Member member : plan.members()) {
+      if (member.bypassesScheduler()) {
+        continue;
+      }
+      if (member.isGroupedByPodmuster()) {
+        checkProvider(member, plan.subject(), report);
+        continue;
+      }
+      for (Mechanism each : member.mechanisms()) {
+        boolean judgedWithLws =
+            each.type() == Mechanism.Type.CONTROLLER
+                && plan.workload().hasShape(Kinds.LEADER_WORKER_SET);
+        boolean held = member.level().isPresent();
+        each.system()
+            .filter(
+                system -> system != GangSystem.KOORDINATOR && each.asksForGang() && !judgedWithLws)
+            .flatMap(GangSystem::podGroupKind)
+            .filter(kind -> cluster.serves(kind) == ClusterView.Served.NO)
+            .ifPresent(
+                kind ->
+                    report.add(
+                        each.at(),
+                        "The cluster does not serve %s, so %s."
+                            .formatted(
+                                kind.resource(),
+                                held
+                                    ? "Podmuster will hold the pods until it does"
+                                    : "there will be no gang"),
+                        "Use a gang scheduler that the cluster has, or ask an administrator to enable this one."));
+      }
+      Field old = member.set().spec().get("workloadRef");
+      if (old.isPresent() && cluster.serves(Kinds.NATIVE_POD_GROUP) == ClusterView.Served.YES) {
+        report.add(
+            old,
+            "Kubernetes 1.36 removed workloadRef, so this cluster will drop the field and start the pods one by one.",
+            "Name a PodGroup in spec.schedulingGroup.podGroupName, or use the label %s."
+                .formatted(Keys.GANG));
+      }
+    }
+  }
+
+  private static void checkProvider(Member member, Subject subject, Report report) {
+    String scheduler = Pods.scheduler(member.template());
+    Provider provider = subject.settings().gang().providerOf(scheduler).orElse(null);
+    if (provider != null
+        && subject.cluster().serves(GroupLink.podGroupKind(provider)) == ClusterView.Served.NO) {
+      report.add(
+          member.schedulerName(),
+          "The setting gang.schedulers maps \"%s\" to %s, but the cluster does not serve %s. Podmuster will hold the pods until it does."
+              .formatted(scheduler, provider, GroupLink.podGroupKind(provider).resource()),
+          "Name a gang scheduler that the cluster has, or ask an administrator to enable the API or change the setting.");
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package io.podmuster.rules.gang;
+
+import io.podmuster.gang.Gang;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.KueueKeys;
+import io.podmuster.rules.Report;
+import io.podmuster.rules.gang.StatedGang.Source;
+import io.podmuster.settings.Severity;
+import io.podmuster.workload.PodSet;
+import io.podmuster.workload.StartOrder;
+import io.podmuster.workload.Workload;
+
+final class BadMinCount extends GangRule {
+  BadMinCount() {
+    super(
+        "gang.bad-min-count",
+        Severity.DENY,
+        "The annotation podmuster.io/min-count is no positive number, differs within a gang, is missing on a bare pod, or asks for more pods than exist before the first is scheduled.");
+  }
+
+  @Override
+  void check(Plan plan, Report report) {
+    for (Member member : plan.members()) {
+      Field minCount = member.template().annotation(Keys.MIN_COUNT);
+      if (minCount.isAbsent()) {
+        continue;
+      }
+      if (member.isGroupedByPodmuster() && !isValid(minCount)) {
+        report.add(
+            minCount,
+            "The minimum %s is no whole number from 1 to %d in quotes, so Podmuster will refuse the pods."
+                .formatted(minCount.node(), Integer.MAX_VALUE),
+            "Write the number of pods that must start together, such as \"4\".");
+      } else if (isIgnored(member, plan)) {
+        report.addDoubtful(
+            minCount,
+            "Podmuster makes no PodGroup for these pods, so the minimum has no effect.",
+            "Set the label %s on the same template to workload, replica or role, or remove the annotation."
+                .formatted(Keys.GANG));
+      }
+    }
+    for (StatedGang gang : plan.gangs(Source.PODMUSTER)) {
+      if (plan.workload().is(Kinds.POD)) {
+        checkBarePod(gang, plan.workload().object(), report);
+      } else if (gang.explicit() && isValid(gang.at())) {
+        checkAgreement(gang, report);
+        if (plan.showsAllPods()
+            && gang.isCountable()
+            && gang.needsMoreThan(gang.gang().firstWave())) {
+          checkReach(gang, report.doubtfulUnless(!isResizedByController(plan)));
+        }
+      }
+    }
+  }
+
+  private static boolean isIgnored(Member member, Plan plan) {
+    Field template = member.template();
+    return member.level().isPresent()
+        ? !member.isGroupedByPodmuster()
+        : template.label(Keys.GANG).isAbsent()
+            && template.label(Keys.OFFLOAD).isAbsent()
+            && !plan.isRuntime();
+  }
+
+  private static boolean isValid(Field minCount) {
+    long value = minCount.numberInText().orElse(0);
+    return value >= 1 && value <= Integer.MAX_VALUE;
+  }
+
+  private static void checkBarePod(StatedGang gang, Field pod, Report report) {
+    if (pod.annotation(Keys.MIN_COUNT).isAbsent() && !isValid(gang.at())) {
+      report.add(
+          pod.annotation(Keys.MIN_COUNT),
+          "A bare pod does not show how large its gang is, and this one does not say.",
+          "Set the annotation %s to the number of pods that must start together."
+              .formatted(Keys.MIN_COUNT));
+    }
+  }
+
+  private static void checkAgreement(StatedGang gang, Report report) {
+    for (PodSet set : gang.sets()) {
+      Field other = set.template().annotation(Keys.MIN_COUNT);
+      if (isValid(other) && !other.numberInText().equals(gang.minimum())) {
+        report.add(
+            other,
+            "Role %s gives the minimum as %s, but an earlier role of the same gang as %s."
+                .formatted(set.role(), other.text(), gang.at().text()),
+            "The minimum counts the whole gang: give its templates the same value.");
+      }
+    }
+  }
+
+  private static void checkReach(StatedGang stated, Report report) {
+    Gang gang = stated.gang();
+    String reason =
+        stated.needsMoreThan(gang.size())
+            ? "it has only " + Plan.pods(gang.size())
+            : "only %d can be scheduled at first: %s"
+                .formatted(
+                    gang.firstWave(),
+                    gang.cutShortBy().map(StartOrder::because).orElse("the others wait"));
+    report.add(
+        stated.at(),
+        "%s would wait for %s pods, but %s.".formatted(stated.title(), stated.at().text(), reason),
+        "Lower the minimum to %d, or remove it and Podmuster derives it."
+            .formatted(gang.firstWave()));
+  }
+
+  /**
+   * Kueue and Ray's autoscaler shrink a workload themselves. The group's minimum follows, so they
+   * are not stopped.
+   */
+  private static boolean isResizedByController(Plan plan) {
+    Workload workload = plan.workload();
+    return plan.subject().previous().isPresent()
+        && (workload.body().annotation(KueueKeys.JOB_MIN_PARALLELISM).isPresent()
+            || workload.spec().get("enableInTreeAutoscaling").isTrue());
+  }
+}

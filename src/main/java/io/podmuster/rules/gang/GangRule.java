@@ -1,0 +1,23 @@
+package io.podmuster.rules.gang;
+
+import io.podmuster.rules.Report;
+import io.podmuster.rules.Rule;
+import io.podmuster.rules.Subject;
+import io.podmuster.settings.Severity;
+
+/** A rule about the gang as a whole, which only the workload that defines the gang can show. */
+abstract class GangRule extends Rule {
+  GangRule(String id, Severity severity, String summary) {
+    super(id, severity, summary);
+  }
+
+  @Override
+  public final void check(Subject subject, Report report) {
+    Plan plan = subject.derive(Plan.class, Plan::new);
+    if (!plan.isPartOfAnother()) {
+      check(plan, report.doubtfulUnless(plan.isFinal()));
+    }
+  }
+
+  abstract void check(Plan plan, Report report);
+}

@@ -1,0 +1,41 @@
+package io.podmuster.rules.gang;
+
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Kinds;
+import io.podmuster.rules.Report;
+import io.podmuster.rules.Subject;
+import io.podmuster.settings.Severity;
+
+final class KoordinatorNoMinimum extends GangRule {
+  KoordinatorNoMinimum() {
+    super(
+        "gang.koordinator-no-minimum",
+        Severity.WARN,
+        "The pods name a Koordinator gang that has neither a minimum nor a PodGroup, so they wait until a PodGroup appears.");
+  }
+
+  @Override
+  void check(Plan plan, Report report) {
+    for (StatedGang gang : plan.gangs()) {
+      if (gang.isOf(GangSystem.KOORDINATOR)
+          && gang.podGroup().isAbsent()
+          && gang.sets().stream()
+              .allMatch(
+                  set -> GangSystem.koordinatorMinimum(set.template()).numberInText().isEmpty())
+          && lacksPodGroup(gang, plan.subject())) {
+        report.add(
+            gang.at(),
+            "Gang \"%s\" has no minimum, so Koordinator will hold the pods until a PodGroup of that name appears."
+                .formatted(gang.at().text()),
+            "Add the annotation gang.scheduling.koordinator.sh/min-available, or create the PodGroup.");
+      }
+    }
+  }
+
+  /** The annotation is the form for gangs without a PodGroup, so there its absence is assumed. */
+  private static boolean lacksPodGroup(StatedGang gang, Subject subject) {
+    return gang.sets().get(0).template().annotation(GangSystem.KOORDINATOR_ANNOTATION).isPresent()
+        || subject.cluster().serves(Kinds.KOORDINATOR_POD_GROUP) == ClusterView.Served.NO
+        || subject.lookup(Kinds.KOORDINATOR_POD_GROUP, gang.at().text()).isAbsent();
+  }
+}

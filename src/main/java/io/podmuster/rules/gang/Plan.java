@@ -1,0 +1,111 @@
+package io.podmuster.rules.gang;
+
+import io.podmuster.gang.Membership;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Kinds;
+import io.podmuster.rules.Subject;
+import io.podmuster.settings.LwsSettings;
+import io.podmuster.workload.Workload;
+import io.podmuster.workload.trainer.TrainingRuntime;
+import java.util.List;
+
+/** What a workload says about gangs, worked out once for all the rules. */
+final class Plan {
+  /** Far above any real workload; dividing more into groups would take quadratic time. */
+  private static final int MAX_POD_SETS = 256;
+
+  private final Subject subject;
+  private final boolean partOfAnother;
+  private final List<Member> members;
+  private final List<StatedGang> gangs;
+
+  Plan(Subject subject) {
+    Workload workload = subject.workload();
+    this.subject = subject;
+    this.partOfAnother = isPartOfAnother(workload);
+    this.members =
+        workload.members().stream()
+            .map(set -> Member.of(set, workload, subject.settings()))
+            .toList();
+    this.gangs =
+        partOfAnother || members.size() > MAX_POD_SETS
+            ? List.of()
+            : new GangReader(subject, members).read();
+  }
+
+  /** A pod's group follows from its labels, so a child shows only a share of its parent's gang. */
+  private static boolean isPartOfAnother(Workload workload) {
+    if (workload.is(Kinds.POD)) {
+      return isMemberOfWorkload(workload.object());
+    }
+    boolean core =
+        workload.is(Kinds.JOB) || workload.is(Kinds.DEPLOYMENT) || workload.is(Kinds.STATEFUL_SET);
+    Field template = workload.spec().get("template");
+    boolean ofFlux =
+        template.label("hpa-selector").is(workload.name())
+            && template.label("app").is("flux-operator");
+    return core && (ofFlux || isMemberOfWorkload(template));
+  }
+
+  private static boolean isMemberOfWorkload(Field pod) {
+    return Membership.of(pod).filter(member -> !member.shape().equals(Kinds.POD)).isPresent();
+  }
+
+  boolean isPartOfAnother() {
+    return partOfAnother;
+  }
+
+  /**
+   * False for a training runtime, which each TrainJob may patch, and where the runtime in use is in
+   * doubt.
+   */
+  boolean isFinal() {
+    return !isRuntime()
+        && TrainingRuntime.of(workload()).map(TrainingRuntime::certain).orElse(true);
+  }
+
+  boolean isRuntime() {
+    return TrainingRuntime.isRuntime(workload().kind());
+  }
+
+  /**
+   * Whether the object says how many pods there will be, which neither one pod nor a runtime does.
+   */
+  boolean showsAllPods() {
+    return !workload().is(Kinds.POD) && !isRuntime();
+  }
+
+  Subject subject() {
+    return subject;
+  }
+
+  Workload workload() {
+    return subject.workload();
+  }
+
+  List<Member> members() {
+    return members;
+  }
+
+  List<StatedGang> gangs() {
+    return gangs;
+  }
+
+  List<StatedGang> gangs(StatedGang.Source source) {
+    return gangs.isEmpty()
+        ? gangs
+        : gangs.stream().filter(gang -> gang.source() == source).toList();
+  }
+
+  /**
+   * Whether the LeaderWorkerSet controller gives every replica a Volcano PodGroup, asked or not.
+   */
+  static boolean isUnderLwsVolcano(Subject subject) {
+    return subject.workload().hasShape(Kinds.LEADER_WORKER_SET)
+        && subject.settings().lws().provider() == LwsSettings.ControllerProvider.VOLCANO;
+  }
+
+  static String pods(long count) {
+    return count + (count == 1 ? " pod" : " pods");
+  }
+}

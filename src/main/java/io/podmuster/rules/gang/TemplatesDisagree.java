@@ -1,0 +1,73 @@
+package io.podmuster.rules.gang;
+
+import io.podmuster.gang.Gangs;
+import io.podmuster.gang.Level;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.rules.Report;
+import io.podmuster.settings.Severity;
+import io.podmuster.workload.PodSet;
+import io.podmuster.workload.StartOrder;
+import io.podmuster.workload.Workload;
+import java.util.HashSet;
+import java.util.Set;
+
+final class TemplatesDisagree extends GangRule {
+  TemplatesDisagree() {
+    super(
+        "gang.templates-disagree",
+        Severity.DENY,
+        "The pod templates of one workload differ in podmuster.io/gang, so the gang would lack some of its members. Only a warning where each role has a group of its own.");
+  }
+
+  @Override
+  void check(Plan plan, Report report) {
+    Member first =
+        plan.members().stream()
+            .filter(member -> member.level().isPresent())
+            .findFirst()
+            .orElse(null);
+    if (first == null || plan.members().size() == 1) {
+      return;
+    }
+    Level level = first.level().orElseThrow();
+    boolean spansRoles =
+        level != Level.EXISTING && !Gangs.isPerRole(level, plan.workload().shape());
+    Set<String> stages = stages(plan.workload());
+    for (Member member : plan.members()) {
+      Field label = member.template().label(Keys.GANG);
+      String role = member.set().role();
+      if (member.level().isPresent() && member.level().get() != level) {
+        report.add(
+            label,
+            "Role %s asks for gang level \"%s\" but %s for \"%s\", so their pods would not be in the groups that either means."
+                .formatted(role, label.text(), first.set().role(), level),
+            "Give every pod template the same value.");
+      } else if (label.isAbsent() && member.set().count().value() > 0 && !stages.contains(role)) {
+        report
+            .doubtfulUnless(spansRoles)
+            .add(
+                label,
+                "Role %s asks for gang level \"%s\" but %s has no such label, so its pods would start on their own."
+                    .formatted(first.set().role(), level, role),
+                "Add the label %s: %s to every pod template.".formatted(Keys.GANG, level));
+      }
+    }
+  }
+
+  /**
+   * The roles that run before or after others, as an initializer does, and so may stay out of the
+   * gang.
+   */
+  private static Set<String> stages(Workload workload) {
+    Set<String> stages = new HashSet<>();
+    for (PodSet set : workload.members()) {
+      Set<String> earlier = set.order().map(StartOrder::after).orElse(Set.of());
+      if (!earlier.isEmpty()) {
+        stages.add(set.role());
+        stages.addAll(earlier);
+      }
+    }
+    return stages;
+  }
+}

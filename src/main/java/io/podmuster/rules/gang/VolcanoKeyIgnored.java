@@ -1,0 +1,71 @@
+package io.podmuster.rules.gang;
+
+import io.podmuster.gang.GroupLink;
+import io.podmuster.json.Field;
+import io.podmuster.rules.Report;
+import io.podmuster.settings.Severity;
+import io.podmuster.workload.PodSet;
+
+final class VolcanoKeyIgnored extends GangRule {
+  private static final String LOOKALIKE = "scheduling.volcano.sh/group-name";
+
+  VolcanoKeyIgnored() {
+    super(
+        "gang.volcano-key-ignored",
+        Severity.WARN,
+        "Volcano ignores an annotation that was meant to name the pods' group, its minimum or its queue.");
+  }
+
+  @Override
+  void check(Plan plan, Report report) {
+    for (Member member : plan.members()) {
+      Field named = GangSystem.VOLCANO.marker(member.template());
+      Field lookalike = member.template().annotation(LOOKALIKE);
+      if (lookalike.isPresent() && !named.is(lookalike.text())) {
+        report.add(
+            lookalike,
+            "Volcano reads a pod's group only from %s, so the pods will join %s, not \"%s\"."
+                .formatted(
+                    GroupLink.VOLCANO_ANNOTATION,
+                    named.isPresent()
+                        ? "\"" + named.text() + "\""
+                        : "a group that is made for them",
+                    lookalike.text()),
+            "Put the name in the annotation %s.".formatted(GroupLink.VOLCANO_ANNOTATION));
+      }
+      Field minimum =
+          Mechanism.directOwner(member.set(), plan.workload())
+              .annotation(GangSystem.VOLCANO_MIN_MEMBER);
+      if (minimum.isPresent() && named.isPresent()) {
+        report.add(
+            minimum,
+            "The pods name PodGroup \"%s\", so its minMember holds and this annotation is ignored."
+                .formatted(named.text()),
+            "Remove the annotation, and set the minimum in the PodGroup.");
+      } else if (minimum.isPresent() && minimum.numberInText().orElse(-1) < 0) {
+        report.add(
+            minimum,
+            "%s is no number of pods, so Volcano will use a minimum of 1."
+                .formatted(minimum.node()),
+            "Write a whole number in quotes, such as \"4\".");
+      }
+    }
+    plan.gangs().stream()
+        .filter(gang -> gang.isOf(GangSystem.VOLCANO) && gang.podGroup().isPresent())
+        .forEach(gang -> checkQueue(gang, report));
+  }
+
+  private static void checkQueue(StatedGang gang, Report report) {
+    String queue = gang.podGroup().get("spec", "queue").textOr("default");
+    for (PodSet set : gang.sets()) {
+      Field own = set.template().annotation(GroupLink.VOLCANO_QUEUE_ANNOTATION);
+      if (own.isPresent() && !own.is(queue)) {
+        report.add(
+            own,
+            "%s is in queue \"%s\", so the pods will run there and not in \"%s\"."
+                .formatted(gang.title(), queue, own.text()),
+            "Set spec.queue in the PodGroup, or remove the annotation.");
+      }
+    }
+  }
+}

@@ -1,0 +1,14 @@
+# The cluster serves: scheduling.volcano.sh/v1beta1
+apiVersion: batch/v1
+kind: Job
+metadata: {name: train}
+spec:
+  parallelism: 4
+  completions: 4
+  template:
+    metadata:
+      labels: {podmuster.io/gang: workload}
+    spec:
+      schedulerName: volcano
+      restartPolicy: Never
+      containers: [{name: main, image: trainer:1}]

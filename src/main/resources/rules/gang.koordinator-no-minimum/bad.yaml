@@ -1,0 +1,8 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: member-0
+  annotations: {gang.scheduling.koordinator.sh/name: train}
+spec:
+  schedulerName: koord-scheduler
+  containers: [{name: main, image: trainer:1}]

@@ -1,0 +1,8 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: member-0
+  labels: {scheduling.x-k8s.io/pod-group: train}
+spec:
+  nodeSelector: {kubernetes.io/hostname: gpu-1}
+  containers: [{name: main, image: trainer:1}]

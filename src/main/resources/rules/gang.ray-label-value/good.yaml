@@ -1,0 +1,7 @@
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata: {name: serve, labels: {ray.io/gang-scheduling-enabled: "true"}}
+spec:
+  headGroupSpec:
+    template:
+      spec: {containers: [{name: main, image: trainer:1}]}
