@@ -4,7 +4,7 @@ BUILD := bin/podmuster --version >/dev/null
 # Runs a main class of the test tree, such as the demo.
 RUN := java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)"
 
-.PHONY: help test lint format manifests demo kind-test test-programs
+.PHONY: help test lint format manifests docs demo kind-test test-programs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -20,6 +20,10 @@ format: ## Format the Java sources
 
 manifests: ## Rewrite the plain manifests from the Helm chart
 	scripts/render-manifests
+
+docs: ## Rewrite docs/rules.md from the rule catalogue
+	@$(BUILD)
+	bin/podmuster rules -o markdown >docs/rules.md
 
 demo: test-programs ## Show the main job on a local control plane; KEEP=1 leaves it running
 	@$(RUN) io.podmuster.e2e.Demo $(if $(KEEP),--keep)

@@ -41,7 +41,7 @@ final class Audit {
   Audit(Cluster cluster, Settings settings, Outcome outcome, Progress progress) {
     this.cluster = cluster;
     this.view = new LiveView(cluster);
-    this.coverage = new Coverage(settings, view);
+    this.coverage = new Coverage(settings, view, null);
     this.outcome = outcome;
     this.progress = progress;
   }
@@ -65,7 +65,7 @@ final class Audit {
         && view.get(Kinds.NAMESPACE, "", namespace).isAbsent()) {
       throw new CommandException("there is no namespace \"" + namespace + "\"");
     }
-    SkippedRules.note(coverage, outcome, kind -> SkippedRules.whyUnknown(kind, view));
+    SkippedRules.noteForCluster(coverage, outcome, view);
   }
 
   /** In this order most children come after their owners, and so need not be kept in memory. */

@@ -6,6 +6,7 @@ import io.podmuster.json.Field;
 import io.podmuster.judge.Coverage;
 import io.podmuster.judge.ObjectsView;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.DryRun;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.manifest.Document;
@@ -19,6 +20,7 @@ import io.podmuster.workload.Adapters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -59,13 +61,20 @@ final class CheckCommand implements Callable<Integer> {
       try (Cluster cluster = target.connect()) {
         requireAnswer(cluster);
         LiveView view = new LiveView(cluster);
-        Coverage coverage = check(target.namespaceOr(cluster), settings, view, outcome);
-        SkippedRules.note(coverage, outcome, kind -> SkippedRules.whyUnknown(kind, view));
+        LiveDryRun dryRun = new LiveDryRun(cluster, view);
+        Coverage coverage = check(target.namespaceOr(cluster), settings, view, dryRun, outcome);
+        SkippedRules.noteForCluster(coverage, outcome, view);
+        dryRun
+            .failures()
+            .forEach(
+                (namespace, why) ->
+                    outcome.skipRules(
+                        List.of(LiveDryRun.RULE), "in namespace " + namespace + " (" + why + ")"));
       }
     } else {
       Coverage coverage =
-          check(target.namespace().orElse("default"), settings, ClusterView.BLIND, outcome);
-      SkippedRules.note(coverage, outcome, kind -> "add it to the input, or use --cluster");
+          check(target.namespace().orElse("default"), settings, ClusterView.BLIND, null, outcome);
+      SkippedRules.noteForFiles(coverage, outcome);
     }
     return report.finish(outcome, command.commandLine().getOut());
   }
@@ -75,7 +84,12 @@ final class CheckCommand implements Callable<Integer> {
     cluster.version(Kinds.LEADER_WORKER_SET);
   }
 
-  private Coverage check(String namespace, Settings settings, ClusterView behind, Outcome outcome) {
+  private Coverage check(
+      String namespace,
+      Settings settings,
+      ClusterView behind,
+      @Nullable DryRun dryRun,
+      Outcome outcome) {
     Manifests manifests = new Manifests(namespace);
     paths.forEach(new InputFiles(manifests)::read);
     manifests.problems().forEach(outcome::add);
@@ -84,7 +98,7 @@ final class CheckCommand implements Callable<Integer> {
     List<Field> objects = manifests.objects().stream().map(Document::root).toList();
     Parents parents = new Parents();
     objects.forEach(parents::add);
-    Coverage coverage = new Coverage(settings, new ObjectsView(objects, namespace, behind));
+    Coverage coverage = new Coverage(settings, new ObjectsView(objects, namespace, behind), dryRun);
     for (Document document : manifests.objects()) {
       Field object = document.root();
       Kind kind = Kinds.of(object).filter(Adapters::supports).orElse(null);
@@ -94,9 +108,8 @@ final class CheckCommand implements Callable<Integer> {
         outcome.skip(Parents.CHILDREN, 1);
       } else {
         String home = object.get("metadata", "namespace").textOr(namespace);
-        outcome.add(
-            Judged.of(
-                kind, object, home, seenByCaller(coverage.judge(kind, object, home)), document));
+        Judgement judgement = LiveDryRun.withoutEchoes(coverage.judge(kind, object, home));
+        outcome.add(Judged.of(kind, object, home, seenByCaller(judgement), document));
       }
     }
     return coverage;

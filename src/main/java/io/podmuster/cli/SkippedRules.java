@@ -5,6 +5,7 @@ import io.podmuster.judge.Coverage;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.report.Outcome;
+import java.util.List;
 import java.util.SortedSet;
 import java.util.function.Function;
 
@@ -12,19 +13,27 @@ import java.util.function.Function;
 final class SkippedRules {
   private SkippedRules() {}
 
-  static void note(Coverage coverage, Outcome outcome, Function<Kind, String> whyUnknown) {
+  static void noteForFiles(Coverage coverage, Outcome outcome) {
+    note(coverage, outcome, kind -> "not in the input");
+    outcome.skipRules(List.of(LiveDryRun.RULE), "without --cluster");
+  }
+
+  static void noteForCluster(Coverage coverage, Outcome outcome, LiveView view) {
+    note(
+        coverage,
+        outcome,
+        kind -> view.failures().getOrDefault(kind.resource(), "the cluster does not serve it"));
+  }
+
+  private static void note(Coverage coverage, Outcome outcome, Function<Kind, String> whyUnknown) {
     for (Kind kind : Kinds.all()) {
       SortedSet<String> rules = coverage.blind().get(kind);
       if (rules != null) {
         outcome.skipRules(
-            rules, "for want of " + nameOf(kind) + " (" + whyUnknown.apply(kind) + ")");
+            rules, "where they need " + nameOf(kind) + " (" + whyUnknown.apply(kind) + ")");
       }
     }
     outcome.skipRules(coverage.off(), "as the settings say");
-  }
-
-  static String whyUnknown(Kind kind, LiveView view) {
-    return view.failures().getOrDefault(kind.resource(), "the cluster does not serve it");
   }
 
   /** Several API groups have a PodGroup. */

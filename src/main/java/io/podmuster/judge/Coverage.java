@@ -3,8 +3,8 @@ package io.podmuster.judge;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.DryRun;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Lookup;
 import io.podmuster.rules.Judgement;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Judges objects, and keeps account of the rules that had no say. For one thread. */
 public final class Coverage {
@@ -52,9 +53,9 @@ public final class Coverage {
   private final Set<String> namespaces = new HashSet<>();
   private final Map<Likeness, Integer> traces = new HashMap<>();
 
-  public Coverage(Settings settings, ClusterView cluster) {
+  public Coverage(Settings settings, ClusterView cluster, @Nullable DryRun dryRun) {
     this.settings = settings;
-    this.view = new Gaps(cluster);
+    this.view = new Gaps(cluster, dryRun);
     this.judge = new Judge(settings, view);
   }
 
@@ -103,51 +104,5 @@ public final class Coverage {
 
   private void note(Kind kind, String rule) {
     blind.computeIfAbsent(kind, unused -> new TreeSet<>()).add(rule);
-  }
-
-  /** Notes the kinds about which the view behind it had no answer. */
-  private static final class Gaps implements ClusterView {
-    private final ClusterView behind;
-    private final Set<Kind> unknown = new HashSet<>();
-
-    Gaps(ClusterView behind) {
-      this.behind = behind;
-    }
-
-    Set<Kind> take() {
-      Set<Kind> taken = Set.copyOf(unknown);
-      unknown.clear();
-      return taken;
-    }
-
-    private <T> T answer(Kind kind, T answer, boolean isUnknown) {
-      if (isUnknown) {
-        unknown.add(kind);
-      }
-      return answer;
-    }
-
-    @Override
-    public Lookup get(Kind kind, String namespace, String name) {
-      Lookup lookup = behind.get(kind, namespace, name);
-      return answer(kind, lookup, lookup instanceof Lookup.Unknown);
-    }
-
-    @Override
-    public Optional<List<Field>> list(Kind kind, String namespace) {
-      Optional<List<Field>> objects = behind.list(kind, namespace);
-      return answer(kind, objects, objects.isEmpty());
-    }
-
-    @Override
-    public Served serves(Kind kind) {
-      Served served = behind.serves(kind);
-      return answer(kind, served, served == Served.UNKNOWN);
-    }
-
-    @Override
-    public Optional<String> servedVersion(Kind kind) {
-      return behind.servedVersion(kind);
-    }
   }
 }

@@ -3,6 +3,7 @@ package io.podmuster.kube;
 import io.podmuster.json.Field;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The other objects that a rule may consult: caches in the server, the input files or live reads in
@@ -33,6 +34,22 @@ public interface ClusterView {
 
   /** Every object of a kind in a namespace; empty if that cannot be known. */
   Optional<List<Field>> list(Kind kind, String namespace);
+
+  /**
+   * The known objects of a kind in a namespace whose key has this value. A view may keep an index
+   * for each key function, so pass a constant one.
+   */
+  default List<Field> listBy(
+      Kind kind, String namespace, Function<Field, String> key, String value) {
+    return list(kind, namespace).orElse(List.of()).stream()
+        .filter(object -> key.apply(object).equals(value))
+        .toList();
+  }
+
+  /** Present only where a call to the API server for each template is affordable. */
+  default Optional<DryRun> dryRun() {
+    return Optional.empty();
+  }
 
   /**
    * Whether the cluster serves the kind at all. Objects of a kind that it does not serve are

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +35,8 @@ public record PlainGroup(Field pod, String name, List<Field> others) {
           "resourceClaims",
           "resources");
 
+  private static final Function<Field, String> GROUP = PlainGroup::groupOf;
+
   public PlainGroup {
     others = List.copyOf(others);
   }
@@ -45,13 +48,16 @@ public record PlainGroup(Field pod, String name, List<Field> others) {
       return Optional.empty();
     }
     List<Field> others =
-        cluster.list(Kinds.POD, workload.namespace()).orElse(List.of()).stream()
-            .filter(other -> KueueKeys.podGroupName(other).is(name))
+        cluster.listBy(Kinds.POD, workload.namespace(), GROUP, name).stream()
             .filter(other -> !Meta.name(other).equals(Meta.name(pod)))
             .filter(
                 other -> !Meta.isTerminating(other) && !other.get("status", "phase").is("Failed"))
             .toList();
     return Optional.of(new PlainGroup(pod, name, others));
+  }
+
+  private static String groupOf(Field pod) {
+    return KueueKeys.podGroupName(pod).text();
   }
 
   public Field totalCount() {

@@ -1,6 +1,7 @@
 package io.podmuster.manifest;
 
 import java.util.List;
+import java.util.Locale;
 
 /**
  * The documents of a YAML or JSON text, with values as kubectl reads them.
@@ -20,7 +21,8 @@ public record Documents(List<Document> readable, List<Problem> unreadable) {
   }
 
   public static Documents parse(Source source) {
-    if (!looksLikeJson(source.text())) {
+    boolean namedJson = source.name().toLowerCase(Locale.ROOT).endsWith(".json");
+    if (!namedJson && !looksLikeJson(source.text())) {
       return YamlReader.read(source);
     }
     Documents json = JsonReader.read(source);
@@ -29,7 +31,7 @@ public record Documents(List<Document> readable, List<Problem> unreadable) {
     }
     // YAML in flow style starts the same way.
     Documents yaml = YamlReader.read(source);
-    return yaml.unreadable.isEmpty() || !source.name().endsWith(".json") ? yaml : json;
+    return yaml.unreadable.isEmpty() || !namedJson ? yaml : json;
   }
 
   private static boolean looksLikeJson(String text) {

@@ -30,7 +30,15 @@ public final class Manifests {
               .formatted(Limits.FILE_BYTES >> 20));
       return;
     }
-    Documents documents = Documents.parse(Source.decode(name, bytes));
+    Source source = Source.decode(name, bytes);
+    if (source.text().isBlank()) {
+      problems.add(
+          new Problem(
+              Location.startOf(name),
+              "This input is empty. Did the command that writes it fail?",
+              false));
+    }
+    Documents documents = Documents.parse(source);
     problems.addAll(documents.unreadable());
     for (Document document : documents.readable()) {
       if (isUnrelated(document.root())) {
@@ -99,7 +107,10 @@ public final class Manifests {
       collectItems(document);
       return;
     }
-    Kinds.of(root).ifPresent(kind -> Defaults.apply(kind, object, namespace));
+    Kinds.of(root)
+        .ifPresentOrElse(
+            kind -> Defaults.apply(kind, object, namespace),
+            () -> Misspellings.of(document).ifPresent(problems::add));
     objects.add(document);
   }
 

@@ -22,6 +22,7 @@ final class Scalars {
       Pattern.compile("([-+]?)(?:0[xX](\\p{XDigit}+)|0[bB]([01]+)|0[oO]?([0-7]+))");
   private static final Pattern DECIMAL =
       Pattern.compile("[-+]?(?:\\.\\d++|\\d++(?:\\.\\d*+)?)(?:[eE][-+]?\\d++)?");
+  private static final Pattern STRAY_UNDERSCORE = Pattern.compile("(?<!\\d)_|_(?!\\d)");
   private static final Pattern WHOLE = Pattern.compile("[-+]?\\d{1,19}");
 
   /** A sign, a prefix and 64 binary digits. */
@@ -42,10 +43,18 @@ final class Scalars {
           DoubleNode.valueOf(Double.POSITIVE_INFINITY);
       case "-.inf", "-.Inf", "-.INF" -> DoubleNode.valueOf(Double.NEGATIVE_INFINITY);
       default ->
-          "+-.0123456789".indexOf(text.charAt(0)) < 0
-              ? TextNode.valueOf(text)
-              : number(text.replace("_", "")).orElseGet(() -> TextNode.valueOf(text));
+          mayBeNumber(text)
+              ? number(text.replace("_", "")).orElseGet(() -> TextNode.valueOf(text))
+              : TextNode.valueOf(text);
     };
+  }
+
+  /** Underscores count for nothing, unless the text starts with a point. */
+  private static boolean mayBeNumber(String text) {
+    char first = text.charAt(0);
+    return first == '.'
+        ? !STRAY_UNDERSCORE.matcher(text).find()
+        : "+-0123456789".indexOf(first) >= 0;
   }
 
   private static Optional<JsonNode> number(String text) {

@@ -23,6 +23,9 @@ final class YamlComposer {
   static final String TEMPLATE =
       "This looks like a template, not YAML. Render it first, as in: helm template CHART | podmuster check -";
 
+  static final String NO_BREAK_SPACE =
+      "This is a no-break space, as text copied from a web page has. Replace it with a plain one.";
+
   private static final String CORE_TAG = "tag:yaml.org,2002:";
 
   /** What one value is taken to cost in memory, beside its text. */
@@ -177,6 +180,8 @@ final class YamlComposer {
         boolean templated = source.text().startsWith("{{", start);
         refuse(
             key.place, templated ? TEMPLATE : "A key must be a string, not a list or a mapping.");
+      } else if (key.node.asText().startsWith("\u00A0")) {
+        refuse(key.place, NO_BREAK_SPACE);
       } else if (key.node.isNull()) {
         refuse(key.place, "A key must be a string, not null.");
       } else {

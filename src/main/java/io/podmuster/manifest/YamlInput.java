@@ -18,6 +18,7 @@ final class YamlInput extends StreamReader {
   private int offset;
   private int line;
   private int column;
+  private int openBrackets;
 
   YamlInput(String text) {
     super("");
@@ -35,6 +36,7 @@ final class YamlInput extends StreamReader {
 
   void restartAt(int lineStart) {
     offset = lineStart;
+    openBrackets = 0;
     column = 0;
   }
 
@@ -54,7 +56,7 @@ final class YamlInput extends StreamReader {
       throw new Unreadable(
           at, "YAML allows no control character, and this is U+%04X.".formatted((int) c));
     }
-    return c;
+    return c == '\t' && openBrackets > 0 ? ' ' : c;
   }
 
   @Override
@@ -66,6 +68,12 @@ final class YamlInput extends StreamReader {
   public void forward(int length) {
     for (int end = Math.min(offset + length, seen.length); offset < end; offset++) {
       char c = seen[offset];
+      // The scanner steps over a bracket only if it is a token, and takes other text as a prefix.
+      if (c == '[' || c == '{') {
+        openBrackets++;
+      } else if (c == ']' || c == '}') {
+        openBrackets--;
+      }
       if (c == '\n' || c == '\u0085' || c == '\u2028' || c == '\u2029') {
         line++;
         column = 0;

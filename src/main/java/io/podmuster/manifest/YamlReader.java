@@ -83,6 +83,15 @@ final class YamlReader {
     if (at.onwards(1).equals("\t")) {
       return new Unreadable(offset, "YAML cannot be indented with tabs. Use spaces.");
     }
+    if (at.onwards(3).equals("```")) {
+      return new Unreadable(offset, "This is a Markdown code fence, not YAML. Remove the line.");
+    }
+    // The scanner takes it for a letter, and stumbles only on the next line.
+    int nearby = Math.max(source.startOf(Math.max(1, at.line() - 1)), at.start() - 200);
+    int noBreakSpace = source.text().substring(nearby, at.start()).lastIndexOf('\u00A0');
+    if (noBreakSpace >= 0) {
+      return new Unreadable(nearby + noBreakSpace, YamlComposer.NO_BREAK_SPACE);
+    }
     if (at.before(80).contains("{{") || at.onwards(80).contains("{{")) {
       return new Unreadable(offset, YamlComposer.TEMPLATE);
     }

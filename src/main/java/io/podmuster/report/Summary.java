@@ -25,7 +25,7 @@ final class Summary {
           skipped.rules().contains(Coverage.EVERY_POD_RULE)
               ? "every rule on the pods that it defines"
               : String.join(", ", skipped.rules());
-      lines.add("Skipped " + skipped.reason() + ": " + rules + ".");
+      lines.add("Rules skipped " + skipped.reason() + ": " + rules + ".");
     }
     return lines.stream().map(Printable::of).toList();
   }

@@ -18,8 +18,13 @@ class RuleExamplesTest {
     return Catalogue.rules().stream().map(Rule::id);
   }
 
+  /** CheckClusterIT runs the examples of the one rule that needs an API server. */
+  static Stream<String> offlineRules() {
+    return rules().filter(id -> !id.equals("template.refused-by-api-server"));
+  }
+
   @ParameterizedTest(name = "{0}")
-  @MethodSource("rules")
+  @MethodSource("offlineRules")
   void theBadExampleBreaksItsRule(String id) {
     Examples examples = Examples.of(id);
     assertThat(examples.judge(examples.bad())).extracting(Finding::rule).contains(id);

@@ -47,6 +47,8 @@ class DocumentsTest {
             "tabs separate tokens",
             "a:\t1\t# one\nb: \"x\ty\"\t\nc: x\ty",
             "{'a':1,'b':'x\\ty','c':'x\\ty'}"),
+        arguments(
+            "tabs indent within brackets", "a: [x,\n\ty1]\nb: '['", "{'a':['x','y1'],'b':'['}"),
         arguments("a block keeps its tabs", "a: |\n  x\ty\n  \tz\n", "{'a':'x\\ty\\n\\tz\\n'}"),
         arguments(
             "JSON is indented with tabs",
@@ -138,6 +140,8 @@ class DocumentsTest {
         arguments("a quote is not closed", "a: 1\nb: \"x\nc: 2\n", 2, "quoted scalar"),
         arguments("a bracket is not closed", "a: 1\nb: [x\nc: 2\n", 2, "flow sequence"),
         arguments("a line is out of step", "a:\n    b: [1]\n  c: 2\n", 3, "not indented like"),
+        arguments("a space does not break", "a:\u00A0b\nc: d", 1, "no-break space"),
+        arguments("a code fence was copied too", "```yaml\na: 1\n```", 1, "Markdown code fence"),
         arguments("an alias has no anchor", "a: 1\nb: *x", 2, "No anchor &x"),
         arguments("an anchor holds itself", "a: &x [*x]", 1, "No anchor &x"),
         arguments("a chart is not rendered", "a: 1\n{{- if .Values.x }}\nb: 1", 2, "helm template"),

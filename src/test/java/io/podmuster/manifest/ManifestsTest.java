@@ -92,6 +92,39 @@ class ManifestsTest {
         .containsExactly(tuple("in.yaml:4:1", false));
   }
 
+  @ParameterizedTest(name = "{0} {1}")
+  @CsvSource({
+    "batch/v1,JOB,true",
+    "batch/v1,Job.,true",
+    "Batch/v1,Job,true",
+    "batch/v1,Ｊｏｂ,true",
+    "batch/v1,'Job ',true",
+    "apps/v1,Deploymnet,false"
+  })
+  void aMisspeltKindIsNoSilentPass(String apiVersion, String kind, boolean certain) {
+    assertThat(read("{apiVersion: '%s', kind: '%s'}".formatted(apiVersion, kind)).problems())
+        .extracting(Problem::fatal)
+        .containsExactly(certain);
+  }
+
+  @ParameterizedTest(name = "{0} {1}")
+  @CsvSource({
+    "batch.volcano.sh/v1alpha1,Job",
+    "kubeflow.org/v1,MPIJob",
+    "kubeflow.org/v1,MXJob",
+    "v1,Service",
+    "apps/v1,DaemonSet"
+  })
+  void anotherProgramsKindIsNoMisspelling(String apiVersion, String kind) {
+    assertThat(read("{apiVersion: %s, kind: %s}".formatted(apiVersion, kind)).problems()).isEmpty();
+  }
+
+  @Test
+  void warnsOfAnEmptyInputButNotOfOneWithOnlyComments() {
+    assertThat(read("\n").problems()).extracting(Problem::fatal).containsExactly(false);
+    assertThat(read("---\n# Source: chart/templates/off.yaml\n").problems()).isEmpty();
+  }
+
   @Test
   void refusesAnInputOverTheLimit() {
     Manifests manifests = new Manifests("team-a");

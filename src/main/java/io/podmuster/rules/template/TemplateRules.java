@@ -22,7 +22,8 @@ public final class TemplateRules {
           new InvalidPlacement(),
           new InvalidPolicy(),
           new InvalidJob(),
-          new SelectorMismatch());
+          new SelectorMismatch(),
+          new RefusedByApiServer());
 
   private TemplateRules() {}
 }

@@ -1,0 +1,21 @@
+# The gang waits for 8 pods, and the Job runs 4 at a time. They would stay Pending for ever.
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: sweep
+spec:
+  completionMode: Indexed
+  completions: 8
+  parallelism: 4
+  template:
+    metadata:
+      labels:
+        podmuster.io/gang: workload
+      annotations:
+        podmuster.io/min-count: "8"
+    spec:
+      schedulerName: scheduler-plugins-scheduler
+      restartPolicy: Never
+      containers:
+        - name: trainer
+          image: registry.example.com/trainer:1.0

@@ -1,0 +1,156 @@
+package io.podmuster.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podmuster.e2e.harness.Access;
+import io.podmuster.e2e.harness.E2e;
+import io.podmuster.e2e.harness.Scratch;
+import io.podmuster.json.Json;
+import io.podmuster.judge.Examples;
+import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Run;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code podmuster check --cluster}, on a cluster with no webhook. */
+class CheckClusterIT {
+  @RegisterExtension static final E2e E2E = E2e.withoutPodmuster();
+
+  private static final String DRY_RUN = "template.refused-by-api-server";
+  private static final String WORKER = "spec.leaderWorkerTemplate.workerTemplate.spec";
+  private static final Examples EXAMPLES = Examples.of(DRY_RUN);
+
+  @TempDir Path folder;
+
+  private Run check(Path kubeconfig, String namespace, String yaml) {
+    Path file = Scratch.write(folder.resolve("in.yaml"), yaml);
+    return Run.podmuster(
+        "check",
+        "--cluster",
+        "--kubeconfig",
+        kubeconfig.toString(),
+        "-n",
+        namespace,
+        "-o",
+        "json",
+        file.toString());
+  }
+
+  private Run check(String yaml) {
+    return check(E2E.testbed().kubeconfig(), E2E.namespace(), yaml);
+  }
+
+  private static List<String> findings(Run run) {
+    return Json.parse(run.out())
+        .get("findings")
+        .valueStream()
+        .map(finding -> finding.get("rule").asText() + " at " + finding.get("field").asText())
+        .toList();
+  }
+
+  @Test
+  void theApiServersVerdictLandsOnTheUsersField() {
+    Run bad = check(EXAMPLES.bad());
+    assertThat(findings(bad)).containsExactly(DRY_RUN + " at " + WORKER + ".hostAliases[0].ip");
+    assertThat(Json.parse(bad.out()).at("/findings/0/line").asInt()).isEqualTo(8);
+    assertThat(bad.out()).contains("must be a valid IP address");
+    assertThat(bad.exit()).isEqualTo(1);
+    assertThat(findings(check(EXAMPLES.good()))).isEmpty();
+    assertThat(E2E.api().list(Kinds.POD_TEMPLATE)).isEmpty();
+  }
+
+  @Test
+  void aValueThatTheApiServerCannotDecodeIsARefusalToo() {
+    String yaml =
+        EXAMPLES
+            .good()
+            .replace(
+                "hostAliases: [{ip: 10.0.0.25, hostnames: [storage]}]", "dnsConfig: {searches: 5}");
+    assertThat(findings(check(yaml)))
+        .singleElement()
+        .asString()
+        .endsWith(" at " + WORKER + ".dnsConfig.searches");
+  }
+
+  @Test
+  void aNamespaceThatDoesNotExistYetIsNoObstacle() {
+    assertThat(findings(check(E2E.testbed().kubeconfig(), "not-yet", EXAMPLES.bad()))).hasSize(1);
+  }
+
+  @Test
+  void aFaultThatABuiltInRuleExplainsIsReportedOnce() {
+    assertThat(findings(check(Examples.of("template.missing-volume").bad())))
+        .singleElement()
+        .asString()
+        .startsWith("template.missing-volume");
+  }
+
+  @Test
+  void whatAnOperatorSuppliesIsNoFault() {
+    assertThat(
+            findings(
+                check(
+                    """
+        apiVersion: apps/v1
+        kind: StatefulSet
+        metadata: {name: db}
+        spec:
+          selector: {matchLabels: {app: db}}
+          volumeClaimTemplates: [{metadata: {name: data}}]
+          template:
+            metadata: {labels: {app: db}}
+            spec: {containers: [{name: db, image: db:1, volumeMounts: [{name: data, mountPath: /data}]}]}
+        """)))
+        .isEmpty();
+  }
+
+  @Test
+  void liveObjectsAndTheInputAreLookedUpTogether() {
+    String template =
+        """
+        {apiVersion: resource.k8s.io/v1, kind: ResourceClaimTemplate, metadata: {name: %s},
+         spec: {spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu.example.com}}]}}}}
+        """;
+    String workload = Examples.of("dra.dangling-claim").good();
+    String missing = WORKER + ".resourceClaims[0].resourceClaimTemplateName";
+    String deviceClass =
+        "{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: gpu.example.com}}\n---\n";
+    assertThat(findings(check(deviceClass + workload)))
+        .singleElement()
+        .asString()
+        .endsWith(missing);
+    E2E.api().create(template.formatted("one-gpu"));
+    assertThat(findings(check(deviceClass + template.formatted("other") + "---\n" + workload)))
+        .isEmpty();
+  }
+
+  @Test
+  void withoutTheRightToDryRunTheSummarySaysSo() {
+    E2E.api().create("{apiVersion: v1, kind: ServiceAccount, metadata: {name: nobody}}");
+    Path kubeconfig = E2E.testbed().access().withToken(E2E.api().token("nobody")).writeKubeconfig();
+    Run run = check(kubeconfig, E2E.namespace(), EXAMPLES.bad());
+    assertThat(run.exit()).isZero();
+    assertThat(Json.parse(run.out()).at("/summary/skippedRules"))
+        .anyMatch(
+            skipped ->
+                skipped.get("rule").asText().equals(DRY_RUN)
+                    && skipped
+                        .get("reason")
+                        .asText()
+                        .contains("cannot create resource \"podtemplates\""));
+  }
+
+  @Test
+  void aClusterThatDoesNotAnswerIsNoPass() {
+    Access access = E2E.testbed().access();
+    Path kubeconfig =
+        new Access("https://127.0.0.1:" + Scratch.freePort(), access.caPem(), access.token())
+            .writeKubeconfig();
+    Run run = check(kubeconfig, "default", EXAMPLES.good());
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err()).startsWith("podmuster: ").contains("127.0.0.1").hasLineCount(1);
+  }
+}
