@@ -26,7 +26,7 @@ final class GroupState {
   private volatile boolean awaitingEcho;
   private volatile Map<Reason, Long> noticedAt = Map.of();
   private Set<Dependants.Owner> owners = Set.of();
-  private OptionalLong unusedSince = OptionalLong.empty();
+  private OptionalLong waitingSince = OptionalLong.empty();
   private long createdAt;
   private String deletedUid = "";
 
@@ -91,13 +91,14 @@ final class GroupState {
     return group.isPresent() && deletedUid.equals(Meta.uid(group)) && !Meta.isTerminating(group);
   }
 
-  long unusedSince(long now) {
-    unusedSince = OptionalLong.of(unusedSince.orElse(now));
-    return unusedSince.getAsLong();
+  /** Since when decisions have called for a destructive step without a break. */
+  long waitingSince(long now) {
+    waitingSince = OptionalLong.of(waitingSince.orElse(now));
+    return waitingSince.getAsLong();
   }
 
-  void resetUnused() {
-    unusedSince = OptionalLong.empty();
+  void stopWaiting() {
+    waitingSince = OptionalLong.empty();
   }
 
   /** Keeps just these reasons, and returns since when each has held without a break. */

@@ -31,7 +31,7 @@ final class GroupWrites {
             patch.kind(), namespace, Meta.name(patch.object()), PatchType.MERGE, patch.patch());
       } else if (action instanceof Action.Unprotect unprotect) {
         cluster.patch(key.kind(), namespace, key.name(), PatchType.MERGE, unprotect.patch());
-        LOG.infof("Removed the protection finalizer of %s, which only held pods name", key);
+        LOG.infof("Removed the protection finalizer of %s, in which no pod runs", key);
       } else if (action instanceof Action.Delete delete) {
         cluster.delete(key.kind(), namespace, key.name(), Meta.uid(delete.group()));
       } else {

@@ -20,9 +20,6 @@ import java.util.stream.Stream;
 
 /** Takes one decision about a group and carries it out. */
 final class Reconciler {
-  /** Long enough for an operator to recreate its pods, which then find their group in place. */
-  private static final Duration UNUSED_FOR = Duration.ofSeconds(5);
-
   /** A wait shorter than this is a cache catching up, and not worth an Event. */
   private static final Duration NOTICE_AFTER = Duration.ofSeconds(2);
 
@@ -60,19 +57,26 @@ final class Reconciler {
       return Optional.of(ECHO);
     }
     List<Action> actions = Decider.decide(new Snapshot(state.roster(), caches, settings.get()));
-    long since = now;
-    if (actions.stream().anyMatch(each -> each instanceof Action.Delete gone && gone.unused())) {
-      since = state.unusedSince(now);
-      if (now - since < UNUSED_FOR.toNanos()) {
-        state.notice(List.of(), now);
-        return Optional.of(UNUSED_FOR.minusNanos(now - since));
-      }
+    if (actions.stream().noneMatch(Action::isDestructive)) {
+      state.stopWaiting();
+      return perform(state, actions, now);
     }
-    state.resetUnused();
-    if (actions.stream().anyMatch(Action::isDestructive)) {
-      actions = liveCheck.decide(key, settings.get(), since);
+    long since = state.waitingSince(now);
+    Duration waited = Duration.ofNanos(now - since);
+    if (patience(actions).compareTo(waited) <= 0) {
+      actions = liveCheck.decide(key, settings.get(), patience(actions).isZero() ? now : since);
     }
-    return perform(state, actions, now);
+    Duration left = patience(actions).minus(waited);
+    if (left.isNegative() || left.isZero()) {
+      state.stopWaiting();
+      return perform(state, actions, now);
+    }
+    List<Action> harmless = actions.stream().filter(each -> !each.isDestructive()).toList();
+    return perform(state, harmless, now).or(() -> Optional.of(left));
+  }
+
+  private static Duration patience(List<Action> actions) {
+    return actions.stream().map(Action::patience).max(Duration::compareTo).orElse(Duration.ZERO);
   }
 
   private Optional<Duration> perform(GroupState state, List<Action> actions, long now) {

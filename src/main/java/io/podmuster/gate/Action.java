@@ -6,6 +6,7 @@ import io.podmuster.json.Json;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Meta;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -16,23 +17,26 @@ public sealed interface Action {
     return false;
   }
 
+  /** For how long decisions must have called for the step before it is taken. */
+  default Duration patience() {
+    return Duration.ZERO;
+  }
+
   record Create(Kind kind, ObjectNode object) implements Action {}
 
   /** A merge patch, conditional on the object being as it was read. */
   record Patch(Kind kind, Field object, ObjectNode patch) implements Action {}
 
-  /** Takes the protection finalizer off a terminating group that only held pods name. */
-  record Unprotect(Field group, ObjectNode patch) implements Action {
+  /** Takes the protection finalizer off a terminating group in which no pod runs. */
+  record Unprotect(Field group, ObjectNode patch, Duration patience) implements Action {
     @Override
     public boolean isDestructive() {
       return true;
     }
   }
 
-  /**
-   * @param unused true if no pod needs the group; false if it stands in the way of its successor
-   */
-  record Delete(Field group, boolean unused) implements Action {
+  /** Removes a group that no pod needs, or that stands in the way of its successor. */
+  record Delete(Field group, Duration patience) implements Action {
     @Override
     public boolean isDestructive() {
       return true;

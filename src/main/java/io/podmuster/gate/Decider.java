@@ -10,6 +10,7 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.workload.Workload;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +31,12 @@ public final class Decider {
 
   /** The most pods of a group that are told what they wait for. Its owner is told too. */
   private static final int MOST_TOLD = 64;
+
+  /** Long enough for an operator to recreate its pods, which then find their group in place. */
+  private static final Duration UNUSED_FOR = Duration.ofSeconds(5);
+
+  /** Long enough for a scheduler to bind the released pods of a gang, if it is going to. */
+  private static final Duration DEADLOCKED_FOR = Duration.ofSeconds(30);
 
   private static final String PROTECTION = "scheduling.k8s.io/podgroup-protection";
 
@@ -68,7 +75,7 @@ public final class Decider {
     } else if (roster.isEmpty()) {
       // A MiniCluster's group is the only record of its quorum.
       if (StoredFormat.isPodmusters(group) && group.annotation(StoredFormat.QUORUM).isAbsent()) {
-        actions.add(new Action.Delete(group, true));
+        actions.add(new Action.Delete(group, UNUSED_FOR));
       }
     } else {
       Plan plan = Plan.of(snapshot, census, group).orElse(null);
@@ -82,25 +89,30 @@ public final class Decider {
     }
   }
 
-  /** Held pods keep a native group's finalizer in place, and would wait on themselves for ever. */
+  /**
+   * Held pods keep a native group's finalizer in place, and would wait on themselves for ever. So
+   * would a gang of which one part was released just before the deletion and waits for the rest.
+   */
   private void outlast(Field group) {
     List<Field> finalizers = group.get("metadata", "finalizers").items();
     if (StoredFormat.isPodmusters(group)
         && !roster.held().isEmpty()
-        && !roster.hasPodsPastGate()
+        && !roster.hasBoundPods()
         && finalizers.stream().anyMatch(finalizer -> finalizer.is(PROTECTION))) {
       ObjectNode patch = StoredFormat.patchOf(group);
       ArrayNode kept = patch.withObjectProperty("metadata").putArray("finalizers");
       finalizers.stream()
           .filter(each -> !each.is(PROTECTION))
           .forEach(each -> kept.add(each.node()));
-      actions.add(new Action.Unprotect(group, patch));
+      actions.add(
+          new Action.Unprotect(
+              group, patch, roster.hasPodsPastGate() ? DEADLOCKED_FOR : Duration.ZERO));
     }
     hold(
         Field.ABSENT,
         Reason.TERMINATING,
         "which is being deleted; it can be made anew once it has gone, and a finalizer may keep it"
-            + " until the pods that were released into it have ended");
+            + " until the pods that run in it have ended");
   }
 
   private void create(Plan plan) {
@@ -179,7 +191,7 @@ public final class Decider {
   }
 
   private void replace(Field group, Plan plan) {
-    actions.add(new Action.Delete(group, false));
+    actions.add(new Action.Delete(group, Duration.ZERO));
     hold(plan.owner(), Reason.WAITING_FOR_POD_GROUP, "which Podmuster is replacing");
   }
 

@@ -32,6 +32,7 @@ public final class Roster {
   private final SortedMap<String, SortedMap<String, Cohort>> byRole = new TreeMap<>();
   private final SortedMap<String, Field> sponsors = new TreeMap<>();
   private int pastGate;
+  private int bound;
   private int unscheduled;
   private int succeeded;
 
@@ -123,6 +124,7 @@ public final class Roster {
   private void count(Entry entry, int change) {
     Field pod = entry.pod();
     pastGate += !entry.gated() && !Pods.isFinished(pod) ? change : 0;
+    bound += Pods.hasNode(pod) && !Pods.isFinished(pod) ? change : 0;
     unscheduled += Cohort.isActive(pod) && !Pods.hasNode(pod) ? change : 0;
     succeeded += pod.get("status", "phase").is("Succeeded") ? change : 0;
   }
@@ -159,6 +161,10 @@ public final class Roster {
   /** Whether the scheduler may have seen a pod of the group that has not finished. */
   boolean hasPodsPastGate() {
     return pastGate > 0;
+  }
+
+  boolean hasBoundPods() {
+    return bound > 0;
   }
 
   boolean hasUnscheduledPods() {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +82,19 @@ public final class E2e implements BeforeEachCallback, AfterEachCallback {
     if (kubelet != null) {
       kubelet.stop();
       api().emptyNamespace();
+    }
+  }
+
+  /** Runs a scenario in a namespace of its own, so that several can run side by side. */
+  public void inOwnNamespace(Consumer<E2e> scenario) {
+    E2e own = new E2e(values);
+    own.namespace = "test-" + RUN + "-" + NAMESPACES.incrementAndGet();
+    own.kubelet = new Kubelet(own.api().createNamespace());
+    try {
+      scenario.accept(own);
+    } finally {
+      own.kubelet.stop();
+      own.api().emptyNamespace();
     }
   }
 
