@@ -15,17 +15,14 @@ import io.podmuster.report.Judged;
 import io.podmuster.report.Outcome;
 import io.podmuster.settings.Settings;
 import io.podmuster.workload.Adapters;
+import io.podmuster.workload.Lifecycle;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** One pass over the live workloads, a page at a time. It only reads. */
 final class Audit {
   private static final int PROGRESS_STEP = 100;
-
-  /** What the job kinds call their last state. */
-  private static final Set<String> ENDS = Set.of("Complete", "Completed", "Succeeded", "Failed");
 
   private record Child(Kind kind, Field object) {}
 
@@ -101,7 +98,7 @@ final class Audit {
     }
     if (parents.standFor(object)) {
       outcome.skip(Parents.CHILDREN, 1);
-    } else if (Meta.isTerminating(object) || isFinished(object)) {
+    } else if (Meta.isTerminating(object) || Lifecycle.isFinished(object)) {
       outcome.skip("finished or being deleted", 1);
     } else if (Owners.isChildOfJudged(object)) {
       awaitingParent.add(new Child(kind, object));
@@ -110,16 +107,6 @@ final class Audit {
     } else {
       judge(kind, object);
     }
-  }
-
-  private static boolean isFinished(Field object) {
-    return Pods.isFinished(object)
-        || ENDS.contains(object.get("status", "jobDeploymentStatus").text())
-        || object.get("status", "conditions").items().stream()
-            .anyMatch(
-                condition ->
-                    condition.get("status").is("True")
-                        && ENDS.contains(condition.get("type").text()));
   }
 
   private void judge(Kind kind, Field object) {

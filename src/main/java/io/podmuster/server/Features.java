@@ -18,6 +18,7 @@ import io.podmuster.controller.GateController;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.settings.ServerSettings;
 import io.podmuster.settings.Settings;
+import io.podmuster.watchdog.Watchdog;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -65,6 +66,7 @@ final class Features {
       tasks.add(
           new GateController(to.cluster(), to.caches(), to.events(), settings, meters, clock));
     }
+    tasks.add(new Watchdog(to.cluster(), to.view(), to.events(), settings, meters));
     return tasks;
   }
 

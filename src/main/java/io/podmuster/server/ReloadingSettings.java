@@ -2,7 +2,7 @@ package io.podmuster.server;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.podmuster.judge.Catalogue;
+import io.podmuster.judge.Policy;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsException;
 import io.podmuster.settings.SettingsLoader;
@@ -87,12 +87,11 @@ final class ReloadingSettings implements Supplier<Settings> {
   }
 
   private static void warnOfUnknownRules(Settings settings) {
-    settings.rules().keySet().stream()
-        .filter(id -> Catalogue.rule(id).isEmpty())
-        .sorted()
+    Policy.unknownRules(settings)
         .forEach(
             id ->
                 LOG.warnf(
-                    "rules[%s]: this release has no such rule, so the setting does nothing", id));
+                    "The settings name %s, but this release has no such rule, so that entry does nothing",
+                    id));
   }
 }
