@@ -32,23 +32,23 @@ spec:
       expression: variables.oldGates.all(gate, gate == 'podmuster.io/pod-group' || gate in variables.gates)
     - message: Podmuster may change only labels that start with podmuster.io/
       reason: Forbidden
-      expression: >-
+      expression: |-
         variables.labels.all(side, side.all(key, key.startsWith('podmuster.io/')
           || variables.labels.all(other, key in other && other[key] == side[key])))
     - message: Podmuster may change only annotations that start with podmuster.io/
       reason: Forbidden
-      expression: >-
+      expression: |-
         variables.annotations.all(side, side.all(key, key.startsWith('podmuster.io/')
           || variables.annotations.all(other, key in other && other[key] == side[key])))
     - message: Podmuster may change only finalizers that start with podmuster.io/
       reason: Forbidden
-      expression: >-
+      expression: |-
         variables.finalizers.all(side, side.all(name, name.startsWith('podmuster.io/')
           || variables.finalizers.all(other, name in other)))
     # The API server itself keeps the rest of a pod's spec from changing.
     - message: Podmuster may not change a pod's owners, containers, placement or deadlines
       reason: Forbidden
-      expression: >-
+      expression: |-
         object.spec.?containers == oldObject.spec.?containers &&
         object.spec.?initContainers == oldObject.spec.?initContainers &&
         object.spec.?tolerations == oldObject.spec.?tolerations &&

@@ -67,7 +67,7 @@ spec:
   validations:
     - message: Podmuster may change only caBundle
       reason: Forbidden
-      expression: >-
+      expression: |-
         object.metadata.?labels == oldObject.metadata.?labels &&
         object.metadata.?annotations == oldObject.metadata.?annotations &&
         object.metadata.?finalizers == oldObject.metadata.?finalizers &&

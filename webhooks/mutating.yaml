@@ -18,7 +18,7 @@ webhooks:
         - {key: podmuster.io/offload, operator: DoesNotExist}
     matchConditions:
       - name: switched-on
-        expression: >-
+        expression: |-
           !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
     admissionReviewVersions: [v1]
     sideEffects: None
@@ -65,7 +65,7 @@ webhooks:
         - {key: podmuster.io/offload, operator: DoesNotExist}
     matchConditions:
       - name: switched-on
-        expression: >-
+        expression: |-
           !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
     admissionReviewVersions: [v1]
     sideEffects: None
@@ -88,7 +88,7 @@ webhooks:
       - {operations: [CREATE, UPDATE], apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
     matchConditions:
       - name: changed
-        expression: >-
+        expression: |-
           (oldObject == null
             || object.?spec != oldObject.?spec
             || object.metadata.?labels != oldObject.metadata.?labels

@@ -25,7 +25,7 @@ webhooks:
       - {operations: [CREATE, UPDATE], apiGroups: [scheduling.run.ai], apiVersions: [v2alpha2], resources: [podgroups]}
     matchConditions:
       - name: changed-by-someone-else
-        expression: >-
+        expression: |-
           request.userInfo.username != 'system:serviceaccount:podmuster-system:podmuster' &&
           (oldObject == null
             || object.?spec != oldObject.?spec
@@ -53,7 +53,7 @@ webhooks:
       - {operations: [CREATE, UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
     matchConditions:
       - name: asks-for-a-claim-gang-or-queue
-        expression: >-
+        expression: |-
           request.userInfo.username != 'system:serviceaccount:podmuster-system:podmuster' &&
           !(request.kind.kind == 'Pod' && object.metadata.?ownerReferences.hasValue()
             && (request.userInfo.username == 'system:kube-controller-manager'
@@ -101,7 +101,7 @@ webhooks:
       - {operations: [UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
     matchConditions:
       - name: offloaded
-        expression: >-
+        expression: |-
           [object, oldObject].exists(o, o != null
             && o.?spec.?schedulingGates.orValue([]).exists(gate, gate.name == 'podmuster.io/offload'))
     admissionReviewVersions: [v1]

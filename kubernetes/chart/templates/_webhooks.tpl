@@ -51,7 +51,7 @@ every condition of an entry, so this one ends an expression and is skipped when 
 {{- define "podmuster.unlessSwitchedOff" -}}
 matchConditions:
   - name: switched-on
-    expression: >-
+    expression: |-
       {{ include "podmuster.switchedOn" . }}
 {{- end }}
 

@@ -32,19 +32,19 @@ spec:
     {{- range list "labels" "annotations" }}
     - message: Podmuster may change only {{ . }} that start with podmuster.io/
       reason: Forbidden
-      expression: >-
+      expression: |-
         variables.{{ . }}.all(side, side.all(key, key.startsWith('podmuster.io/')
           || variables.{{ . }}.all(other, key in other && other[key] == side[key])))
     {{- end }}
     - message: Podmuster may change only finalizers that start with podmuster.io/
       reason: Forbidden
-      expression: >-
+      expression: |-
         variables.finalizers.all(side, side.all(name, name.startsWith('podmuster.io/')
           || variables.finalizers.all(other, name in other)))
     # The API server itself keeps the rest of a pod's spec from changing.
     - message: Podmuster may not change a pod's owners, containers, placement or deadlines
       reason: Forbidden
-      expression: >-
+      expression: |-
         {{- range list "containers" "initContainers" "tolerations" "nodeSelector" "affinity" "activeDeadlineSeconds" "terminationGracePeriodSeconds" }}
         object.spec.?{{ . }} == oldObject.spec.?{{ . }} &&
         {{- end }}

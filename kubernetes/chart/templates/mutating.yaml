@@ -44,7 +44,7 @@ webhooks:
       - {operations: [CREATE, UPDATE], apiGroups: [leaderworkerset.x-k8s.io], apiVersions: [v1], resources: [leaderworkersets]}
     matchConditions:
       - name: changed
-        expression: >-
+        expression: |-
           {{- include "podmuster.changed" . | nindent 10 }}
           && {{ include "podmuster.switchedOn" . }}
     {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $lwsPolicy) | nindent 4 }}
@@ -57,7 +57,7 @@ webhooks:
       - {operations: [CREATE, UPDATE], apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
     matchConditions:
       - name: changed
-        expression: >-
+        expression: |-
           {{- include "podmuster.changed" . | nindent 10 }}
           && {{ include "podmuster.switchedOn" . }}
     {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $policy.defaults) | nindent 4 }}

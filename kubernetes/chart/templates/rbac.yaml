@@ -29,7 +29,7 @@ rules:
   - {verbs: [get, list, watch], apiGroups: [scheduling.x-k8s.io, scheduling.sigs.k8s.io, scheduling.run.ai], resources: [podgroups]}
   - verbs: [get, list, watch]
     apiGroups: [kueue.x-k8s.io]
-    resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses]
+    resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses, workloads]
   - {verbs: [create, patch], apiGroups: [""], resources: [events]}
   {{- if include "podmuster.offloads" . }}
   # To check who asks for an offloaded pod's logs.

@@ -45,7 +45,7 @@ spec:
   validations:
     - message: Podmuster may change only caBundle
       reason: Forbidden
-      expression: >-
+      expression: |-
         {{- range list "labels" "annotations" "finalizers" "ownerReferences" }}
         object.metadata.?{{ . }} == oldObject.metadata.?{{ . }} &&
         {{- end }}

@@ -22,7 +22,7 @@ webhooks:
       - {operations: [CREATE, UPDATE], apiGroups: [scheduling.run.ai], apiVersions: [v2alpha2], resources: [podgroups]}
     matchConditions:
       - name: changed-by-someone-else
-        expression: >-
+        expression: |-
           request.userInfo.username != '{{ include "podmuster.user" . }}' &&
           {{- include "podmuster.changed" . | nindent 10 }}
           && {{ include "podmuster.switchedOn" . }}
@@ -36,7 +36,7 @@ webhooks:
       - {operations: [CREATE, UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
     matchConditions:
       - name: asks-for-a-claim-gang-or-queue
-        expression: >-
+        expression: |-
           request.userInfo.username != '{{ include "podmuster.user" . }}' &&
           !(request.kind.kind == 'Pod' && object.metadata.?ownerReferences.hasValue()
             && (request.userInfo.username == 'system:kube-controller-manager'
@@ -56,7 +56,7 @@ webhooks:
       - {operations: [UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
     matchConditions:
       - name: offloaded
-        expression: >-
+        expression: |-
           [object, oldObject].exists(o, o != null
             && o.?spec.?schedulingGates.orValue([]).exists(gate, gate.name == 'podmuster.io/offload'))
     {{- include "podmuster.webhook" (dict "root" . "path" "validate" "policy" $policy.offloadedPods) | nindent 4 }}

@@ -36,7 +36,8 @@ public final class Policy {
   Policy(Settings settings, ClusterView cluster, String namespace) {
     this.settings = settings;
     for (NamespacePolicy entry : settings.policy().namespaces()) {
-      if (!PolicySettings.matchesAny(entry.names(), namespace)) {
+      if (!PolicySettings.matchesAny(entry.names(), namespace)
+          || PolicySettings.matchesAny(entry.except(), namespace)) {
         continue;
       }
       if (entry.labels().isEmpty()) {

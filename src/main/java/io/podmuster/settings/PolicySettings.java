@@ -66,17 +66,19 @@ public record PolicySettings(
    * The policy of the namespaces that have one of the names, if any are given, and all of the
    * labels.
    *
+   * @param except names that the entry leaves out
    * @param rules severity by rule id, laid over the cluster's
    * @param exemptable added to the cluster's
    */
   public record NamespacePolicy(
       List<String> names,
+      List<String> except,
       Map<String, String> labels,
       Map<String, Severity> rules,
       boolean warnOnly,
       List<String> exemptable) {
     static final NamespacePolicy DEFAULTS =
-        new NamespacePolicy(List.of("*"), Map.of(), Map.of(), false, List.of());
+        new NamespacePolicy(List.of("*"), List.of(), Map.of(), Map.of(), false, List.of());
 
     public NamespacePolicy {
       if (names.isEmpty()) {
@@ -84,6 +86,7 @@ public record PolicySettings(
             "names is empty; leave it out to select by labels alone");
       }
       names = List.copyOf(names);
+      except = List.copyOf(except);
       labels = Map.copyOf(labels);
       rules = Map.copyOf(rules);
       exemptable = List.copyOf(exemptable);

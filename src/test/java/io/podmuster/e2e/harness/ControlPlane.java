@@ -1,5 +1,6 @@
 package io.podmuster.e2e.harness;
 
+import io.podmuster.kube.Kinds;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +54,7 @@ public final class ControlPlane {
 
     // The garbage collector looks for new kinds only every 30 seconds, so they come first.
     new Crds(api).install(Crds.kinds());
-    NODES.forEach(this::addNode);
+    addNodes(api);
     start(
         "kube-controller-manager",
         "--kubeconfig=" + controllers.writeKubeconfig(),
@@ -115,7 +116,13 @@ public final class ControlPlane {
     apiServer.await("a ready API server", () -> api.request("GET", "/readyz").ok());
   }
 
-  private void addNode(String name) {
+  static void addNodes(Api api) {
+    NODES.stream()
+        .filter(name -> !api.exists(Kinds.NODE, name))
+        .forEach(name -> addNode(api, name));
+  }
+
+  private static void addNode(Api api, String name) {
     api.create(
         """
         apiVersion: v1

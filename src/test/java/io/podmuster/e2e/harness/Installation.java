@@ -26,7 +26,8 @@ public final class Installation {
 
   private final Access admin;
   private final Api api;
-  private final ServiceProxy service = new ServiceProxy();
+  private final String host;
+  private final ServiceProxy service;
   private final Identity identity = Identity.generate();
   private final Path tlsDir = identity.writeTo(Scratch.folder("tls"));
   private final Path settingsFile = Scratch.folder("settings").resolve("settings.yaml");
@@ -35,7 +36,10 @@ public final class Installation {
   private @Nullable String values;
   private boolean issuesItsOwnCertificate;
 
-  Installation(Access admin) {
+  /** The host is this machine, as the API server knows it. */
+  Installation(Access admin, String host) {
+    this.host = host;
+    service = new ServiceProxy(host);
     this.admin = admin;
     api = new Api(admin).in(NAMESPACE);
     api.apply(Scratch.read(Path.of("kubernetes", "namespace.yaml")));
@@ -187,10 +191,16 @@ public final class Installation {
             !object.at("/spec/template/spec/containers/0/args").toString().contains("--tls-dir");
         return false;
       }
-      case "ConfigMap" -> Scratch.write(settingsFile, object.at("/data/settings.yaml").asText());
+      case "Namespace" -> {
+        return false;
+      }
+      case "ConfigMap" ->
+          object
+              .findValuesAsText("settings.yaml")
+              .forEach(yaml -> Scratch.write(settingsFile, yaml));
       case "RoleBinding" -> api.in(object.at("/metadata/namespace").asText()).createNamespace();
       case "Service" ->
-          object.putObject("spec").put("type", "ExternalName").put("externalName", "localhost");
+          object.putObject("spec").put("type", "ExternalName").put("externalName", host);
       case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration" ->
           object
               .findValues("service")

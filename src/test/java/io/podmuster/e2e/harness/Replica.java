@@ -48,7 +48,7 @@ public final class Replica {
 
   /** One that belongs to no installation, for tests that need no cluster. */
   public static Replica alone(List<String> flags, Map<String, String> environment) {
-    return new Replica(new ServiceProxy(), flags, environment);
+    return new Replica(new ServiceProxy("localhost"), flags, environment);
   }
 
   /** Waits for readiness, and then puts the replica behind the Service. */

@@ -27,9 +27,9 @@ final class ServiceProxy {
             return thread;
           });
 
-  ServiceProxy() {
+  ServiceProxy(String host) {
     try {
-      listener = new ServerSocket(0, 1024, InetAddress.getLoopbackAddress());
+      listener = new ServerSocket(0, 1024, InetAddress.getByName(host));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

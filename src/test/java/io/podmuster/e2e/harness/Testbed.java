@@ -3,8 +3,10 @@ package io.podmuster.e2e.harness;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Assumptions;
 
 /**
  * The one cluster of this JVM, started at first use, for tests and for programs such as the demo.
@@ -13,13 +15,25 @@ public final class Testbed {
   private static @Nullable Testbed shared;
   private static @Nullable Throwable failure;
 
-  private final ControlPlane controlPlane = new ControlPlane();
-  private final Access access = controlPlane.access();
-  private final Api api = new Api(access);
-  private final Path kubeconfig = access.writeKubeconfig();
-  private final Installation podmuster = new Installation(access);
+  private final @Nullable ControlPlane controlPlane;
+  private final Access access;
+  private final Api api;
+  private final Path kubeconfig;
+  private final Installation podmuster;
 
-  private Testbed() {}
+  private Testbed() {
+    Optional<Access> outside = OutsideCluster.connect(System.getenv());
+    controlPlane = outside.isPresent() ? null : new ControlPlane();
+    access = outside.orElseGet(() -> controlPlane.access());
+    api = new Api(access);
+    kubeconfig = access.writeKubeconfig();
+    String host = "localhost";
+    if (outside.isPresent()) {
+      OutsideCluster.prepare(api);
+      host = System.getenv().getOrDefault(OutsideCluster.HOST, host);
+    }
+    podmuster = new Installation(access, host);
+  }
 
   public static synchronized Testbed get() {
     if (shared == null && failure == null) {
@@ -35,7 +49,9 @@ public final class Testbed {
     return shared;
   }
 
+  /** A test that needs the processes themselves does not apply to an outside cluster. */
   public ControlPlane controlPlane() {
+    Assumptions.assumeTrue(controlPlane != null, "an outside cluster's processes are out of reach");
     return controlPlane;
   }
 
