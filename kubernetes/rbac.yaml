@@ -36,6 +36,8 @@ rules:
     apiGroups: [kueue.x-k8s.io]
     resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses, workloads]
   - {verbs: [create, patch], apiGroups: [""], resources: [events]}
+  # Trainer keeps each TrainJob's runtime in a ConfigMap, and RBAC cannot match names by suffix.
+  - {verbs: [get], apiGroups: [""], resources: [configmaps]}
 ---
 # The off switch: while this role is bound to the service account podmuster-off, the API server calls no webhook
 # but those for offloaded pods. It grants nothing real.

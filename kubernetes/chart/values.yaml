@@ -13,6 +13,10 @@ settings: {}
 # The gang APIs whose PodGroups Podmuster may write.
 providers: [kubernetes, volcano, coscheduling]
 
+# Grants get on ConfigMaps, to read the runtime snapshot that an existing TrainJob runs from.
+# Without it, a fault in an edit of a TrainJob that depends on the runtime is only a warning.
+readRuntimeSnapshots: true
+
 webhooks:
   timeoutSeconds: 3
   failurePolicy:

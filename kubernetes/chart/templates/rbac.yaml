@@ -31,6 +31,10 @@ rules:
     apiGroups: [kueue.x-k8s.io]
     resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses, workloads]
   - {verbs: [create, patch], apiGroups: [""], resources: [events]}
+  {{- if .Values.readRuntimeSnapshots }}
+  # Trainer keeps each TrainJob's runtime in a ConfigMap, and RBAC cannot match names by suffix.
+  - {verbs: [get], apiGroups: [""], resources: [configmaps]}
+  {{- end }}
   {{- if include "podmuster.offloads" . }}
   # To check who asks for an offloaded pod's logs.
   - {verbs: [create], apiGroups: [authentication.k8s.io], resources: [tokenreviews]}

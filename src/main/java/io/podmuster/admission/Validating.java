@@ -120,8 +120,12 @@ public final class Validating {
             .filter(read -> RuntimesFrom.isRuntime(read.kind()))
             .findFirst()
             .orElse(null);
-    // A runtime that was applied in the same file may not have reached the cache yet.
-    if (runtime == null || (!judgement.denies() && lookUp(runtime, cached).found().isPresent())) {
+    // A runtime that was applied in the same file may not have reached the cache yet, and
+    // the snapshot that an existing TrainJob runs from is never cached.
+    if (runtime == null
+        || (review.isCreate()
+            && !judgement.denies()
+            && lookUp(runtime, cached).found().isPresent())) {
       return answer(judgement);
     }
     return afresh(

@@ -13,6 +13,7 @@ import io.podmuster.settings.Severity;
 import io.podmuster.workload.Adapters;
 import io.podmuster.workload.Submission;
 import io.podmuster.workload.Workload;
+import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Runs the catalogue on an object. Admission, the controller and every command get their verdicts
@@ -88,7 +90,26 @@ public final class Judge {
     return Adapters.adapt(new Submission(kind, object, namespace, cluster, settings));
   }
 
+  /**
+   * Where a TrainJob may run from a snapshot that cannot be read, its runtime proves nothing, and
+   * only what is found without the runtime is denied.
+   */
   private Set<Finding> findings(List<Workload> workloads, List<Workload> before, Policy policy) {
+    Set<Finding> findings = runRules(workloads, before, policy);
+    if (findings.isEmpty()
+        || TrainingRuntime.of(workloads.get(0)).map(TrainingRuntime::certain).orElse(true)) {
+      return findings;
+    }
+    Workload job = workloads.get(0);
+    Submission alone =
+        new Submission(job.kind(), job.object(), job.namespace(), ClusterView.BLIND, settings);
+    Set<Finding> proven = runRules(Adapters.adapt(alone), before, policy);
+    return findings.stream()
+        .map(finding -> proven.contains(finding) ? finding : finding.atMost(Severity.WARN))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  private Set<Finding> runRules(List<Workload> workloads, List<Workload> before, Policy policy) {
     Map<String, Workload> named = new HashMap<>();
     before.forEach(old -> named.putIfAbsent(old.body().get("name").text(), old));
     Set<Finding> findings = new LinkedHashSet<>();

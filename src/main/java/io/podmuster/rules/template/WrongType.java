@@ -2,6 +2,7 @@ package io.podmuster.rules.template;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
+import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Names;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
@@ -9,6 +10,7 @@ import io.podmuster.rules.Subject;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.Workload;
+import io.podmuster.workload.trainer.TrainingRuntime;
 
 final class WrongType extends Rule {
   WrongType() {
@@ -23,6 +25,11 @@ final class WrongType extends Rule {
     Workload workload = subject.workload();
     if (Values.speaksForObject(workload)) {
       walk(workload.object(), FieldTypes.of(workload.kind()), report);
+    }
+    if (workload.is(Kinds.TRAIN_JOB)) {
+      TrainingRuntime.of(workload)
+          .ifPresent(
+              runtime -> walk(runtime.object(), FieldTypes.of(Kinds.TRAINING_RUNTIME), report));
     }
   }
 
