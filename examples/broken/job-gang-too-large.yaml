@@ -1,11 +1,11 @@
-# The gang waits for 8 pods, and the Job runs 4 at a time. They would stay Pending for ever.
+# The gang waits for 8 pods, and the Job has only 4. They would stay Pending for ever.
 apiVersion: batch/v1
 kind: Job
 metadata:
   name: sweep
 spec:
   completionMode: Indexed
-  completions: 8
+  completions: 4
   parallelism: 4
   template:
     metadata:

@@ -10,7 +10,7 @@ spec:
       spec:
         resourceClaims:
           - name: gpus
-            resourceClaimTemplateName: two-gpus
+            resourceClaimTemplateName: one-gpu
         containers:
           - name: server
             image: registry.example.com/server:1.0

@@ -20,7 +20,7 @@ final class ClusterOptions {
   @Option(
       names = {"-n", "--namespace"},
       paramLabel = "NAMESPACE",
-      description = "The namespace (default: that of the context).")
+      description = "The namespace (default: that of the context, else \"default\").")
   private @Nullable String namespace;
 
   @Nullable Path kubeconfig() {

@@ -36,6 +36,8 @@ public final class Main {
   }
 
   public static void main(String[] args) {
+    // JBoss's log manager is on the class path, and complains on standard error unless it is used.
+    System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
     // Spares picocli its search for Groovy, JDBC and java.time types, which no option uses.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");

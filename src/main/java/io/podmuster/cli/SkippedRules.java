@@ -22,15 +22,14 @@ final class SkippedRules {
     note(
         coverage,
         outcome,
-        kind -> view.failures().getOrDefault(kind.resource(), "the cluster does not serve it"));
+        kind -> view.failures().getOrDefault(kind.resource(), "not served by the cluster"));
   }
 
   private static void note(Coverage coverage, Outcome outcome, Function<Kind, String> whyUnknown) {
     for (Kind kind : Kinds.all()) {
       SortedSet<String> rules = coverage.blind().get(kind);
       if (rules != null) {
-        outcome.skipRules(
-            rules, "where they need " + nameOf(kind) + " (" + whyUnknown.apply(kind) + ")");
+        outcome.skipRules(rules, nameOf(kind), whyUnknown.apply(kind));
       }
     }
     outcome.skipRules(coverage.off(), "as the settings say");

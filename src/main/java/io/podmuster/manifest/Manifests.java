@@ -2,10 +2,12 @@ package io.podmuster.manifest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
+import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Collects the Kubernetes objects of any number of inputs, as the API server would receive them.
@@ -107,11 +109,17 @@ public final class Manifests {
       collectItems(document);
       return;
     }
-    Kinds.of(root)
-        .ifPresentOrElse(
-            kind -> Defaults.apply(kind, object, namespace),
-            () -> Misspellings.of(document).ifPresent(problems::add));
     objects.add(document);
+    Optional<Kind> kind = Kinds.of(root);
+    if (kind.isEmpty()) {
+      Misspellings.of(document).ifPresent(problems::add);
+      return;
+    }
+    Defaults.apply(kind.get(), object, namespace);
+    Field name = root.get("metadata", "name");
+    if (name.node().asText().isEmpty() && root.get("metadata", "generateName").isAbsent()) {
+      refuse(document, name, "This object has no metadata.name, so the API server refuses it.");
+    }
   }
 
   private void collectItems(Document list) {

@@ -8,11 +8,27 @@ import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** All that one run of {@code check} or {@code audit} found, and what it left out. */
 public final class Outcome {
-  /** Rules that could not be applied in full, and why not. */
-  record SkippedRules(List<String> rules, String reason) {}
+  /**
+   * Rules that could not be applied in full.
+   *
+   * @param need the kinds that they lacked; empty if that is not the cause
+   */
+  record SkippedRules(List<String> rules, String need, String why) {
+    String reason() {
+      return need.isEmpty() ? why : "where they need " + need + " (" + why + ")";
+    }
+
+    SkippedRules plus(SkippedRules other) {
+      return new SkippedRules(
+          Stream.concat(rules.stream(), other.rules.stream()).distinct().sorted().toList(),
+          need + ", " + other.need,
+          why);
+    }
+  }
 
   /** Objects in the cluster that could not be listed. */
   record Unread(String resource, String reason) {
@@ -63,9 +79,14 @@ public final class Outcome {
     }
   }
 
-  public void skipRules(Collection<String> rules, String reason) {
+  public void skipRules(Collection<String> rules, String why) {
+    skipRules(rules, "", why);
+  }
+
+  /** Notes rules that asked for a kind of which nothing is known. */
+  public void skipRules(Collection<String> rules, String need, String why) {
     if (!rules.isEmpty()) {
-      skippedRules.add(new SkippedRules(List.copyOf(rules), reason));
+      skippedRules.add(new SkippedRules(List.copyOf(rules), need, why));
     }
   }
 

@@ -3,6 +3,7 @@ package io.podmuster.report;
 import io.podmuster.judge.Coverage;
 import io.podmuster.settings.Severity;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -20,10 +21,16 @@ final class Summary {
     if (!outcome.skippedObjects().isEmpty()) {
       lines.add("Also skipped: " + counted(outcome.skippedObjects()) + ".");
     }
+    Map<String, Outcome.SkippedRules> byCause = new LinkedHashMap<>();
     for (Outcome.SkippedRules skipped : outcome.skippedRules()) {
+      String cause =
+          skipped.rules().contains(Coverage.EVERY_POD_RULE) ? skipped.need() : skipped.why();
+      byCause.merge(cause, skipped, Outcome.SkippedRules::plus);
+    }
+    for (Outcome.SkippedRules skipped : byCause.values()) {
       String rules =
           skipped.rules().contains(Coverage.EVERY_POD_RULE)
-              ? "every rule on the pods that it defines"
+              ? "all that judge the pods it defines"
               : String.join(", ", skipped.rules());
       lines.add("Rules skipped " + skipped.reason() + ": " + rules + ".");
     }

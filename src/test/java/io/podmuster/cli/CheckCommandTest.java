@@ -183,6 +183,17 @@ class CheckCommandTest {
   }
 
   @Test
+  void saysThatATrainJobWithoutItsRuntimeIsHardlyJudged() throws IOException {
+    String file =
+        write(
+            "job.yaml",
+            "{apiVersion: trainer.kubeflow.org/v1alpha1, kind: TrainJob, metadata: {name: tune}, spec: {runtimeRef: {name: torch}}}");
+    assertThat(Run.podmuster("check", file).out())
+        .contains(
+            "Rules skipped where they need ClusterTrainingRuntime (not in the input): all that judge the pods it defines.");
+  }
+
+  @Test
   void aChildIsPassedOverOnlyIfItsOwnerIsInTheInput() throws IOException {
     String child =
         write(

@@ -85,7 +85,8 @@ class ManifestsTest {
 
   @Test
   void warnsOfARepeatedKeyButNotOfOneThatOverridesAMerge() {
-    Manifests manifests = read("apiVersion: v1\nkind: Pod\nspec: {<<: {a: 1}, a: 2}\nspec: {}");
+    Manifests manifests =
+        read("apiVersion: v1\nkind: Pod\nspec: {<<: {a: 1}, a: 2}\nspec: {}\nmetadata: {name: p}");
     assertThat(manifests.objects()).hasSize(1);
     assertThat(manifests.problems())
         .extracting(problem -> problem.at().toString(), Problem::fatal)
@@ -116,13 +117,24 @@ class ManifestsTest {
     "apps/v1,DaemonSet"
   })
   void anotherProgramsKindIsNoMisspelling(String apiVersion, String kind) {
-    assertThat(read("{apiVersion: %s, kind: %s}".formatted(apiVersion, kind)).problems()).isEmpty();
+    assertThat(
+            read("{apiVersion: %s, kind: %s, metadata: {name: a}}".formatted(apiVersion, kind))
+                .problems())
+        .isEmpty();
   }
 
   @Test
   void warnsOfAnEmptyInputButNotOfOneWithOnlyComments() {
     assertThat(read("\n").problems()).extracting(Problem::fatal).containsExactly(false);
     assertThat(read("---\n# Source: chart/templates/off.yaml\n").problems()).isEmpty();
+  }
+
+  @Test
+  void anObjectNeedsANameOrAPrefixForOne() {
+    assertThat(read(POD.replace("name: p", "")).problems())
+        .extracting(Problem::message)
+        .containsExactly("This object has no metadata.name, so the API server refuses it.");
+    assertThat(read(POD.replace("name: p", "generateName: p-")).problems()).isEmpty();
   }
 
   @Test
