@@ -11,6 +11,7 @@ import java.util.List;
 public final class GroupLink {
   public static final String VOLCANO_ANNOTATION = "scheduling.k8s.io/group-name";
   public static final String VOLCANO_QUEUE_ANNOTATION = "scheduling.volcano.sh/queue-name";
+  public static final String VOLCANO_QUEUE_LABEL = "volcano.sh/queue-name";
   public static final String COSCHEDULING_LABEL = "scheduling.x-k8s.io/pod-group";
 
   private GroupLink() {}
@@ -29,6 +30,14 @@ public final class GroupLink {
     return Arrays.stream(Provider.values())
         .filter(provider -> !field(provider, pod).text().isEmpty())
         .toList();
+  }
+
+  /** Where a pod or workload names the Volcano queue of a group that Podmuster makes. */
+  public static Field volcanoQueue(Field object) {
+    return object
+        .annotation(VOLCANO_QUEUE_ANNOTATION)
+        .or(object.label(VOLCANO_QUEUE_LABEL))
+        .or(object.get("spec", "runPolicy", "schedulingPolicy", "queue"));
   }
 
   public static Kind podGroupKind(Provider provider) {

@@ -139,13 +139,7 @@ record Plan(
 
   private static String queue(List<Field> pods, Lineage lineage) {
     return Stream.concat(pods.stream(), lineage.workloads().stream())
-        .map(
-            object ->
-                object
-                    .annotation(GroupLink.VOLCANO_QUEUE_ANNOTATION)
-                    .or(object.label("volcano.sh/queue-name"))
-                    .or(object.get("spec", "runPolicy", "schedulingPolicy", "queue"))
-                    .text())
+        .map(object -> GroupLink.volcanoQueue(object).text())
         .filter(name -> !name.isEmpty())
         .findFirst()
         .orElse("");

@@ -14,7 +14,8 @@ public record QueueSettings(boolean required, List<String> accelerators, KueueRe
       new QueueSettings(
           false,
           List.of(
-              "nvidia.com/gpu*",
+              "nvidia.com/gpu",
+              "nvidia.com/gpu.shared",
               "nvidia.com/mig-*",
               "amd.com/gpu",
               "google.com/tpu",

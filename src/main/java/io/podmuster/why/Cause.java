@@ -17,6 +17,7 @@ record Cause(Stage stage, String what, String action) {
     REFUSED("Not yet"),
     POD_GROUP("Not yet"),
     GATE("Not yet"),
+    LIKELY_IMPOSSIBLE("Probably never"),
     MEMBERS("Not yet"),
     SCHEDULING("Not yet"),
     STARTING("Not yet"),

@@ -1,8 +1,11 @@
 package io.podmuster.why;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.judge.Judge;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Pods;
 import io.podmuster.kueue.Holds;
 import io.podmuster.rules.Finding;
 import io.podmuster.settings.Settings;
@@ -16,8 +19,20 @@ import java.util.Set;
 final class FindingSection {
   private static final int MOST_SHOWN = 10;
 
-  /** Warnings that, on a workload which is in fact stuck, are the reason. */
-  private static final Set<String> FATAL_WARNINGS = Set.of();
+  /** Warnings that are the reason when no pod has a node. */
+  private static final Set<String> FATAL_WARNINGS =
+      Set.of(
+          "dra.admin-access",
+          "dra.missing-device-class",
+          "dra.missing-source",
+          "dra.too-many-devices",
+          "gang.unmapped-scheduler",
+          "offload.unknown-endpoint",
+          "trainjob.missing-runtime");
+
+  /** Warnings that are the reason unless other workloads or settings make up for them. */
+  private static final Set<String> LIKELY_WARNINGS =
+      Set.of("gang.start-order-deadlock", "gang.too-few-pods", "gang.koordinator-no-minimum");
 
   /** The queue rules that do not say "never admitted". */
   private static final Set<String> OTHER_QUEUE_RULES =
@@ -26,10 +41,7 @@ final class FindingSection {
   private FindingSection() {}
 
   static List<Branch> describe(Snapshot snapshot, List<Cause> causes) {
-    Settings settings = snapshot.settings();
-    // A policy that switches a rule off does not mend the fault, nor does one that denies make it
-    // fatal.
-    for (Finding finding : judge(snapshot, settings.withoutPolicy())) {
+    for (Finding finding : faults(snapshot)) {
       stage(finding, snapshot)
           .ifPresent(
               stage ->
@@ -38,7 +50,7 @@ final class FindingSection {
                           stage, Texts.clause(finding.message()), Texts.clause(finding.fix()))));
     }
     List<Branch> findings =
-        judge(snapshot, settings).stream()
+        judge(snapshot.family().top(), snapshot, snapshot.settings()).stream()
             .filter(finding -> finding.severity() != Severity.AUDIT)
             .map(
                 finding ->
@@ -53,8 +65,20 @@ final class FindingSection {
         : List.of(new Branch("Findings", Branch.atMost(MOST_SHOWN, findings, "finding")));
   }
 
-  private static List<Finding> judge(Snapshot snapshot, Settings settings) {
+  /** A policy that switches a rule off mends no fault, and one that denies makes none fatal. */
+  private static List<Finding> faults(Snapshot snapshot) {
     Field top = snapshot.family().top();
+    if (snapshot.isAdmitted()) {
+      // Whatever has become of Kueue's queue since, it no longer holds these pods.
+      top = Field.of(top.node().deepCopy());
+      if (top.get("metadata", "labels").node() instanceof ObjectNode labels) {
+        labels.remove(KueueKeys.QUEUE_NAME);
+      }
+    }
+    return judge(top, snapshot, snapshot.settings().withoutPolicy());
+  }
+
+  private static List<Finding> judge(Field top, Snapshot snapshot, Settings settings) {
     return new Judge(settings, snapshot.cluster())
         .judge(Kinds.of(top).orElseThrow(), top, snapshot.namespace())
         .findings();
@@ -63,16 +87,17 @@ final class FindingSection {
   private static Optional<Stage> stage(Finding finding, Snapshot snapshot) {
     String rule = finding.rule();
     if (!rule.startsWith("queue.")) {
-      return finding.denies() || FATAL_WARNINGS.contains(rule)
-          ? Optional.of(Stage.IMPOSSIBLE)
+      boolean unplaced = snapshot.family().pods().stream().noneMatch(Pods::hasNode);
+
+      if (finding.denies() || (unplaced && FATAL_WARNINGS.contains(rule))) {
+        return Optional.of(Stage.IMPOSSIBLE);
+      }
+      return unplaced && LIKELY_WARNINGS.contains(rule)
+          ? Optional.of(Stage.LIKELY_IMPOSSIBLE)
           : Optional.empty();
     }
     if (rule.equals("queue.unmanaged") && Holds.suspension(snapshot.family().top()).isPresent()) {
       return Optional.of(Stage.IMPOSSIBLE);
-    }
-    // A Volcano queue's faults lie at other fields, and Kueue's admission does not answer them.
-    if (snapshot.isAdmitted() && !finding.message().contains("Volcano")) {
-      return Optional.empty();
     }
     if (rule.equals("queue.stopped")) {
       return Optional.of(Stage.QUEUE);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.settings.Settings;
+import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -229,6 +230,47 @@ class DiagnosisTest {
 
     assertThat(diagnosis.conclusion()).isEqualTo(conclusion);
     assertThat(diagnosis.never()).isEqualTo(conclusion.startsWith("Never"));
+  }
+
+  @Test
+  void blamesAMissingClaimTemplateWhateverThePolicy() {
+    String yaml =
+        NO_PODS
+            + object("resource.k8s.io/v1", "ResourceClaimTemplate", "other", "", "spec: {}")
+            + job(1, "", "")
+                .replace(
+                    "restartPolicy:",
+                    "resourceClaims: [{name: c, resourceClaimTemplateName: absent}], restartPolicy:");
+
+    Diagnosis diagnosis =
+        Diagnosis.of(
+            Fixtures.object(yaml),
+            Fixtures.view(yaml),
+            SettingsLoader.parse("rules: {dra.*: off}"),
+            NOW,
+            Map::of);
+
+    assertThat(diagnosis.tree()).doesNotContain("Findings");
+    assertThat(diagnosis.conclusion()).startsWith("Never: ").contains("absent");
+  }
+
+  @Test
+  void doesNotBlameAQueueThatHasAdmittedTheWorkload() {
+    String owner = ownedBy("apps/v1", "StatefulSet", "train");
+    String yaml =
+        QUEUE
+            + workload("", "", "conditions: [{type: Admitted, status: 'True'}]")
+                .replace(ownedBy("batch/v1", "Job", "train"), owner)
+            + object("v1", "Pod", "train-0", owner, "spec: {nodeName: a}")
+            + object(
+                "apps/v1",
+                "StatefulSet",
+                "train",
+                QUEUED,
+                "spec: {replicas: 9, template: {spec: {" + GPUS + "}}}");
+
+    assertThat(diagnose(yaml).conclusion())
+        .startsWith("Not yet: pod train-0 has a node and is starting");
   }
 
   @Test

@@ -6,6 +6,7 @@ import io.podmuster.kube.Quantity;
 import io.podmuster.kueue.Fit;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
+import io.podmuster.settings.QueueSettings;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -39,7 +40,7 @@ final class UncoveredResource extends KueueRule {
                   .formatted(each.resource());
       if (subject.settings().queue().resources().areGiven()) {
         report.add(request.or(queued.label()), message + ".", fix);
-      } else {
+      } else if (!looksTransformed(each, queued, subject.settings().queue())) {
         report.addDoubtful(
             request.or(queued.label()),
             message + ", unless it is set up to ignore that resource.",
@@ -47,6 +48,30 @@ final class UncoveredResource extends KueueRule {
                 + " If Kueue does ignore it, copy Kueue's resources block to Podmuster's setting queue.resources.");
       }
     }
+  }
+
+  /**
+   * A quota for something of the same vendor that is neither an accelerator nor requested, such as
+   * nvidia.com/total-gpumem beside a request for nvidia.com/gpumem, is a transformation's output.
+   */
+  private static boolean looksTransformed(
+      Fit.Uncovered uncovered, Queued queued, QueueSettings settings) {
+    String vendor = uncovered.resource().substring(0, uncovered.resource().indexOf('/') + 1);
+    return !vendor.isEmpty()
+        && queued
+            .clusterQueue()
+            .found()
+            .orElseThrow()
+            .get("spec", "resourceGroups")
+            .items()
+            .stream()
+            .flatMap(group -> group.get("coveredResources").items().stream())
+            .map(Field::text)
+            .anyMatch(
+                covered ->
+                    covered.startsWith(vendor)
+                        && !settings.isAccelerator(covered)
+                        && requestFor(covered, uncovered.part().template()).isAbsent());
   }
 
   private static Field requestFor(String resource, Field template) {

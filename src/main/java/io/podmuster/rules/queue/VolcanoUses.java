@@ -18,11 +18,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The PodGroups that a workload will put into Volcano queues. */
 record VolcanoUses(List<Use> all, boolean byOperator) {
   private static final String DEFAULT_QUEUE = "default";
-  private static final String RAY_QUEUE_LABEL = "volcano.sh/queue-name";
 
   /**
    * @param at the field that names the queue, or would
@@ -62,12 +62,8 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
       for (Gang gang : Gangs.at(level, workload)) {
         PodSet first = gang.parts().get(0).podSet();
         if (isOnVolcano(subject, first) && gang.firstWave() > 0) {
-          Field queue = queueOf(first.template());
           uses.add(
-              use(
-                  subject,
-                  queue.or(queueOf(workload.object())).or(queue),
-                  () -> gang.minResources(gang.minimum())));
+              use(subject, queueOfGang(first, workload), () -> gang.minResources(gang.minimum())));
         }
       }
     }
@@ -89,7 +85,7 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
     Field policy = workload.spec().get("runPolicy", "schedulingPolicy");
     Field rayQueue =
         workload.hasShape(Kinds.RAY_CLUSTER)
-            ? workload.object().label(RAY_QUEUE_LABEL)
+            ? workload.object().label(GroupLink.VOLCANO_QUEUE_LABEL)
             : Field.ABSENT;
     Field annotation =
         workload.hasShape(Kinds.LEADER_WORKER_SET) || workload.is(Kinds.TRAIN_JOB)
@@ -162,12 +158,24 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
     VolcanoUses uses = subject.derive(VolcanoUses.class, VolcanoUses::read);
     return uses.byOperator()
         || (isOnVolcano(subject, set)
-            && !queueOf(set.template()).or(queueOf(subject.workload().object())).text().isEmpty());
+            && !(Level.of(set.template()).isPresent()
+                    ? queueOfGang(set, subject.workload())
+                    : queueOf(set.template()))
+                .text()
+                .isEmpty());
   }
 
   static boolean isOnVolcano(Subject subject, PodSet set) {
     return subject.settings().gang().providerOf(Pods.scheduler(set.template())).orElse(null)
         == Provider.VOLCANO;
+  }
+
+  private static Field queueOfGang(PodSet set, Workload workload) {
+    return Stream.of(set.template(), workload.body(), workload.object())
+        .map(GroupLink::volcanoQueue)
+        .filter(queue -> !queue.text().isEmpty())
+        .findFirst()
+        .orElse(queueOf(set.template()));
   }
 
   private static Field queueOf(Field object) {

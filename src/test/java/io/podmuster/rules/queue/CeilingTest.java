@@ -260,6 +260,17 @@ class CeilingTest {
             cpus + job(1, gpuPod(1)),
             "quotaCheckStrategy: IgnoreUndeclared",
             ""),
+        arguments(
+            "a quota that hints at a transformation leaves coverage unknown",
+            queue(quota("a.io/total-memory", "9"))
+                + job(1, "spec: {" + containers("a.io/memory: 1") + "}"),
+            "",
+            ""),
+        arguments(
+            "a quota for another accelerator is no such hint",
+            queue(quota("nvidia.com/mig-1g.5gb", "9")) + job(1, gpuPod(1)),
+            "",
+            "no quota for nvidia.com/gpu"),
         arguments("nor does a request for none", cpus + job(1, gpuPod(0)), "", ""),
         arguments(
             "Replace charges the outputs alone",
