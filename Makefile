@@ -4,7 +4,7 @@ BUILD := bin/podmuster --version >/dev/null
 # Runs a main class of the test tree, such as the demo.
 RUN := java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)"
 
-.PHONY: help test lint format manifests docs demo kind-test test-programs
+.PHONY: help test lint format manifests docs demo kind-test dist fuzz test-programs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -30,6 +30,12 @@ demo: test-programs ## Show the main job on a local control plane; KEEP=1 leaves
 
 kind-test: ## Test the image and run the end-to-end tests on a throw-away kind cluster
 	kubernetes/kind/test
+
+dist: ## Build the release archive and its SBOM in target/dist
+	@scripts/dist
+
+fuzz: test-programs ## Fuzz both webhooks and the manifest reader with Jazzer; TIME=60 seconds
+	@scripts/fuzz "target/test-classes:target/classes:$$(cat target/test-classpath)" $(TIME)
 
 test-programs:
 	@$(BUILD)

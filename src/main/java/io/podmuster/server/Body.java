@@ -4,14 +4,15 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpVersion;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Collects a request's body within a size, a deadline and the memory budget. A body that is turned
- * away is still read, and dropped: a client that is cut off while it sends never sees the answer.
+ * Collects a request's body within a size, a deadline and the memory budget. A request that is
+ * turned away is answered at once, and the rest of its body is dropped as it comes: a client that
+ * is cut off while it sends never sees the answer.
  */
 final class Body {
   /** The API server takes objects of 3 MiB; an update carries two of them and the envelope. */
@@ -24,7 +25,6 @@ final class Body {
   private final long declared;
   private byte[] bytes = EMPTY;
   private int length;
-  private @Nullable Rejection rejection;
 
   private Body(MemoryBudget.Share share, long declared) {
     this.share = share;
@@ -40,18 +40,21 @@ final class Body {
       return CompletableFuture.completedFuture(body);
     }
     if (body.declared > MAX_BYTES) {
-      body.drop(tooLarge());
+      body.reject(tooLarge());
     }
-    long timer =
-        vertx.setTimer(
-            timeout.toMillis(),
-            id -> body.abandon("the body did not arrive within " + timeout.toMillis() + " ms"));
+    long timer = vertx.setTimer(timeout.toMillis(), id -> body.expire(request, timeout));
     request.handler(body::append);
     request.exceptionHandler(
-        problem -> body.abandon("the connection broke before the body arrived"));
-    request.endHandler(unused -> body.end());
+        problem ->
+            body.reject(
+                new Rejection(Answer.TIMED_OUT, "the connection broke before the body arrived")));
+    request.endHandler(
+        unused -> {
+          vertx.cancelTimer(timer);
+          body.complete.complete(body);
+        });
     request.resume();
-    return body.complete.whenComplete((result, problem) -> vertx.cancelTimer(timer));
+    return body.complete;
   }
 
   byte[] bytes() {
@@ -63,14 +66,14 @@ final class Body {
   }
 
   private void append(Buffer chunk) {
-    if (rejection != null) {
+    if (complete.isDone()) {
       return;
     }
     int needed = length + chunk.length();
     if (needed > MAX_BYTES) {
-      drop(tooLarge());
+      reject(tooLarge());
     } else if (needed > bytes.length && !grow(needed)) {
-      drop(Rejection.busy());
+      reject(Rejection.busy());
     } else {
       chunk.getBytes(bytes, length);
       length = needed;
@@ -94,24 +97,20 @@ final class Body {
     return true;
   }
 
-  private void drop(Rejection why) {
-    rejection = why;
-    bytes = EMPTY;
-    share.release();
-  }
-
-  private void abandon(String why) {
+  private void expire(HttpServerRequest request, Duration timeout) {
     if (!complete.isDone()) {
-      drop(new Rejection(Answer.TIMED_OUT, why));
-      end();
+      reject(
+          new Rejection(
+              Answer.TIMED_OUT, "the body did not arrive within " + timeout.toMillis() + " ms"));
+    } else if (request.version() != HttpVersion.HTTP_2 && !request.isEnded()) {
+      request.connection().close();
     }
   }
 
-  private void end() {
-    if (rejection == null) {
-      complete.complete(this);
-    } else {
-      complete.completeExceptionally(rejection);
+  private void reject(Rejection why) {
+    if (!complete.isDone()) {
+      bytes = EMPTY;
+      complete.completeExceptionally(why);
     }
   }
 

@@ -2,34 +2,37 @@ package io.podmuster.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podmuster.cluster.Threads;
 import io.podmuster.e2e.harness.Answer;
 import io.podmuster.e2e.harness.Await;
-import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Identity;
 import io.podmuster.e2e.harness.Replica;
+import io.podmuster.e2e.harness.Scratch;
 import io.podmuster.testing.Reviews;
-import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.net.http.HttpClient;
-import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLSocket;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The replica runs with the heap that the launcher ships. */
+/**
+ * One server without a cluster, with the heap and the other JVM options that the launcher ships.
+ */
 class BadInputIT {
-  @RegisterExtension static final E2e e2e = E2e.withDefaults();
-
+  private static final Identity SERVING = Identity.generate();
   private static final int SEVEN_MIB = 7 << 20;
   private static final String LEADER =
       """
@@ -42,22 +45,29 @@ class BadInputIT {
       spec: {subdomain: serve, containers: [{name: main, image: server}], extra: HOLE}
       """;
 
-  private Replica replica;
-  private WebhookClient client;
-  private int logLength;
+  private static Replica replica;
+  private WebhookClient client =
+      new WebhookClient(replica.port(), Identity.trusting(SERVING.certificate()));
 
-  @BeforeEach
-  void connect() {
-    replica = e2e.podmuster().replica();
-    client = new WebhookClient(replica.port(), Identity.trusting(e2e.podmuster().caBundle()));
-    logLength = replica.process().log().length();
+  @BeforeAll
+  static void start() {
+    replica =
+        Replica.alone(
+                List.of("--no-cluster", "--tls-dir=" + SERVING.writeTo(Scratch.folder("tls"))),
+                Map.of("PODMUSTER_JAVA_OPTS", "", "PODMUSTER_CONFIG_SERVER_BODY_TIMEOUT", "2m"))
+            .awaitReady();
+  }
+
+  @AfterAll
+  static void stop() {
+    replica.kill();
   }
 
   @AfterEach
   void theNextReviewIsServed() {
     assertThat(client.post("/mutate", leaderWith("0")).body().at("/response/patchType").asText())
         .isEqualTo("JSONPatch");
-    assertThat(replica.process().log().substring(logLength)).doesNotContain("\tat ", "ERROR");
+    assertThat(replica.process().log()).doesNotContain("\tat io.podmuster", "ERROR");
     Await.until(
         "the budget to be free", () -> replica.metric("podmuster_review_memory_bytes") == 0);
   }
@@ -65,8 +75,7 @@ class BadInputIT {
   @ParameterizedTest
   @EnumSource(HttpClient.Version.class)
   void whatIsNoReviewGetsAClearAnswer(HttpClient.Version version) {
-    client =
-        new WebhookClient(replica.port(), Identity.trusting(e2e.podmuster().caBundle()), version);
+    client = new WebhookClient(replica.port(), Identity.trusting(SERVING.certificate()), version);
     double before = replica.metric("podmuster_reviews_total", "outcome=\"invalid\"");
 
     for (String path : List.of("/mutate", "/validate")) {
@@ -113,7 +122,7 @@ class BadInputIT {
   }
 
   @Test
-  void fiftyHugeReviewsAreServedOrShedWhileOrdinaryOnesPass() {
+  void fiftyHugeReviewsAreServedOrShedWhileOrdinaryOnesPass() throws IOException {
     List<byte[]> bodies =
         Stream.of(
                 "\"" + "x".repeat(SEVEN_MIB) + "\"",
@@ -126,29 +135,33 @@ class BadInputIT {
             .map(value -> leaderWith(value).getBytes(StandardCharsets.UTF_8))
             .toList();
 
-    List<CompletableFuture<HttpResponse<String>>> calls =
+    // The handshakes come first, since on a busy machine fifty at once would time out.
+    client.post("/mutate", leaderWith("0")).succeeded();
+    List<SSLSocket> callers = new ArrayList<>();
+    for (int i = 0; i < 50; i++) {
+      callers.add(client.begin(i % 2 == 0 ? "/mutate" : "/validate", bodies.get(i % 3).length, ""));
+    }
+    List<CompletableFuture<String>> calls =
         IntStream.range(0, 50)
             .mapToObj(
-                i -> client.send(i % 2 == 0 ? "/mutate" : "/validate", streamed(bodies.get(i % 3))))
+                i ->
+                    CompletableFuture.supplyAsync(
+                        () -> WebhookClient.upload(callers.get(i), bodies.get(i % 3)),
+                        task -> Threads.start("caller", task)))
             .toList();
-    do {
-      assertThat(client.post("/mutate", leaderWith("0")).code()).isEqualTo(200);
-    } while (!calls.stream().allMatch(CompletableFuture::isDone));
+    Await.until(
+        "fifty answers",
+        () -> {
+          client.post("/mutate", leaderWith("0")).succeeded();
+          return calls.stream().allMatch(CompletableFuture::isDone);
+        });
 
-    // On a busy machine an upload can miss its deadline, and then loses its connection.
-    List<HttpResponse<String>> answers =
-        calls.stream()
-            .filter(call -> !call.isCompletedExceptionally())
-            .map(CompletableFuture::join)
-            .toList();
-    assertThat(answers).extracting(HttpResponse::statusCode).isSubsetOf(200, 408, 413, 429);
-    assertThat(answers)
-        .filteredOn(answer -> answer.statusCode() == 429)
-        .allMatch(answer -> answer.headers().firstValue("Retry-After").isPresent());
-    assertThat(replica.metric("podmuster_reviews_total", "outcome=\"shed\"")).isPositive();
-    assertThat(bodies)
-        .extracting(body -> client.send("/mutate", streamed(body)).join().statusCode())
-        .containsExactly(200, 413, 200);
+    assertThat(calls)
+        .extracting(CompletableFuture::join)
+        .allMatch(head -> head.matches("(?s)HTTP/1.1 (200|413|429.*Retry-After: 1).*"))
+        .anyMatch(head -> head.startsWith("HTTP/1.1 429"))
+        .anyMatch(head -> !head.startsWith("HTTP/1.1 429"));
+    assertThat(bodies).map(this::statusWhenAlone).containsExactly("200", "413", "200");
   }
 
   @Test
@@ -175,13 +188,11 @@ class BadInputIT {
         .statusCode();
   }
 
-  /** Unlike a byte array publisher, this makes no copy for each request. */
-  private static BodyPublisher streamed(byte[] body) {
-    return BodyPublishers.fromPublisher(
-        BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body)), body.length);
-  }
-
   private static String leaderWith(String json) {
     return Reviews.toCreate(LEADER).toString().replace("\"HOLE\"", json);
+  }
+
+  private String statusWhenAlone(byte[] body) throws IOException {
+    return WebhookClient.upload(client.begin("/mutate", body.length, ""), body).split(" ")[1];
   }
 }

@@ -1,8 +1,11 @@
 package io.podmuster.e2e;
 
+import io.podmuster.cluster.Threads;
 import io.podmuster.e2e.harness.Answer;
 import io.podmuster.json.Json;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -12,11 +15,15 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 
 /** Calls one replica's HTTPS port directly, to send what an API server never would. */
 final class WebhookClient {
+  private static final int CHUNK = 1 << 14;
+
   private final int port;
   private final SSLContext tls;
   private final HttpClient http;
@@ -81,6 +88,36 @@ final class WebhookClient {
   static String rest(SSLSocket socket) throws IOException {
     try (socket) {
       return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    }
+  }
+
+  /**
+   * Returns the answer's status line and headers. Like the API server, it stops sending once it has
+   * them.
+   */
+  static String upload(SSLSocket socket, byte[] body) {
+    try (socket) {
+      AtomicBoolean answered = new AtomicBoolean();
+      Threads.start(
+          "upload",
+          () -> {
+            try {
+              for (int at = 0; at < body.length && !answered.get(); at += CHUNK) {
+                socket.getOutputStream().write(body, at, Math.min(CHUNK, body.length - at));
+              }
+            } catch (IOException closed) {
+              // The answer, or its absence, tells the rest.
+            }
+          });
+      String head =
+          new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8))
+              .lines()
+              .takeWhile(line -> !line.isEmpty())
+              .collect(Collectors.joining("\n"));
+      answered.set(true);
+      return head;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

@@ -1,0 +1,77 @@
+package io.podmuster.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podmuster.e2e.harness.Command;
+import io.podmuster.e2e.harness.Daemon;
+import io.podmuster.e2e.harness.Identity;
+import io.podmuster.e2e.harness.Scratch;
+import io.podmuster.judge.Examples;
+import io.podmuster.testing.Reviews;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DistIT {
+  @Test
+  void theArchiveChecksAndServesFromAnyFolderAndThroughALink(@TempDir Path folder)
+      throws IOException {
+    String archive =
+        Command.run(List.of("scripts/dist"), Map.of("PODMUSTER_NO_BUILD", "1"), "")
+            .succeeded()
+            .strip();
+    Path home = Files.createDirectory(folder.resolve("with space"));
+    Command.run("tar", "-xzf", archive, "-C", home.toString(), "--strip-components=1").succeeded();
+    String link =
+        Files.createSymbolicLink(
+                folder.resolve("kubectl-podmuster"), Path.of("with space/bin/kubectl-podmuster"))
+            .toString();
+    String bad = Examples.of("dra.dangling-claim").bad();
+
+    Command check =
+        Command.run(
+            List.of("sh", "-c", "cd / && exec \"$0\" podmuster check -", Command.tool("kubectl")),
+            Map.of(
+                "PATH",
+                folder + ":" + System.getenv("PATH"),
+                "PODMUSTER_JAVA_OPTS",
+                "-Xlog:class+load:file=" + folder.resolve("classes")),
+            bad);
+
+    assertThat(check.exitCode()).isEqualTo(1);
+    assertThat(check.out()).contains("dra.dangling-claim");
+    assertThat(check.err()).doesNotContain("arning");
+    assertThat(Files.readAllLines(folder.resolve("classes")))
+        .anyMatch(line -> line.contains("io.podmuster.judge.Judge source: shared objects file"))
+        .noneMatch(line -> line.contains("] io.quarkus."));
+
+    Identity serving = Identity.generate();
+    int port = Scratch.freePort();
+    List<String> serve =
+        List.of(
+            "sh",
+            "-c",
+            "cd / && exec \"$0\" \"$@\"",
+            link,
+            "serve",
+            "--no-cluster",
+            "--bind=127.0.0.1",
+            "--port=" + port,
+            "--management-port=" + Scratch.freePort(),
+            "--tls-dir=" + serving.writeTo(folder));
+    try (Daemon server =
+        new Daemon("dist", serve, Map.of("PODMUSTER_CONFIG_SERVER_WARM_UP", "1ms"))) {
+      server.await("the warm-up", () -> server.log().contains("Warmed up"));
+      JsonNode answer =
+          new WebhookClient(port, Identity.trusting(serving.certificate()))
+              .post("/validate", Reviews.toCreate(bad))
+              .succeeded();
+      assertThat(answer.at("/response/status/message").asText()).contains("[dra.dangling-claim]");
+    }
+  }
+}
