@@ -3,6 +3,7 @@ package io.podmuster.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
@@ -93,11 +94,15 @@ final class Scene implements PlayedOperators.Store {
 
   @Override
   public List<Field> pods(String label, String value, int count) {
-    return fields(
-        Await.until(
-            count + " pods with " + label,
-            () -> api.list(Kinds.POD, label + "=" + value),
-            pods -> pods.size() == count));
+    List<Field> found =
+        fields(
+            Await.until(
+                count + " pods with " + label,
+                () -> api.list(Kinds.POD, label + "=" + value),
+                pods -> pods.size() == count));
+    // The items of a built-in list do not say what they are.
+    found.forEach(pod -> ((ObjectNode) pod.node()).put("apiVersion", "v1").put("kind", "Pod"));
+    return found;
   }
 
   List<Field> groups() {
