@@ -120,12 +120,7 @@ public final class Validating {
             .filter(read -> RuntimesFrom.isRuntime(read.kind()))
             .findFirst()
             .orElse(null);
-    // A runtime that was applied in the same file may not have reached the cache yet, and
-    // the snapshot that an existing TrainJob runs from is never cached.
-    if (runtime == null
-        || (review.isCreate()
-            && !judgement.denies()
-            && lookUp(runtime, cached).found().isPresent())) {
+    if (runtime == null || isCacheEnough(lookUp(runtime, cached), judgement, review)) {
       return answer(judgement);
     }
     return afresh(
@@ -137,6 +132,16 @@ public final class Validating {
             softened(
                 judgement,
                 judge(Kinds.TRAIN_JOB, review, new RuntimesFrom(ClusterView.BLIND, cached))));
+  }
+
+  /**
+   * A runtime that was applied in the same file may not have reached the cache yet, and the
+   * snapshot that an existing TrainJob runs from is never cached. Without a cache there is no
+   * cluster to ask.
+   */
+  private static boolean isCacheEnough(Lookup runtime, Judgement judgement, Review review) {
+    return runtime instanceof Lookup.Unknown
+        || (review.isCreate() && !runtime.isAbsent() && !judgement.denies());
   }
 
   private CompletionStage<Verdict> scale(Kind kind, Review review) {

@@ -123,7 +123,11 @@ class ValidatingTest {
     assertThat(trainJobGets(GOOD_RUNTIME, BAD_RUNTIME, NEVER)).isEmpty();
     assertThat(trainJobGets(BAD_RUNTIME, BAD_RUNTIME, Runnable::run)).containsExactly(DENIED);
     assertThat(trainJobGets(BAD_RUNTIME, GOOD_RUNTIME, Runnable::run)).isEmpty();
-    assertThat(trainJobGets("", BAD_RUNTIME, Runnable::run)).containsExactly(DENIED);
+    assertThat(
+            trainJobGets(
+                GOOD_RUNTIME.replace("name: work", "name: other"), BAD_RUNTIME, Runnable::run))
+        .containsExactly(DENIED);
+    assertThat(trainJobGets("", "", NEVER)).isEmpty();
   }
 
   @Test

@@ -145,7 +145,7 @@ class ServerIT {
 
     assertThat(allowed.getAsBoolean()).isTrue();
     assertThat(replica.process().log())
-        .contains("rules[dra.unheard-of]: this release has no such rule", "rulez: unknown setting");
+        .contains("dra.unheard-of, but this release has no such rule", "rulez: unknown setting");
     Scratch.write(FOLDER.resolve("settings.yaml"), "{}");
     Await.until("the denial to return", () -> !allowed.getAsBoolean());
   }

@@ -36,6 +36,7 @@ class PolicyTest {
       by name | policy: {namespaces: [{names: [team-a], rules: {gang.*: warn}}]} | warn
       by prefix | policy: {namespaces: [{names: [team-*], warnOnly: true}]} | warn
       another namespace's entry | policy: {namespaces: [{names: [team-b], warnOnly: true}]} | deny
+      left out by name | policy: {namespaces: [{except: [team-a], warnOnly: true}]} | deny
       by label | policy: {namespaces: [{labels: {tier: dev}, rules: {gang.*: audit}}]} | audit
       all labels must match | policy: {namespaces: [{labels: {tier: dev, zone: b}, warnOnly: true}]} | deny
       a namespace tightens | {rules: {gang.unknown-level: off}, policy: {namespaces: [{names: [team-a], rules: {gang.*: deny}}]}} | deny

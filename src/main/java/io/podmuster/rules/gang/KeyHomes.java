@@ -158,11 +158,14 @@ final class KeyHomes {
         workload.hasShape(Kinds.LEADER_WORKER_SET)
             || workload.is(Kinds.MPI_JOB)
             || (workload.hasShape(Kinds.JOB_SET)
-                && (!workload.is(Kinds.JOB_SET) || Meta.controller(workload.object()).isPresent()))
-            || workload.templates().stream().anyMatch(template -> Level.of(template).isPresent());
-    return maps(
-        ANNOTATIONS,
-        both(madeForWorkload ? List.of(workload.body()) : List.of(), workload.templates()));
+                && (!workload.is(Kinds.JOB_SET) || Meta.controller(workload.object()).isPresent()));
+    boolean madeByPodmuster =
+        workload.templates().stream().anyMatch(template -> Level.of(template).isPresent());
+    List<Field> owners =
+        madeByPodmuster
+            ? both(List.of(workload.object(), workload.body()), jobTemplates(workload))
+            : madeForWorkload ? List.of(workload.body()) : List.of();
+    return maps(ANNOTATIONS, both(owners, workload.templates()));
   }
 
   private static List<Field> only(boolean applies, String map, Field... holders) {

@@ -11,8 +11,11 @@ import static io.podmuster.testing.Workloads.podGroup;
 import static io.podmuster.testing.Workloads.replicatedJob;
 import static io.podmuster.testing.Workloads.statefulSet;
 import static io.podmuster.testing.Workloads.template;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podmuster.testing.Fixtures;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -66,6 +69,15 @@ class SchedulerMarkersTest {
   })
   void judges(GangCase each) {
     each.verify();
+  }
+
+  @Test
+  void aCoschedulingNameMustFitALabel() {
+    String name = "labels: {scheduling.x-k8s.io/pod-group: %s}".formatted("a".repeat(64));
+
+    assertThat(Fixtures.verdicts(Fixtures.findings(lws("", "", template(name, "")))))
+        .containsExactly(
+            "deny template.invalid-label at spec.leaderWorkerTemplate.workerTemplate.metadata.labels[scheduling.x-k8s.io/pod-group]");
   }
 
   static Stream<GangCase> refusedByTheServer() {
