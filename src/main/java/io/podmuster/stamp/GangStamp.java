@@ -15,6 +15,7 @@ import io.podmuster.kube.Ordinals;
 import io.podmuster.kube.Pods;
 import io.podmuster.settings.Provider;
 import io.podmuster.settings.Settings;
+import io.podmuster.workload.CoreAdapters;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -24,7 +25,7 @@ public final class GangStamp implements Mutator {
   @Override
   public void mutate(Mutation mutation) {
     Field pod = mutation.object();
-    if (!mutation.isCreate() || pod.label(Keys.OFFLOAD).isPresent()) {
+    if (!mutation.isCreate() || pod.label(Keys.OFFLOAD).isPresent() || CoreAdapters.isHelper(pod)) {
       return;
     }
     Optional<Level> level = level(pod);

@@ -3,6 +3,7 @@ package io.podmuster.workload;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Meta;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +20,16 @@ public final class CoreAdapters {
   static List<Workload> pod(Submission submission) {
     Field pod = submission.object();
     Count one = new Count(1, FieldPath.of("metadata", "name"));
-    return List.of(submission.workload(List.of(PodSet.of(MAIN, pod, pod, one))));
+    PodSet set = PodSet.of(MAIN, pod, pod, one);
+    return List.of(submission.workload(List.of(isHelper(pod) ? set.asHelper() : set)));
+  }
+
+  /**
+   * Whether a pod has its workload's labels without being a member, as a MiniCluster's services pod
+   * does.
+   */
+  public static boolean isHelper(Field pod) {
+    return Kinds.MINI_CLUSTER.describes(Meta.controller(pod));
   }
 
   static List<Workload> job(Submission submission) {

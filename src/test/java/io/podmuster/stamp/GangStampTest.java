@@ -16,6 +16,7 @@ import io.podmuster.kube.Pods;
 import io.podmuster.settings.Provider;
 import io.podmuster.settings.Settings;
 import io.podmuster.testing.Admit;
+import io.podmuster.testing.Fixtures;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -192,6 +193,15 @@ class GangStampTest {
   @Test
   void aPodThatAsksForNothingIsLeftAlone() {
     assertThat(Admit.verdict(podOf("Job").json, "", "CREATE").patch()).isEmpty();
+  }
+
+  @Test
+  void aMiniClustersServicesPodHasTheLabelButIsNoMember() {
+    TestPod services =
+        new TestPod().name("sim-services").ownedBy(Kinds.MINI_CLUSTER, "sim").gang("workload");
+
+    assertThat(services.admitted().node()).isEqualTo(services.json);
+    assertThat(Fixtures.findings(services.json.toString())).isEmpty();
   }
 
   static Stream<Arguments> refused() {
