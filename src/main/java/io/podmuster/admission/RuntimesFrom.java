@@ -5,18 +5,15 @@ import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
+import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.List;
 import java.util.Optional;
 
 /** Takes training runtimes, and their snapshots, from one view and everything else from another. */
 record RuntimesFrom(ClusterView runtimes, ClusterView rest) implements ClusterView {
-  static boolean isRuntime(Kind kind) {
-    return kind.equals(Kinds.TRAINING_RUNTIME) || kind.equals(Kinds.CLUSTER_TRAINING_RUNTIME);
-  }
-
   @Override
   public Lookup get(Kind kind, String namespace, String name) {
-    return (isRuntime(kind) || kind.equals(Kinds.CONFIG_MAP) ? runtimes : rest)
+    return (TrainingRuntime.isRuntime(kind) || kind.equals(Kinds.CONFIG_MAP) ? runtimes : rest)
         .get(kind, namespace, name);
   }
 

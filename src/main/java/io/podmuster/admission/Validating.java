@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedStage;
 import io.podmuster.json.Field;
 import io.podmuster.judge.Judge;
 import io.podmuster.judge.Owners;
-import io.podmuster.judge.RecordingView;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
@@ -17,6 +16,7 @@ import io.podmuster.rules.offload.OffloadGuard;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.Submission;
+import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -113,19 +113,13 @@ public final class Validating {
   }
 
   private CompletionStage<Verdict> trainJob(Review review) {
-    RecordingView view = new RecordingView(cached);
-    Judgement judgement = judge(Kinds.TRAIN_JOB, review, view);
-    RecordingView.Read runtime =
-        view.reads().stream()
-            .filter(read -> RuntimesFrom.isRuntime(read.kind()))
-            .findFirst()
-            .orElse(null);
-    if (runtime == null || isCacheEnough(lookUp(runtime, cached), judgement, review)) {
+    Judgement judgement = judge(Kinds.TRAIN_JOB, review, cached);
+    if (isCacheEnough(runtime(review, cached), judgement, review)) {
       return answer(judgement);
     }
     return afresh(
         fresh ->
-            lookUp(runtime, fresh) instanceof Lookup.Unknown
+            runtime(review, fresh) instanceof Lookup.Unknown
                 ? Optional.empty()
                 : Optional.of(judge(Kinds.TRAIN_JOB, review, new RuntimesFrom(fresh, cached))),
         () ->
@@ -194,8 +188,14 @@ public final class Validating {
         judgement.exemptions());
   }
 
-  private static Lookup lookUp(RecordingView.Read read, ClusterView view) {
-    return view.get(read.kind(), read.namespace(), read.name());
+  private static Lookup runtime(Review review, ClusterView view) {
+    Field trainJob = Field.of(review.object());
+    return TrainingRuntime.kindFor(trainJob)
+        .map(
+            kind ->
+                view.get(
+                    kind, review.namespace(), trainJob.get("spec", "runtimeRef", "name").text()))
+        .orElseGet(() -> new Lookup.Unknown("the runtime is of no kind of Trainer's"));
   }
 
   private static CompletionStage<Verdict> answer(Judgement judgement) {

@@ -15,7 +15,8 @@ abstract class GangRule extends Rule {
   public final void check(Subject subject, Report report) {
     Plan plan = subject.derive(Plan.class, Plan::new);
     if (!plan.isPartOfAnother()) {
-      check(plan, report.doubtfulUnless(plan.isFinal()));
+      // Each TrainJob may still patch its runtime.
+      check(plan, report.doubtfulUnless(!plan.isRuntime()));
     }
   }
 

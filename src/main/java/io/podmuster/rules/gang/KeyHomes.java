@@ -10,6 +10,7 @@ import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.workload.Workload;
 import io.podmuster.workload.trainer.TrainingRuntime;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -161,10 +162,13 @@ final class KeyHomes {
                 && (!workload.is(Kinds.JOB_SET) || Meta.controller(workload.object()).isPresent()));
     boolean madeByPodmuster =
         workload.templates().stream().anyMatch(template -> Level.of(template).isPresent());
-    List<Field> owners =
-        madeByPodmuster
-            ? both(List.of(workload.object(), workload.body()), jobTemplates(workload))
-            : madeForWorkload ? List.of(workload.body()) : List.of();
+    List<Field> owners = new ArrayList<>();
+    if (madeForWorkload || madeByPodmuster) {
+      owners.add(workload.body());
+    }
+    if (madeByPodmuster) {
+      owners.addAll(both(List.of(workload.object()), jobTemplates(workload)));
+    }
     return maps(ANNOTATIONS, both(owners, workload.templates()));
   }
 

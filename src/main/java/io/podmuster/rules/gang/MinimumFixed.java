@@ -11,6 +11,9 @@ import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.Workload;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 final class MinimumFixed extends GangRule {
@@ -29,6 +32,7 @@ final class MinimumFixed extends GangRule {
     if (previous == null || plan.workload().is(Kinds.CRON_JOB) || !plan.showsAllPods()) {
       return;
     }
+    Map<Level, List<Gang>> before = new EnumMap<>(Level.class);
     for (StatedGang now : plan.gangs(Source.PODMUSTER)) {
       if (now.isOf(GangSystem.NATIVE)
           && now.isCountable()
@@ -36,9 +40,10 @@ final class MinimumFixed extends GangRule {
               .cluster()
               .servedVersion(Kinds.NATIVE_POD_GROUP)
               .equals(Optional.of(IMMUTABLE_VERSION))) {
-        PodSet first = now.sets().get(0);
-        Level level = Level.of(first.template()).orElseThrow();
-        Gangs.holding(first.role(), level, previous)
+        Level level = Level.of(now.sets().get(0).template()).orElseThrow();
+        before.computeIfAbsent(level, unused -> Gangs.at(level, previous)).stream()
+            .filter(was -> was.role().equals(now.gang().role()))
+            .findFirst()
             .filter(
                 was ->
                     was.size() > 0

@@ -98,7 +98,9 @@ final class MisplacedKey extends GangRule {
       Field beside = home.onTemplate() ? sibling : null;
       // A copy beside the one that counts is harmless; Kustomize and Kueue make such copies.
       boolean counts = beside == null ? homes.anyHasKey() : beside.key(key).isPresent();
-      if (counts || homes.maps().contains(map.node()) || isPatchedIntoUnknownRuntime(key)) {
+      if (counts
+          || homes.maps().contains(map.node())
+          || (home.onTemplate() && isPatchedIntoUnknownRuntime(key))) {
         return;
       }
       report.add(
@@ -108,7 +110,7 @@ final class MisplacedKey extends GangRule {
               .map(usual -> "Move it to %s.".formatted(name(usual.path())))
               .orElseGet(
                   () ->
-                      workload.podSets().isEmpty()
+                      home.onTemplate()
                           ? "Move it to the pod templates, in the runtime or through spec.runtimePatches."
                           : "Remove it: it has no meaning on a %s.".formatted(workload.kind())));
     }

@@ -55,15 +55,6 @@ final class Plan {
     return partOfAnother;
   }
 
-  /**
-   * False for a training runtime, which each TrainJob may patch, and where the runtime in use is in
-   * doubt.
-   */
-  boolean isFinal() {
-    return !isRuntime()
-        && TrainingRuntime.of(workload()).map(TrainingRuntime::certain).orElse(true);
-  }
-
   boolean isRuntime() {
     return TrainingRuntime.isRuntime(workload().kind());
   }
