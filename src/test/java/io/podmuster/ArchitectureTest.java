@@ -26,6 +26,8 @@ class ArchitectureTest {
               "judge",
               "stamp",
               "admission",
+              "offload.plan",
+              "offload.pack",
               "manifest")
           .map(name -> "io.podmuster." + name + "..")
           .toArray(String[]::new);

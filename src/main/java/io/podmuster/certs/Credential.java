@@ -1,6 +1,7 @@
 package io.podmuster.certs;
 
 import java.security.GeneralSecurityException;
+import java.security.Key;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.X509Certificate;
@@ -33,16 +34,19 @@ public record Credential(PrivateKey key, List<X509Certificate> chain) {
     return certificate().getNotAfter().toInstant();
   }
 
+  static Signature signature(Key key) throws GeneralSecurityException {
+    return Signature.getInstance(
+        switch (key.getAlgorithm()) {
+          case "RSA" -> "SHA256withRSA";
+          case "EC" -> "SHA256withECDSA";
+          default -> key.getAlgorithm();
+        });
+  }
+
   private boolean isPair() {
     byte[] message = {1};
     try {
-      Signature signature =
-          Signature.getInstance(
-              switch (key.getAlgorithm()) {
-                case "RSA" -> "SHA256withRSA";
-                case "EC" -> "SHA256withECDSA";
-                default -> key.getAlgorithm();
-              });
+      Signature signature = signature(key);
       signature.initSign(key);
       signature.update(message);
       byte[] signed = signature.sign();

@@ -32,6 +32,8 @@ public final class Main {
     commands.put("why", WhyCommand.class);
     commands.put("rules", RulesCommand.class);
     commands.put("release", ReleaseCommand.class);
+    commands.put("logs", LogsCommand.class);
+    commands.put("drain", DrainCommand.class);
     return commands;
   }
 

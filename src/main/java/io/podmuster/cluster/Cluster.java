@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -156,6 +157,11 @@ public final class Cluster implements AutoCloseable {
     return transport.send(method, path, JSON, body, timeout);
   }
 
+  /** Any other GET, whose body arrives bit by bit. */
+  public InputStream stream(String path, Map<String, String> headers, Duration idleLimit) {
+    return transport.stream(path, headers, idleLimit);
+  }
+
   /** The URL path of an object. */
   public String path(Kind kind, String namespace, String name) {
     return collection(kind, namespace) + "/" + encode(name);
@@ -169,7 +175,7 @@ public final class Cluster implements AutoCloseable {
             + encode(resourceVersion)
             + "&timeoutSeconds="
             + length.toSeconds();
-    return transport.stream(path, length.plusSeconds(10));
+    return transport.stream(path, Map.of(), length.plusSeconds(10));
   }
 
   private String query(Selection selection) {

@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -97,9 +98,11 @@ final class Transport implements AutoCloseable {
    * Opens a GET whose body arrives bit by bit. A read fails once nothing has come for {@code
    * idleLimit}.
    */
-  InputStream stream(String path, Duration idleLimit) {
+  InputStream stream(String path, Map<String, String> headers, Duration idleLimit) {
+    HttpRequest.Builder request = request(path);
+    headers.forEach(request::header);
     ResponseStream stream = new ResponseStream(idleLimit);
-    var response = await(client.consumeBytes(request(path).build(), stream), TIMEOUT);
+    var response = await(client.consumeBytes(request.build(), stream), TIMEOUT);
     stream.attach(response.body());
     if (!response.isSuccessful()) {
       try (stream) {

@@ -16,6 +16,8 @@ import io.podmuster.cluster.LiveView;
 import io.podmuster.cluster.Threads;
 import io.podmuster.controller.GateController;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.offload.LogRelay;
+import io.podmuster.offload.OffloadController;
 import io.podmuster.settings.ServerSettings;
 import io.podmuster.settings.Settings;
 import io.podmuster.watchdog.Watchdog;
@@ -46,6 +48,7 @@ final class Features {
   private final Optional<Connection> connection;
   private final Mutating mutating;
   private final Validating validating;
+  private final Optional<LogRelay> logs;
   private volatile boolean cachesFilled;
 
   Features(MeterRegistry meters) {
@@ -55,6 +58,7 @@ final class Features {
             options.config(), System.getenv(), Server.launch().settings(), meters);
     this.tls = new Tls(settings.get(), meters);
     this.connection = options.noCluster() ? Optional.empty() : Optional.of(connect());
+    this.logs = connection.map(to -> new LogRelay(to.cluster(), settings, clock, meters));
     this.mutating = new Mutating(settings, view());
     this.validating = new Validating(settings, view(), this::liveView, freshReaders());
   }
@@ -67,6 +71,9 @@ final class Features {
           new GateController(to.cluster(), to.caches(), to.events(), settings, meters, clock));
     }
     tasks.add(new Watchdog(to.cluster(), to.view(), to.events(), settings, meters));
+    tasks.add(
+        new OffloadController(
+            to.cluster(), to.caches(), to.view(), to.events(), settings, clock, meters));
     return tasks;
   }
 
@@ -121,6 +128,10 @@ final class Features {
 
   Settings settings() {
     return settings.get();
+  }
+
+  Optional<LogRelay> logs() {
+    return logs;
   }
 
   Tls tls() {

@@ -9,4 +9,8 @@ import java.time.Instant;
  * @param until when the request lapses, so that one that is left behind blocks no later
  *     installation
  */
-public record Drain(Instant cancelAt, Instant until) {}
+public record Drain(Instant cancelAt, Instant until) {
+  public boolean holdsAt(Instant now) {
+    return now.isBefore(until);
+  }
+}

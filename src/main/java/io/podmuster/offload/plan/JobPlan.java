@@ -3,7 +3,6 @@ package io.podmuster.offload.plan;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.OffloadKeys;
-import io.podmuster.kube.Pods;
 import io.podmuster.offload.plan.RemoteJob.Member;
 import io.podmuster.offload.plan.RemoteJob.Outcome;
 import io.podmuster.offload.plan.RemoteJob.State;
@@ -55,7 +54,7 @@ final class JobPlan {
       case FINISHED -> snapshot.isDraining() ? enter(State.CLOSING, DRAINED) : letGo();
       case CLOSING -> deleteAtSite(member -> true, true).or(() -> enter(State.CLOSED, job.cause()));
       case CLOSED ->
-          patch(pod -> !Pods.isFinished(pod), pod -> Mirror.fail(pod, job.cause(), snapshot.now()))
+          patch(Mirror::isOpen, pod -> Mirror.fail(pod, job.cause(), snapshot.now()))
               .or(() -> patch(PodPatch::isHeld, PodPatch::release))
               .or(this::drop);
     };

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.offload.plan.RemoteJob.Outcome;
 import java.time.Instant;
@@ -19,6 +20,14 @@ public final class Mirror {
 
   private Mirror() {}
 
+  /**
+   * Kubernetes itself fails a pod that is being deleted. If its namespace goes too, Podmuster may
+   * have lost the right to, and must not wait for it.
+   */
+  static boolean isOpen(Field pod) {
+    return !Pods.isFinished(pod) && !Meta.isTerminating(pod);
+  }
+
   /** An answer that leaves out a container is never an end. */
   static Outcome outcome(RemoteJob.Member member, Sighting sighting) {
     Field reported = sighting.status().get("containers");
@@ -28,7 +37,7 @@ public final class Mirror {
 
   /** The patch that brings a pod in line with the site's report, if it needs one. */
   static Optional<PodPatch> follow(Field pod, Sighting sighting, RemoteJob job, Instant now) {
-    if (Pods.isFinished(pod) || !sighting.isKnown()) {
+    if (!isOpen(pod) || !sighting.isKnown()) {
       return Optional.empty();
     }
     ArrayNode containers = Json.array();

@@ -45,6 +45,12 @@ public final class Plan {
                 pod ->
                     !Snapshot.claim(pod).isEmpty()
                         && (PodPatch.isHeld(pod) || Snapshot.isLive(pod)))
+            .filter(
+                pod ->
+                    Pods.hasGate(pod, Keys.OFFLOAD_GATE)
+                        && snapshot
+                            .settings()
+                            .allows(pod.label(Keys.OFFLOAD).text(), Meta.namespace(pod)))
             .sorted(Comparator.comparing(Meta::name))
             .collect(Collectors.groupingBy(Snapshot::claim, TreeMap::new, Collectors.toList()));
     snapshot.jobs().forEach(job -> claims.remove(job.uid()));

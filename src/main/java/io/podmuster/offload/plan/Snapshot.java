@@ -68,7 +68,7 @@ public record Snapshot(
   /** Whether the site has no more news of a member. */
   boolean isSettled(RemoteJob job, Member member) {
     return member.deleted()
-        || (member.hasEnded() && pod(job, member).map(Pods::isFinished).orElse(true));
+        || (member.hasEnded() && pod(job, member).filter(Mirror::isOpen).isEmpty());
   }
 
   /** A member's pod, unless it is gone or has joined another job. */
@@ -77,7 +77,7 @@ public record Snapshot(
         .filter(pod -> claim(pod).isEmpty() || claim(pod).equals(job.uid()));
   }
 
-  List<Field> podsOf(RemoteJob job) {
+  public List<Field> podsOf(RemoteJob job) {
     return job.members().stream().flatMap(member -> pod(job, member).stream()).toList();
   }
 
@@ -104,7 +104,7 @@ public record Snapshot(
   }
 
   boolean isDraining() {
-    return drain.filter(request -> now.isBefore(request.until())).isPresent();
+    return drain.filter(request -> request.holdsAt(now)).isPresent();
   }
 
   boolean isCancelling() {

@@ -22,6 +22,7 @@ public final class ControlPlane {
   private final Path folder = Scratch.folder("control-plane");
   private final String etcdUrl = "http://127.0.0.1:" + Scratch.freePort();
   private final int port = Scratch.freePort();
+  private final Identity certificateUser = Identity.generate();
   private final Access access;
   private final Api api;
   private Daemon apiServer;
@@ -77,6 +78,11 @@ public final class ControlPlane {
     return access;
   }
 
+  /** The one client certificate that the API server accepts. Its user has no rights of its own. */
+  public Identity certificateUser() {
+    return certificateUser;
+  }
+
   public String etcdUrl() {
     return etcdUrl;
   }
@@ -103,6 +109,8 @@ public final class ControlPlane {
             "--tls-cert-file=" + certificate,
             "--tls-private-key-file=" + key,
             "--token-auth-file=" + folder.resolve("tokens.csv"),
+            "--client-ca-file="
+                + Scratch.write(folder.resolve("client-ca.crt"), certificateUser.certificate()),
             "--authorization-mode=RBAC",
             "--service-account-issuer=https://kubernetes.default.svc",
             "--service-account-key-file=" + certificate,

@@ -1,0 +1,180 @@
+package io.podmuster.offload;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.cluster.ApiException;
+import io.podmuster.cluster.Cluster;
+import io.podmuster.cluster.Events;
+import io.podmuster.cluster.PatchType;
+import io.podmuster.cluster.Selection;
+import io.podmuster.gang.Membership;
+import io.podmuster.gate.Lineage;
+import io.podmuster.json.Field;
+import io.podmuster.json.Json;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Meta;
+import io.podmuster.offload.pack.Sources;
+import io.podmuster.offload.plan.Cause;
+import io.podmuster.offload.plan.Drain;
+import io.podmuster.offload.plan.GroupKey;
+import io.podmuster.offload.plan.PodPatch;
+import io.podmuster.offload.plan.RemoteJob;
+import io.podmuster.settings.Settings;
+import io.podmuster.workload.Adapters;
+import io.podmuster.workload.Submission;
+import io.podmuster.workload.Workload;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The {@link Store} on a real API server. */
+final class ClusterStore implements Store {
+  private final Cluster cluster;
+  private final Records records;
+  private final ClusterView cached;
+  private final Events events;
+  private final Supplier<Settings> settings;
+
+  ClusterStore(
+      Cluster cluster,
+      Records records,
+      ClusterView cached,
+      Events events,
+      Supplier<Settings> settings) {
+    this.cluster = cluster;
+    this.records = records;
+    this.cached = cached;
+    this.events = events;
+    this.settings = settings;
+  }
+
+  @Override
+  public List<RemoteJob> jobs(GroupKey group) {
+    return records.of(group);
+  }
+
+  @Override
+  public Optional<RemoteJob> job(String uid) {
+    return records.get(uid);
+  }
+
+  @Override
+  public Optional<RemoteJob> save(RemoteJob job) {
+    return records.save(job);
+  }
+
+  @Override
+  public void drop(RemoteJob job) {
+    records.drop(job);
+  }
+
+  @Override
+  public Optional<Drain> drain() {
+    return records.drain();
+  }
+
+  @Override
+  public Map<String, Field> pods(GroupKey group, List<RemoteJob> jobs) {
+    Map<String, Field> pods = new HashMap<>();
+    cluster.forEach(
+        Selection.of(Kinds.POD)
+            .in(group.namespace())
+            .withLabels(Keys.GROUP + "=" + group.name() + "," + Keys.OFFLOAD),
+        pod -> pods.put(Meta.uid(pod), pod));
+    // A member that has lost its label while the webhook was away is a member still.
+    jobs.stream()
+        .flatMap(job -> job.members().stream())
+        .filter(member -> !member.deleted() && !pods.containsKey(member.uid()))
+        .forEach(
+            member ->
+                cluster
+                    .get(Kinds.POD, group.namespace(), member.name())
+                    .filter(pod -> Meta.uid(pod).equals(member.uid()))
+                    .ifPresent(pod -> pods.put(member.uid(), pod)));
+    return pods;
+  }
+
+  @Override
+  public Optional<Workload> owner(Field pod) {
+    return Membership.of(pod)
+        .flatMap(
+            member ->
+                Lineage.of(pod, member, cached).workloads().stream()
+                    .limit(1)
+                    .flatMap(
+                        runner ->
+                            Adapters.adapt(
+                                new Submission(
+                                    member.shape(),
+                                    runner,
+                                    Meta.namespace(pod),
+                                    cached,
+                                    settings.get()))
+                                .stream())
+                    .findFirst());
+  }
+
+  @Override
+  public boolean apply(PodPatch patch) {
+    String namespace = Meta.namespace(patch.pod());
+    String name = Meta.name(patch.pod());
+    try {
+      if (patch.isStatus()) {
+        cluster.patchStatus(Kinds.POD, namespace, name, PatchType.MERGE, patch.body());
+      } else {
+        cluster.patch(Kinds.POD, namespace, name, PatchType.MERGE, patch.body());
+      }
+      return true;
+    } catch (ApiException e) {
+      if (e.isConflict() || e.isNotFound()) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public Sources sources(String namespace) {
+    return new Sources() {
+      @Override
+      public Optional<Field> read(Kind kind, String name) {
+        return cluster.get(kind, namespace, name);
+      }
+
+      @Override
+      public String token(Field pod, String audience, Duration lifetime) {
+        ObjectNode request =
+            Json.object().put("apiVersion", "authentication.k8s.io/v1").put("kind", "TokenRequest");
+        ObjectNode spec = request.putObject("spec").put("expirationSeconds", lifetime.toSeconds());
+        spec.putObject("boundObjectRef")
+            .put("apiVersion", "v1")
+            .put("kind", "Pod")
+            .put("name", Meta.name(pod))
+            .put("uid", Meta.uid(pod));
+        if (!audience.isEmpty()) {
+          spec.putArray("audiences").add(audience);
+        }
+        String account =
+            cluster.path(
+                Kinds.SERVICE_ACCOUNT,
+                namespace,
+                pod.get("spec", "serviceAccountName").textOr("default"));
+        return cluster
+            .request("POST", account + "/token", request, Duration.ofSeconds(30))
+            .get("status", "token")
+            .text();
+      }
+    };
+  }
+
+  @Override
+  public void tell(Field pod, Cause cause, boolean isWarning) {
+    events.record(
+        pod, isWarning ? Events.Type.WARNING : Events.Type.NORMAL, cause.reason(), cause.message());
+  }
+}

@@ -1,0 +1,182 @@
+package io.podmuster.offload;
+
+import io.podmuster.cluster.ApiException;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Meta;
+import io.podmuster.offload.plan.Action;
+import io.podmuster.offload.plan.Cause;
+import io.podmuster.offload.plan.Drain;
+import io.podmuster.offload.plan.GroupKey;
+import io.podmuster.offload.plan.Mirror;
+import io.podmuster.offload.plan.Plan;
+import io.podmuster.offload.plan.RemoteJob;
+import io.podmuster.offload.plan.RemoteJob.State;
+import io.podmuster.offload.plan.Snapshot;
+import io.podmuster.settings.Settings;
+import io.podmuster.workload.Workload;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+
+/** Looks at one group, does what the plan says, and looks again until nothing is left to do. */
+final class Reconciler {
+  /** A whole life takes about ten steps. More means a fight over an object, which can wait. */
+  private static final int MOST_PASSES = 25;
+
+  private static final Logger LOG = Logger.getLogger(Reconciler.class);
+
+  private final Store store;
+  private final Function<String, Site> sites;
+  private final Sightings sightings;
+  private final Supplier<Settings> settings;
+  private final Supplier<Instant> clock;
+
+  Reconciler(
+      Store store,
+      Function<String, Site> sites,
+      Sightings sightings,
+      Supplier<Settings> settings,
+      Supplier<Instant> clock) {
+    this.store = store;
+    this.sites = sites;
+    this.sightings = sightings;
+    this.settings = settings;
+    this.clock = clock;
+  }
+
+  /** Returns whether the group waits for something that no change of a pod will announce. */
+  boolean reconcile(GroupKey group) {
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+      Snapshot snapshot = observe(group);
+      sightings.follow(group, snapshot.podsToPoll());
+      List<Action> actions = Plan.decide(snapshot);
+      boolean changed = false;
+      for (Action action : actions) {
+        changed |= perform(action, snapshot);
+      }
+      if (!changed) {
+        return !actions.isEmpty();
+      }
+    }
+    return true;
+  }
+
+  private Snapshot observe(GroupKey group) {
+    List<RemoteJob> jobs = store.jobs(group);
+    Optional<Drain> drain = store.drain();
+    Map<String, Field> pods = store.pods(group, jobs);
+    Map<String, Workload> owners = new HashMap<>();
+    Snapshot.freePods(jobs, pods.values())
+        .forEach(pod -> store.owner(pod).ifPresent(owner -> owners.put(Meta.uid(pod), owner)));
+    return new Snapshot(
+        jobs, drain, pods, owners, sightings.latest(), settings.get().offload(), clock.get());
+  }
+
+  /** Returns whether the cluster may differ from the snapshot now. */
+  private boolean perform(Action action, Snapshot snapshot) {
+    if (action instanceof Action.Explain explain) {
+      store.tell(explain.pod(), explain.cause(), explain.isWarning());
+      return false;
+    }
+    if (action instanceof Action.Send send) {
+      return new Sender(
+              store, sites.apply(send.job().endpoint()), clock, job -> announce(job, snapshot))
+          .send(send, snapshot.settings());
+    }
+    if (action instanceof Action.DeleteAtSite delete) {
+      return deleteAtSite(delete, snapshot);
+    }
+    if (action instanceof Action.Save save) {
+      store.save(save.job()).ifPresent(job -> announce(job, snapshot));
+    } else if (action instanceof Action.Drop drop) {
+      store.drop(drop.job());
+    } else if (action instanceof Action.GiveUp giveUp) {
+      store.tell(
+          giveUp.patches().get(0).pod(),
+          new Cause("OffloadGivenUp", giveUp.cause().message() + " Its pods are marked as failed."),
+          true);
+      giveUp.patches().forEach(store::apply);
+    } else {
+      ((Action.Patch) action).patches().forEach(store::apply);
+    }
+    return true;
+  }
+
+  private void announce(RemoteJob job, Snapshot snapshot) {
+    if (snapshot.jobs().stream()
+            .anyMatch(
+                before -> before.uid().equals(job.uid()) && before.cause().equals(job.cause()))
+        || job.cause().equals(Cause.NONE)) {
+      return;
+    }
+    LOG.infof("Job %s of %s is %s: %s", job.uid(), job.group(), job.state(), job.cause().message());
+    tell(job, job.cause(), job.state() != State.SUBMITTED, snapshot);
+  }
+
+  /** A job's Events go to its first member that is not on its way out, if there is one. */
+  private void tell(RemoteJob job, Cause cause, boolean isWarning, Snapshot snapshot) {
+    snapshot.podsOf(job).stream()
+        .min(Comparator.comparing(Meta::isTerminating))
+        .ifPresent(pod -> store.tell(pod, cause, isWarning));
+  }
+
+  private boolean deleteAtSite(Action.DeleteAtSite action, Snapshot snapshot) {
+    RemoteJob job = action.job();
+    Site site = sites.apply(job.endpoint());
+    if (action.keepLogTails()) {
+      keepLogTails(action, site);
+    }
+    Set<String> deleted = new HashSet<>();
+    for (Field pod : action.pods()) {
+      try {
+        site.delete(pod);
+        deleted.add(Meta.uid(pod));
+      } catch (SiteException e) {
+        tell(
+            job,
+            new Cause(
+                "SiteDeleteFailed",
+                "Endpoint %s has not deleted job %s: %s. The pods stay until it has."
+                    .formatted(job.endpoint(), job.uid(), e.clause())),
+            true,
+            snapshot);
+        if (e.reach() != SiteException.Reach.ANSWERED) {
+          break;
+        }
+      }
+    }
+    if (!deleted.isEmpty()) {
+      store.save(job.withDeleted(deleted));
+    }
+    return !deleted.isEmpty();
+  }
+
+  /** Nothing here may hold up the cancellation. */
+  private void keepLogTails(Action.DeleteAtSite action, Site site) {
+    for (Field pod : action.pods()) {
+      try {
+        Map<String, String> tails = new HashMap<>();
+        Mirror.withoutLogTail(pod)
+            .forEach(container -> tails.put(container, site.logTail(pod, container)));
+        tails.values().removeIf(String::isEmpty);
+        if (!tails.isEmpty()) {
+          store.apply(Mirror.keepLogTails(pod, action.job().cause(), tails, clock.get()));
+        }
+      } catch (SiteException e) {
+        if (e.reach() != SiteException.Reach.ANSWERED) {
+          return;
+        }
+      } catch (ApiException e) {
+        LOG.debugf("The end of the log of %s was not kept: %s", Meta.name(pod), e.getMessage());
+      }
+    }
+  }
+}

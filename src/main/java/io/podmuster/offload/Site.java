@@ -1,0 +1,27 @@
+package io.podmuster.offload;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podmuster.json.Field;
+import io.podmuster.offload.plan.CallResult;
+import io.podmuster.offload.plan.RemoteJob;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An interLink API server. No call is ever repeated here. All but the group call throw {@link
+ * SiteException}.
+ */
+interface Site {
+  /** Whether the ping lists the capability {@code pod-group-create}. */
+  boolean takesGroups();
+
+  CallResult createGroup(RemoteJob job, JsonNode body);
+
+  /** The site's entries by pod UID. Some may be missing. */
+  Map<String, Field> status(List<Field> pods);
+
+  void delete(Field pod);
+
+  /** The last lines of a container's log. */
+  String logTail(Field pod, String container);
+}

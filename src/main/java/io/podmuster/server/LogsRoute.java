@@ -1,0 +1,110 @@
+package io.podmuster.server;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Json;
+import io.podmuster.offload.LogRelay;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/**
+ * {@code GET /logs/{namespace}/{pod}}. It streams, which is simpler on Vert.x than through REST.
+ */
+@Singleton
+final class LogsRoute {
+  private static final long WRITE_TIMEOUT_SECONDS = 60;
+
+  void register(@Observes Router router, Features features) {
+    router
+        .get("/logs/:namespace/:pod")
+        .blockingHandler(context -> serve(context, features.logs()), false);
+  }
+
+  private static void serve(RoutingContext context, Optional<LogRelay> relay) {
+    HttpServerRequest request = context.request();
+    Map<String, String> parameters = new HashMap<>();
+    context.queryParams().forEach(entry -> parameters.put(entry.getKey(), entry.getValue()));
+    String credentials =
+        Stream.of(LogRelay.HEADER, "Authorization")
+            .map(request::getHeader)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse("");
+    Caller caller = new Caller(context.response());
+    relay.ifPresentOrElse(
+        logs ->
+            logs.serve(
+                context.pathParam("namespace"),
+                context.pathParam("pod"),
+                parameters,
+                credentials,
+                caller),
+        () -> caller.refuse(404, "this server runs without a cluster"));
+  }
+
+  private record Caller(HttpServerResponse response) implements LogRelay.Response {
+    /** As a Kubernetes Status, which clients of the API server's proxy know how to show. */
+    @Override
+    public void refuse(int status, String message) {
+      ObjectNode body =
+          Json.object()
+              .put("apiVersion", "v1")
+              .put("kind", "Status")
+              .put("status", "Failure")
+              .put("code", status)
+              .put("message", message);
+
+      response
+          .setStatusCode(status)
+          .putHeader("Content-Type", "application/json")
+          .end(body.toString());
+    }
+
+    @Override
+    public void start() {
+      response
+          .setChunked(true)
+          .putHeader("Content-Type", "text/plain; charset=utf-8")
+          .putHeader("X-Content-Type-Options", "nosniff");
+      write(new byte[0]);
+    }
+
+    @Override
+    public void write(byte[] chunk) {
+      response
+          .write(Buffer.buffer(chunk))
+          .toCompletionStage()
+          .toCompletableFuture()
+          .orTimeout(WRITE_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+          .join();
+    }
+
+    /** A log that was cut short must not look whole. */
+    @Override
+    public void end(boolean isComplete) {
+      if (isComplete) {
+        response.end();
+      } else {
+        response.reset();
+      }
+    }
+
+    @Override
+    public void onClose(Runnable action) {
+      response.closeHandler(unused -> action.run());
+      if (response.closed()) {
+        action.run();
+      }
+    }
+  }
+}
