@@ -27,13 +27,14 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A self-signed certificate for loopback and for Podmuster's Service, with its key, in PEM. */
-public record Identity(String certificate, String key) {
+public record Identity(String commonName, String certificate, String key) {
   public static Identity generate() {
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(256);
       KeyPair pair = generator.generateKeyPair();
-      X500Name subject = new X500Name("CN=" + UUID.randomUUID());
+      String commonName = UUID.randomUUID().toString();
+      X500Name subject = new X500Name("CN=" + commonName);
       Instant now = Instant.now();
       GeneralName[] names = {
         new GeneralName(GeneralName.iPAddress, "127.0.0.1"),
@@ -52,7 +53,9 @@ public record Identity(String certificate, String key) {
               .build(new JcaContentSignerBuilder("SHA256withECDSA").build(pair.getPrivate()))
               .getEncoded();
       return new Identity(
-          pem("CERTIFICATE", certificate), pem("PRIVATE KEY", pair.getPrivate().getEncoded()));
+          commonName,
+          pem("CERTIFICATE", certificate),
+          pem("PRIVATE KEY", pair.getPrivate().getEncoded()));
     } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
       throw new IllegalStateException(e);
     }

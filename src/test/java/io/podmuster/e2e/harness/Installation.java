@@ -191,7 +191,8 @@ public final class Installation {
             !object.at("/spec/template/spec/containers/0/args").toString().contains("--tls-dir");
         return false;
       }
-      case "Namespace" -> {
+      // A Job is one of Helm's hooks, which an installation does not run.
+      case "Namespace", "Job" -> {
         return false;
       }
       case "ConfigMap" ->
