@@ -104,7 +104,8 @@ final class Reconciler {
     if (!refusals.isEmpty()) {
       throw refusals.get(0);
     }
-    return due;
+    // The state must outlive a deletion until the cache shows it.
+    return only(Action.Delete.class, actions).isEmpty() ? due : Optional.of(ECHO);
   }
 
   /** A refused change to a group that exists must not strand its pods, so the rest goes on. */

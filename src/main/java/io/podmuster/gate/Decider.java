@@ -2,23 +2,14 @@ package io.podmuster.gate;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.gang.Membership;
-import io.podmuster.gang.Ranks;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
-import io.podmuster.workload.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalLong;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The gate's one decision. It keeps two promises: no pod is released before its group exists, and
@@ -28,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 public final class Decider {
   /** The most pods that one decision releases, after which other groups have their turn. */
   public static final int BATCH = 32;
-
-  /** The most pods of a group that are told what they wait for. Its owner is told too. */
-  private static final int MOST_TOLD = 64;
 
   /** Long enough for an operator to recreate its pods, which then find their group in place. */
   private static final Duration UNUSED_FOR = Duration.ofSeconds(5);
@@ -45,6 +33,7 @@ public final class Decider {
   private final Roster roster;
   private final ClusterView cluster;
   private final Census census;
+  private final HeldPods held;
   private final String version;
   private final PodGroupProvider provider;
   private final List<Action> actions = new ArrayList<>();
@@ -55,6 +44,7 @@ public final class Decider {
     this.roster = snapshot.roster();
     this.cluster = snapshot.cluster();
     this.census = new Census(roster, cluster);
+    this.held = new HeldPods(census);
     this.version = cluster.servedVersion(key.kind()).orElse(key.kind().versions().get(0));
     this.provider = PodGroupProvider.of(key.provider(), version);
   }
@@ -80,7 +70,7 @@ public final class Decider {
     } else {
       Plan plan = Plan.of(snapshot, census, group).orElse(null);
       if (plan == null) {
-        sortHeld(group.isPresent(), null);
+        actions.addAll(held.withoutMembers(group.isPresent()));
       } else if (group.isAbsent()) {
         create(plan);
       } else {
@@ -96,7 +86,7 @@ public final class Decider {
   private void outlast(Field group) {
     List<Field> finalizers = group.get("metadata", "finalizers").items();
     if (StoredFormat.isPodmusters(group)
-        && !roster.held().isEmpty()
+        && roster.hasHeldPods()
         && !roster.hasBoundPods()
         && finalizers.stream().anyMatch(finalizer -> finalizer.is(PROTECTION))) {
       ObjectNode patch = StoredFormat.patchOf(group);
@@ -142,7 +132,7 @@ public final class Decider {
   private void use(Field group, Plan plan) {
     switch (Ownership.of(group, plan.anchor().lineage())) {
       case OWN -> follow(group, plan);
-      case UNREADABLE -> sortHeld(true, plan);
+      case UNREADABLE -> actions.addAll(held.release(plan));
       case ORPHAN -> {
         ObjectNode patch = StoredFormat.patchOf(group);
         patch
@@ -154,14 +144,14 @@ public final class Decider {
       }
       case PREDECESSOR -> replace(group, plan);
       case FOREIGN -> {
-        releaseGuests();
-        tell(
-            plan.owner(),
-            entry -> entry.cohort() != null,
-            Reason.CONFLICT,
-            "but a PodGroup of that name "
-                + describeOwner(group)
-                + ", so Podmuster neither uses nor changes it; delete it, or rename the workload");
+        actions.addAll(held.releaseGuests());
+        actions.addAll(
+            held.holdMembers(
+                plan.owner(),
+                Reason.CONFLICT,
+                "but a PodGroup of that name "
+                    + describeOwner(group)
+                    + ", so Podmuster neither uses nor changes it; delete it, or rename the workload"));
       }
     }
   }
@@ -174,7 +164,7 @@ public final class Decider {
         !group.annotation(StoredFormat.MADE_WITH).text().equals(provider.madeWith(plan));
     // What cannot be changed can still be replaced, as long as no scheduler has seen a member.
     if ((frozen || misplaced)
-        && !roster.held().isEmpty()
+        && roster.hasHeldPods()
         && !roster.hasPodsPastGate()
         && plan.quorum().isEmpty()) {
       replace(group, plan);
@@ -186,7 +176,7 @@ public final class Decider {
       actions.add(
           new Action.Patch(key.kind(), group, StoredFormat.patchOf(group).set("spec", resize)));
     }
-    sortHeld(true, plan);
+    actions.addAll(held.release(plan));
     actions.addAll(provider.maintain(plan, cluster));
   }
 
@@ -211,77 +201,8 @@ public final class Decider {
                     : "Pods beyond it are scheduled one by one."));
   }
 
-  /** Releases the pods that may go, and tells the others why not. A plan means a usable group. */
-  private void sortHeld(boolean exists, @Nullable Plan plan) {
-    Map<String, List<Field>> strays = new LinkedHashMap<>();
-    int released = 0;
-    for (Roster.Entry entry : roster.held()) {
-      Cohort cohort = entry.cohort();
-      String fault = cohort == null ? "" : census.lineage(cohort).fault();
-      if (!fault.isEmpty()) {
-        strays.computeIfAbsent(fault, unused -> new ArrayList<>()).add(entry.pod());
-      } else if (exists) {
-        actions.add(new Action.Release(entry.pod(), rank(entry, plan)));
-        released++;
-      }
-      // Members may stand in line behind strays; without a plan there are none to look for.
-      if (released == BATCH || (!exists && released + strays.size() > MOST_TOLD)) {
-        break;
-      }
-    }
-    strays.entrySet().stream()
-        .limit(MOST_TOLD)
-        .forEach(each -> stray(each.getValue(), each.getKey()));
-    if (!exists) {
-      tell(
-          Field.ABSENT,
-          entry -> entry.cohort() == null,
-          Reason.WAITING_FOR_POD_GROUP,
-          "which does not exist yet and is not Podmuster's to make");
-    }
-  }
-
-  private void stray(List<Field> pods, String fault) {
-    actions.add(
-        new Action.Notice(
-            pods.subList(0, Math.min(pods.size(), MOST_TOLD)),
-            Reason.OWNER_NOT_VERIFIED,
-            "The pod is kept out of " + key.describe() + ", because " + fault + "."));
-  }
-
-  private void releaseGuests() {
-    roster.held().stream()
-        .filter(entry -> entry.cohort() == null)
-        .limit(BATCH)
-        .forEach(entry -> actions.add(new Action.Release(entry.pod(), OptionalLong.empty())));
-  }
-
-  private static OptionalLong rank(Roster.Entry entry, @Nullable Plan plan) {
-    Field pod = entry.pod();
-    Cohort cohort = entry.cohort();
-    Workload workload = plan == null ? null : plan.workload();
-    if (cohort == null || workload == null || pod.label(Keys.RANK).isPresent()) {
-      return OptionalLong.empty();
-    }
-    return Membership.of(pod)
-        .map(member -> Ranks.of(pod, member, cohort.seat().level(), workload))
-        .orElse(OptionalLong.empty());
-  }
-
   private void hold(Field owner, Reason reason, String clause) {
-    tell(owner, entry -> true, reason, clause);
-  }
-
-  private void tell(Field owner, Predicate<Roster.Entry> which, Reason reason, String clause) {
-    List<Field> about =
-        Stream.concat(
-                roster.held().stream().limit(MOST_TOLD).filter(which).map(Roster.Entry::pod),
-                Stream.of(owner).filter(Field::isPresent))
-            .toList();
-    if (!about.isEmpty()) {
-      actions.add(
-          new Action.Notice(about, reason, "Waiting for " + key.describe() + ", " + clause + "."));
-    }
+    actions.addAll(held.holdAll(owner, reason, clause));
   }
 
   private static String describeOwner(Field group) {

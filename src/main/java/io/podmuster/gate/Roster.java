@@ -28,7 +28,8 @@ public final class Roster {
 
   private final GroupKey key;
   private final Map<String, Entry> entries = new HashMap<>();
-  private final Map<String, Entry> held = new LinkedHashMap<>();
+  private final Map<String, Entry> heldMembers = new LinkedHashMap<>();
+  private final Map<String, Entry> heldGuests = new LinkedHashMap<>();
   private final SortedMap<String, SortedMap<String, Cohort>> byRole = new TreeMap<>();
   private final SortedMap<String, Field> sponsors = new TreeMap<>();
   private int pastGate;
@@ -74,10 +75,14 @@ public final class Roster {
 
   /** Sends a held pod to the back of the line, so that one that cannot be patched blocks none. */
   public void postpone(String name) {
-    Entry entry = held.remove(name);
-    if (entry != null) {
-      held.put(name, entry);
+    Entry entry = entries.get(name);
+    if (entry != null && lineOf(entry).remove(name) != null) {
+      lineOf(entry).put(name, entry);
     }
+  }
+
+  private Map<String, Entry> lineOf(Entry entry) {
+    return entry.cohort() == null ? heldGuests : heldMembers;
   }
 
   private void add(String name, Field pod, boolean gated) {
@@ -86,7 +91,7 @@ public final class Roster {
     entries.put(name, entry);
     count(entry, 1);
     if (gated && Cohort.isActive(pod)) {
-      held.put(name, entry);
+      lineOf(entry).put(name, entry);
     }
     if (cohort != null) {
       cohort.add(pod);
@@ -101,12 +106,12 @@ public final class Roster {
 
   private void forget(String name) {
     sponsors.remove(name);
-    held.remove(name);
     Entry entry = entries.remove(name);
     if (entry == null) {
       return;
     }
     count(entry, -1);
+    lineOf(entry).remove(name);
     Cohort cohort = entry.cohort();
     if (cohort != null) {
       cohort.remove(entry.pod());
@@ -139,9 +144,18 @@ public final class Roster {
     return entries.isEmpty() && sponsors.isEmpty();
   }
 
-  /** The pods that wait behind the gate, in line. */
-  Collection<Entry> held() {
-    return held.values();
+  /** The pods behind the gate that claim a seat in the group, in line. */
+  Collection<Entry> heldMembers() {
+    return heldMembers.values();
+  }
+
+  /** The pods behind the gate that only name the group, in line. */
+  Collection<Entry> heldGuests() {
+    return heldGuests.values();
+  }
+
+  boolean hasHeldPods() {
+    return !heldMembers.isEmpty() || !heldGuests.isEmpty();
   }
 
   Set<String> roles() {

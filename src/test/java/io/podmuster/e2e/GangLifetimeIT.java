@@ -142,7 +142,8 @@ class GangLifetimeIT {
 
   private static void leaderOnly(Scene scene, String yaml) {
     Field lws = scene.run(yaml, REPLICA);
-    scene.operators.addWorkers(lws, scene.awaitReleased(1).get(0));
+    scene.awaitReleased(1);
+    scene.operators.addWorkers(lws, scene.read(Kinds.POD, "w-0"));
     scene.awaitReleased(3);
     assertThat(scene.awaitOnlyGroup().get("spec").node().toString())
         .startsWith("{\"minMember\":1,\"minResources\":{\"cpu\":\"10m\"}");
@@ -288,8 +289,10 @@ class GangLifetimeIT {
     // A worker that is slow to stop rightly holds the old group.
     scene.api.patch(Kinds.POD, "w-0-2", "metadata: {finalizers: [example.org/slow]}");
     scene.api.delete(Kinds.LEADER_WORKER_SET, "w");
-    scene.e2e.await(Kinds.POD, "w-0-2", pod -> Meta.isTerminating(Field.of(pod)));
-    List.of("w-0", "w-0-1", "w-0-2").forEach(pod -> scene.api.delete(Kinds.POD, pod));
+    for (String pod : List.of("w-0", "w-0-1", "w-0-2")) {
+      scene.e2e.await(Kinds.POD, pod, each -> Meta.isTerminating(Field.of(each)));
+      scene.api.delete(Kinds.POD, pod);
+    }
     scene.unprotectUnnamed();
 
     Field next = scene.run(LWS.formatted("", "startupPolicy: LeaderReady,"), REPLICA);

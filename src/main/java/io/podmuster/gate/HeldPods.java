@@ -1,0 +1,129 @@
+package io.podmuster.gate;
+
+import io.podmuster.gang.Membership;
+import io.podmuster.gang.Ranks;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.workload.Workload;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Releases the pods behind the gate, or tells them what they wait for. */
+final class HeldPods {
+  /** The most pods of a group that are told at a time. Its owner is told too. */
+  private static final int MOST_TOLD = 64;
+
+  private final Census census;
+  private final Roster roster;
+
+  HeldPods(Census census) {
+    this.census = census;
+    this.roster = census.roster();
+  }
+
+  /** For a group that is ready. Strays stay, since they would count towards its minimum. */
+  List<Action> release(Plan plan) {
+    List<Action> actions = new ArrayList<>(releaseGuests());
+    List<Roster.Entry> strays = new ArrayList<>();
+    for (Roster.Entry entry : roster.heldMembers()) {
+      if (actions.size() == Decider.BATCH) {
+        break;
+      }
+      if (faultOf(entry).isEmpty()) {
+        actions.add(new Action.Release(entry.pod(), rank(entry, plan)));
+      } else {
+        strays.add(entry);
+      }
+    }
+    actions.addAll(tellStrays(strays));
+    return actions;
+  }
+
+  List<Action> releaseGuests() {
+    return roster.heldGuests().stream()
+        .limit(Decider.BATCH)
+        .<Action>map(entry -> new Action.Release(entry.pod(), OptionalLong.empty()))
+        .toList();
+  }
+
+  /** For a group that no genuine member names: every pod is a guest or a stray. */
+  List<Action> withoutMembers(boolean groupExists) {
+    List<Action> guests =
+        groupExists
+            ? releaseGuests()
+            : tell(
+                roster.heldGuests().stream(),
+                Field.ABSENT,
+                Reason.WAITING_FOR_POD_GROUP,
+                "which does not exist yet and is not Podmuster's to make");
+    return Stream.concat(guests.stream(), tellStrays(roster.heldMembers()).stream()).toList();
+  }
+
+  List<Action> holdAll(Field owner, Reason reason, String clause) {
+    return tell(
+        Stream.concat(roster.heldMembers().stream(), roster.heldGuests().stream()),
+        owner,
+        reason,
+        clause);
+  }
+
+  List<Action> holdMembers(Field owner, Reason reason, String clause) {
+    return tell(roster.heldMembers().stream(), owner, reason, clause);
+  }
+
+  private List<Action> tell(Stream<Roster.Entry> pods, Field owner, Reason reason, String clause) {
+    List<Field> about =
+        Stream.concat(
+                pods.limit(MOST_TOLD).map(Roster.Entry::pod),
+                Stream.of(owner).filter(Field::isPresent))
+            .toList();
+    String message = "Waiting for " + roster.key().describe() + ", " + clause + ".";
+    return about.isEmpty() ? List.of() : List.of(new Action.Notice(about, reason, message));
+  }
+
+  private List<Action> tellStrays(Collection<Roster.Entry> strays) {
+    Map<String, List<Field>> byFault = new LinkedHashMap<>();
+    strays.stream()
+        .limit(MOST_TOLD)
+        .forEach(
+            entry ->
+                byFault
+                    .computeIfAbsent(faultOf(entry), unused -> new ArrayList<>())
+                    .add(entry.pod()));
+    List<Action> notices = new ArrayList<>();
+    byFault.forEach(
+        (fault, pods) ->
+            notices.add(
+                new Action.Notice(
+                    pods,
+                    Reason.OWNER_NOT_VERIFIED,
+                    "The pod is kept out of "
+                        + roster.key().describe()
+                        + ", because "
+                        + fault
+                        + ".")));
+    return notices;
+  }
+
+  private String faultOf(Roster.Entry entry) {
+    Cohort cohort = entry.cohort();
+    return cohort == null ? "" : census.lineage(cohort).fault();
+  }
+
+  private static OptionalLong rank(Roster.Entry entry, Plan plan) {
+    Field pod = entry.pod();
+    Cohort cohort = entry.cohort();
+    Workload workload = plan.workload();
+    if (cohort == null || workload == null || pod.label(Keys.RANK).isPresent()) {
+      return OptionalLong.empty();
+    }
+    return Membership.of(pod)
+        .map(member -> Ranks.of(pod, member, cohort.seat().level(), workload))
+        .orElse(OptionalLong.empty());
+  }
+}
