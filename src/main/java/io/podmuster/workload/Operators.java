@@ -62,13 +62,11 @@ public final class Operators {
   }
 
   /**
-   * Whether the pods are created with no Job or StatefulSet between. Their template is first
-   * validated as a pod, after LimitRanges and pod webhooks have had their turn.
+   * Whether a template may be first validated as a pod, after LimitRanges have had their turn. A
+   * Job or Deployment validates it before that, and so does a StatefulSet on newer clusters only.
    */
-  public static boolean createsPodsDirectly(Workload workload) {
-    return workload.hasShape(Kinds.POD)
-        || workload.hasShape(Kinds.RAY_CLUSTER)
-        || replacesRestartPolicy(workload);
+  public static boolean mayBeDefaultedAsPod(Workload workload) {
+    return Stream.of(Kinds.JOB, Kinds.JOB_SET, Kinds.DEPLOYMENT).noneMatch(workload::hasShape);
   }
 
   public static boolean replacesRestartPolicy(Workload workload) {

@@ -117,7 +117,8 @@ class TemplateDifferentialIT {
         denied++;
         denials.forEach(finding -> rules.add(finding.rule()));
         if (!isRefused(object, template)) {
-          falseDenials.add(denials.get(0) + " of " + object);
+          falseDenials.add(
+              "mutant " + i + ", a " + object.get("kind") + ": " + denials.get(0).message());
         }
       }
     }

@@ -76,7 +76,7 @@ final class InvalidResources extends TemplateRule {
       Template template, Field container, String name, Field request, Field limit, Report report) {
     boolean exact = isExtended(name) || isHugePages(name);
     if (exact && limit.node().isMissingNode()) {
-      Doubt.when(Operators.createsPodsDirectly(template.workload()), report)
+      Doubt.when(Operators.mayBeDefaultedAsPod(template.workload()), report)
           .add(
               request,
               "%s requests %s without a limit%s"

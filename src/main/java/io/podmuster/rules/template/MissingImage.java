@@ -23,6 +23,7 @@ final class MissingImage extends TemplateRule {
   @Override
   protected void check(Template template, Report report) {
     Workload workload = template.workload();
+    Report faults = null;
     for (Field container : template.containers()) {
       Field image = container.get("image");
       boolean blank = Values.isBlank(image);
@@ -43,11 +44,13 @@ final class MissingImage extends TemplateRule {
           workload.is(Kinds.TRAIN_JOB)
               && container.get("name").is(TrainingRuntime.NODE)
               && TrainingRuntime.isTrainerJob(template.set().source());
-      Doubt.when(Operators.asksForInjection(template.pod()), report)
-          .add(
-              image,
-              Template.describe(container) + " has no image" + REFUSED,
-              settable ? "Set spec.trainer.image." : "Set the container's image.");
+      if (faults == null) {
+        faults = Doubt.when(Operators.asksForInjection(template.pod()), report);
+      }
+      faults.add(
+          image,
+          Template.describe(container) + " has no image" + REFUSED,
+          settable ? "Set spec.trainer.image." : "Set the container's image.");
     }
   }
 }

@@ -62,6 +62,9 @@ final class UnknownPatchTarget extends TrainJobRule {
       return;
     }
     for (String list : LISTS) {
+      if (patch.get(list).node().isEmpty()) {
+        continue;
+      }
       Set<String> known = Values.names(podSpec(job).get(list));
       for (Field container : patch.get(list).items()) {
         Field patched = container.get("name");

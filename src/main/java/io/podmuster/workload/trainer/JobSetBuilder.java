@@ -74,7 +74,8 @@ final class JobSetBuilder {
     }
   }
 
-  private static List<Field> targets(Field jobSet, Field override) {
+  private List<Field> targets(Field jobSet, Field override) {
+    tree.spend(jobSet.get("spec", "replicatedJobs").node().size());
     Set<String> names = names(override.get("targetJobs"));
     return jobSet.get("spec", "replicatedJobs").items().stream()
         .filter(job -> names.contains(job.get("name").text()))

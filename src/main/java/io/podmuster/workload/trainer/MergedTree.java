@@ -29,6 +29,17 @@ final class MergedTree {
   private static final Set<String> MAPS =
       Set.of("labels", "annotations", "nodeSelector", "requests", "limits");
 
+  /**
+   * One value can be copied into every job, so two small objects can make a huge tree. The 1.5 MiB
+   * that etcd stores of a JobSet hold far fewer values than this.
+   */
+  private static final int MOST_VALUES = 500_000;
+
+  static final class TooLargeException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private long spent;
   private final Origins origins = new Origins();
   private final Field root = Field.computed(Json.object(), FieldPath.ROOT, origins);
 
@@ -36,10 +47,28 @@ final class MergedTree {
     return root;
   }
 
+  /** Accounts for reading or writing this many values. */
+  void spend(int values) {
+    spent += values;
+    if (spent > MOST_VALUES) {
+      throw new TooLargeException();
+    }
+  }
+
+  private JsonNode copyOf(Field value) {
+    spendOn(value.node());
+    return value.node().deepCopy();
+  }
+
+  private void spendOn(JsonNode node) {
+    spend(1);
+    node.forEach(this::spendOn);
+  }
+
   /** Writes a copy of a value, if there is one. */
   void copy(Field parent, String member, Field value) {
     if (value.isPresent()) {
-      set(parent, member, value.node().deepCopy(), value.path());
+      set(parent, member, copyOf(value), value.path());
     }
   }
 
@@ -78,9 +107,9 @@ final class MergedTree {
     for (Field item : items.items()) {
       Integer position = positions.get(item.get("name").text());
       if (position == null) {
-        append(parent.get(member), item.node().deepCopy(), item.path());
+        append(parent.get(member), copyOf(item), item.path());
       } else {
-        array.set(position, item.node().<JsonNode>deepCopy());
+        array.set(position, copyOf(item));
         origins.put(array, position, item.path());
       }
     }
@@ -98,6 +127,7 @@ final class MergedTree {
 
   void mergeMember(Field target, String member, Field value) {
     JsonNode node = value.node();
+    spend(1 + node.size());
     if (member.startsWith("$") || (node.isArray() && node.isEmpty())) {
       return;
     }
@@ -119,7 +149,7 @@ final class MergedTree {
     for (Field item : patch.items()) {
       Integer position = positions.get(item.get(mergeKey).text());
       if (position == null) {
-        append(list, item.node().deepCopy(), item.path());
+        append(list, copyOf(item), item.path());
         continue;
       }
       for (String member : item.entries().keySet()) {
@@ -130,7 +160,8 @@ final class MergedTree {
     }
   }
 
-  private static Map<String, Integer> positions(JsonNode list, String key) {
+  private Map<String, Integer> positions(JsonNode list, String key) {
+    spend(list.size());
     Map<String, Integer> positions = new HashMap<>();
     for (int i = 0; i < list.size(); i++) {
       positions.putIfAbsent(list.get(i).path(key).asText(), i);

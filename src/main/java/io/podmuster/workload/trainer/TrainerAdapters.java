@@ -1,6 +1,7 @@
 package io.podmuster.workload.trainer;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.FieldPath;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kinds;
 import io.podmuster.workload.JobSetAdapter;
@@ -18,7 +19,7 @@ public final class TrainerAdapters {
     return List.of(
         TrainingRuntime.find(trainJob, submission.namespace(), submission.cluster())
             .map(runtime -> merged(submission, runtime, trainJob))
-            .orElseGet(() -> submission.workload(Kinds.JOB_SET, unknown(trainJob), List.of())));
+            .orElseGet(() -> withoutPods(submission)));
   }
 
   public static List<Workload> runtime(Submission submission) {
@@ -28,11 +29,16 @@ public final class TrainerAdapters {
 
   private static Workload merged(Submission submission, TrainingRuntime runtime, Field trainJob) {
     TrainerRelease release = TrainerRelease.of(submission.settings());
-    Field jobSet = new JobSetBuilder(runtime, trainJob, release).build();
-    return submission.workload(Kinds.JOB_SET, jobSet, JobSetAdapter.podSets(jobSet));
+    try {
+      Field jobSet = new JobSetBuilder(runtime, trainJob, release).build();
+      return submission.workload(Kinds.JOB_SET, jobSet, JobSetAdapter.podSets(jobSet));
+    } catch (MergedTree.TooLargeException e) {
+      return withoutPods(submission);
+    }
   }
 
-  private static Field unknown(Field trainJob) {
-    return Field.at(Json.object(), trainJob.get("spec", "runtimeRef").path());
+  private static Workload withoutPods(Submission submission) {
+    Field unknown = Field.at(Json.object(), FieldPath.of("spec", "runtimeRef"));
+    return submission.workload(Kinds.JOB_SET, unknown, List.of());
   }
 }

@@ -106,6 +106,16 @@ class TemplateRulesTest {
         .containsExactly(tuple("template.missing-volume", Severity.WARN));
   }
 
+  @ParameterizedTest
+  @CsvSource({"JOB, DENY", "JOB_SET, DENY", "LWS_WORKER, WARN", "RAY_CLUSTER, WARN"})
+  void aMissingGpuLimitIsAWarningWhereALimitRangeMaySupplyIt(EveryKind kind, Severity severity) {
+    assertThat(
+            Fixtures.findings(
+                kind.around(template("", "resources: {requests: {nvidia.com/gpu: 1}}"))))
+        .map(Finding::severity, Finding::fix)
+        .containsExactly(tuple(severity, "Set the limit of nvidia.com/gpu to 1 too."));
+  }
+
   @Test
   void aMisspeltVolumeGetsASuggestion() {
     assertThat(

@@ -20,6 +20,7 @@ import io.podmuster.testing.Trainer;
 import io.podmuster.workload.PodSet;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -251,6 +252,18 @@ class TrainJobMergeTest {
 
     assertThat(Fixtures.workload(yaml).podSets()).isEmpty();
     assertThat(Fixtures.findings(yaml)).isEmpty();
+  }
+
+  @Test
+  void aMergeThatWouldBeHugeIsNotMade() {
+    String[] jobs =
+        IntStream.range(0, 500)
+            .mapToObj(i -> job("j" + i, TRAINER_STEP, PLAIN_NODE))
+            .toArray(String[]::new);
+    String args = "trainer: {args: [" + "a, ".repeat(2000) + "]}";
+
+    assertThat(Fixtures.workload(runtimeOf(TORCH, jobs) + trainJob("")).podSets()).hasSize(500);
+    assertThat(Fixtures.workload(runtimeOf(TORCH, jobs) + trainJob(args)).podSets()).isEmpty();
   }
 
   static Stream<Arguments> snapshots() {
