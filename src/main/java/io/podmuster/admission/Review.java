@@ -11,8 +11,8 @@ import java.util.Optional;
  * @param apiVersion with {@code kind}, describes {@code object}: a Scale under the scale
  *     subresource
  * @param resourceGroup with {@code resource}, the plural, names what is written: the Scale's parent
- * @param object without its {@code status} and {@code managedFields}; a missing node where the
- *     request has none. Likewise {@code oldObject}
+ * @param object without {@code managedFields}, and a pod without its status; a missing node where
+ *     the request has none. Likewise {@code oldObject}
  */
 public record Review(
     String uid,

@@ -39,12 +39,15 @@ final class ReviewParser {
     ELSEWHERE,
     UNREAD;
 
-    Place member(String name) {
+    Place member(String name, ObjectNode readSoFar) {
       return switch (this) {
         case REVIEW -> name.equals("request") ? REQUEST : ELSEWHERE;
         case REQUEST -> name.equals("object") || name.equals("oldObject") ? OBJECT : ELSEWHERE;
+        // Rules read the status of workloads: a MiniCluster's holds its ceiling.
         case OBJECT ->
-            name.equals("status") ? UNREAD : name.equals("metadata") ? METADATA : ELSEWHERE;
+            name.equals("status") && readSoFar.path("kind").asText().equals("Pod")
+                ? UNREAD
+                : name.equals("metadata") ? METADATA : ELSEWHERE;
         case METADATA -> name.equals("managedFields") ? UNREAD : ELSEWHERE;
         case ELSEWHERE, UNREAD -> ELSEWHERE;
       };
@@ -108,7 +111,7 @@ final class ReviewParser {
     ObjectNode object = Json.object();
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       JsonToken token = json.nextToken();
-      Place member = place.member(name);
+      Place member = place.member(name, object);
       if (member == Place.UNREAD) {
         json.skipChildren();
       } else {

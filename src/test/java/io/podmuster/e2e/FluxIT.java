@@ -47,6 +47,8 @@ class FluxIT {
         List.of(scale(7), e2e.api().tryPatch(Kinds.MINI_CLUSTER, "sim", "{spec: {size: 7}}"))) {
       assertThat(refused.message()).contains("flux.size-out-of-range", "spec.size", "ceiling of 6");
     }
+    assertThat(e2e.api().tryPatch(Kinds.MINI_CLUSTER, "sim", "{spec: {maxSize: 9}}").message())
+        .contains("spec.maxSize", "ceiling of 6");
     assertThat(scale(0).message()).contains("The size is 0");
   }
 
