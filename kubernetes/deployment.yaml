@@ -60,6 +60,9 @@ spec:
     metadata:
       labels:
         app.kubernetes.io/name: podmuster
+      annotations:
+        # These settings are read once, at start, so a change of them has to replace the pods.
+        podmuster.io/start-settings: "0de27c70d4176f39"
     spec:
       serviceAccountName: podmuster
       enableServiceLinks: false

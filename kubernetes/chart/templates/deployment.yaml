@@ -14,10 +14,12 @@ spec:
     metadata:
       labels:
         {{- include "podmuster.labels" . | nindent 8 }}
-      {{- with .Values.podAnnotations }}
       annotations:
+        # These settings are read once, at start, so a change of them has to replace the pods.
+        podmuster.io/start-settings: {{ pick (include "podmuster.settings" . | fromYaml) "server" "certificates" "offload" | toJson | sha256sum | trunc 16 | quote }}
+        {{- with .Values.podAnnotations }}
         {{- toYaml . | nindent 8 }}
-      {{- end }}
+        {{- end }}
     spec:
       serviceAccountName: podmuster
       enableServiceLinks: false

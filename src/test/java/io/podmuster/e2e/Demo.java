@@ -7,6 +7,7 @@ import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.Chart;
 import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.Testbed;
+import io.podmuster.gate.Reason;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.LwsKeys;
 import java.io.PrintStream;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
  */
 public final class Demo {
   private static final String NAMESPACE = "demo";
+  private static final String WAITING = Reason.API_UNAVAILABLE.toString();
   private static final String PODS =
       "custom-columns=NAME:.metadata.name,GROUP:.metadata.labels.podmuster\\.io/group,ROLE:.metadata.labels.podmuster\\.io/role,GATES:.spec.schedulingGates[*].name,NODE:.spec.nodeName";
 
@@ -79,7 +81,7 @@ public final class Demo {
     step(
         "Stamp and hold",
         """
-        No LWS controller runs here. The demo plays its part and makes the leaders' Deployment.
+        No LWS controller runs here. The demo plays its part and makes the leaders' Deployment, but no workers.
         A Hash leader arrives without a name or an index, and Podmuster gives it its group.
         The PodGroup API is not installed yet, so the leaders wait behind the gate.""");
     kubectl("apply", "-f", "examples/demo/serve.yaml").succeeded();
@@ -90,11 +92,11 @@ public final class Demo {
         "an Event",
         () ->
             api.list(Kinds.EVENT).stream()
-                .anyMatch(event -> event.at("/source/component").asText().equals("podmuster")));
+                .anyMatch(event -> event.path("reason").asText().equals(WAITING)));
     kubectl(
             "get",
             "events",
-            "--field-selector=source=podmuster",
+            "--field-selector=reason=" + WAITING,
             "-o",
             "custom-columns=REASON:.reason,MESSAGE:.message")
         .succeeded();
@@ -119,7 +121,7 @@ public final class Demo {
   private void refuse() {
     step(
         "Refuse what can never run",
-        "Each of these would be accepted without Podmuster's rules, and then never start.");
+        "One has a misspelt claim, and one asks for two gangs at once.");
     for (String file : List.of("misspelt-claim.yaml", "two-gangs.yaml")) {
       if (!kubectl("apply", "-f", "examples/demo/" + file)
           .err()

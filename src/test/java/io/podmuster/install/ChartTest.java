@@ -141,6 +141,9 @@ class ChartTest {
   void rightsFollowTheFeatures() {
     assertThat(rights(EVERYTHING)).noneMatch(right -> right.contains("*"));
     assertThat(rights("{}"))
+        .filteredOn(right -> right.endsWith(" configmaps"))
+        .containsExactly("ClusterRole get configmaps");
+    assertThat(rights("readRuntimeSnapshots: false"))
         .noneMatch(
             right ->
                 right.matches("ClusterRole .* (secrets|configmaps|pods/status|tokenreviews.*)"));
@@ -173,6 +176,13 @@ class ChartTest {
     assertThat(settings(EVERYTHING).lws().standIn()).isTrue();
     assertThat(settings("profile: observe"))
         .matches(settings -> settings.policy().warnOnly() && !settings.server().releasePods());
+  }
+
+  @Test
+  void onlySettingsThatAreReadAtStartReplaceThePods() {
+    assertThat(one("profile: observe", "Deployment")).isNotEqualTo(one("{}", "Deployment"));
+    assertThat(one("settings: {rules: {dra.dangling-claim: warn}}", "Deployment"))
+        .isEqualTo(one("{}", "Deployment"));
   }
 
   @Test
