@@ -116,10 +116,16 @@ final class LiveDryRun implements DryRun {
             .filter(
                 finding ->
                     !finding.rule().equals(RULE)
-                        || explained.stream()
-                            .noneMatch(path -> overlap(path, finding.field().segments())))
+                        || explained.stream().noneMatch(path -> overlap(path, blamed(finding))))
             .toList();
     return new Judgement(findings, judgement.exemptions());
+  }
+
+  /** Where requests and limits disagree, either one may get the blame. */
+  private static List<Object> blamed(Finding finding) {
+    List<Object> path = finding.field().segments();
+    int amounts = Math.max(path.indexOf("requests"), path.indexOf("limits"));
+    return amounts < 0 ? path : path.subList(0, amounts);
   }
 
   private static boolean overlap(List<Object> one, List<Object> other) {

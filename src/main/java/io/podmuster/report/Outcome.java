@@ -119,7 +119,12 @@ public final class Outcome {
   }
 
   long unreadable() {
-    return unread.size() + problems.stream().filter(Problem::fatal).count();
+    return unread.size()
+        + problems.stream()
+            .filter(Problem::fatal)
+            .map(problem -> problem.at().file())
+            .distinct()
+            .count();
   }
 
   long exemptions() {

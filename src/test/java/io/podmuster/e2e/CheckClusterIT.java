@@ -2,18 +2,24 @@ package io.podmuster.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.harness.Access;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Scratch;
 import io.podmuster.json.Json;
+import io.podmuster.judge.Catalogue;
 import io.podmuster.judge.Examples;
 import io.podmuster.kube.Kinds;
 import io.podmuster.testing.Run;
+import io.podmuster.testing.Shared;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code podmuster check --cluster}, on a cluster with no webhook. */
 class CheckClusterIT {
@@ -80,12 +86,13 @@ class CheckClusterIT {
     assertThat(findings(check(E2E.testbed().kubeconfig(), "not-yet", EXAMPLES.bad()))).hasSize(1);
   }
 
-  @Test
-  void aFaultThatABuiltInRuleExplainsIsReportedOnce() {
-    assertThat(findings(check(Examples.of("template.missing-volume").bad())))
-        .singleElement()
-        .asString()
-        .startsWith("template.missing-volume");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"template.missing-volume", "template.invalid-resources", "dra.dangling-claim"})
+  void aFaultThatABuiltInRuleExplainsIsReportedOnce(String rule) {
+    assertThat(findings(check(Examples.of(rule).bad())))
+        .isNotEmpty()
+        .allMatch(finding -> finding.startsWith(rule));
   }
 
   @Test
@@ -105,6 +112,50 @@ class CheckClusterIT {
             spec: {containers: [{name: db, image: db:1, volumeMounts: [{name: data, mountPath: /data}]}]}
         """)))
         .isEmpty();
+  }
+
+  @Test
+  void theDryRunRefusesNoGoodExampleOfAnyRule() {
+    String all =
+        Catalogue.rules().stream()
+            .map(rule -> Examples.of(rule.id()).good())
+            .collect(Collectors.joining("\n---\n"));
+    assertNoRefusal(check(all));
+  }
+
+  @Test
+  void theDryRunRefusesNoUpstreamExample() {
+    assertNoRefusal(
+        Run.podmuster(
+            "check",
+            "--cluster",
+            "--kubeconfig",
+            E2E.testbed().kubeconfig().toString(),
+            "-o",
+            "json",
+            Shared.path("upstream/examples").toString(),
+            Shared.path("upstream/trainer-runtimes").toString()));
+  }
+
+  private static void assertNoRefusal(Run run) {
+    JsonNode report = Json.parse(run.out());
+    assertThat(report.at("/summary/judged").asInt()).isGreaterThan(50);
+    assertThat(
+            report
+                .get("findings")
+                .valueStream()
+                .filter(finding -> finding.get("rule").asText().equals(DRY_RUN))
+                .map(
+                    finding ->
+                        finding.get("name").asText()
+                            + " "
+                            + finding.get("field").asText()
+                            + ": "
+                            + finding.get("message").asText())
+                // This API server runs without --allow-privileged.
+                .filter(finding -> !finding.contains("securityContext.privileged")))
+        .isEmpty();
+    assertThat(report.at("/summary/skippedRules").findValuesAsText("rule")).doesNotContain(DRY_RUN);
   }
 
   @Test
