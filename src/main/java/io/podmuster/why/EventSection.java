@@ -12,12 +12,16 @@ import java.util.stream.Collectors;
 final class EventSection {
   private static final int MOST_SHOWN = 5;
 
+  /** The controller records findings as Events; the tree has them fresh from the rules. */
+  private static final String OWN_FINDING = "Finding";
+
   private EventSection() {}
 
   static List<Branch> describe(Snapshot snapshot, Instant now) {
     Map<List<String>, List<Field>> alike =
         snapshot.events().stream()
             .filter(event -> event.get("type").is("Warning"))
+            .filter(event -> !event.get("reason").is(OWN_FINDING))
             .collect(
                 Collectors.groupingBy(
                     event ->

@@ -280,6 +280,7 @@ class DiagnosisTest {
             + QUEUE
             + workload("", "", "conditions: [{type: Admitted, status: 'True'}]")
             + podGroup("other", 1)
+            + event("Warning", "Finding", "an old one")
             + event("Warning", "Odd", "one\\e[2Jtwo")
             + pods(2, STAMP, "spec: {" + GATED + ", " + GPUS + "}")
             + job(2, QUEUED, "");
