@@ -38,6 +38,8 @@ final class Transport implements AutoCloseable {
     config.setRequestRetryBackoffLimit(0);
     config.setRequestTimeout(0);
     config.setUserAgent("podmuster");
+    // fabric8 takes every PKCS #8 key for an RSA key.
+    UserCredentials.of(config).keyAlgorithm().ifPresent(config::setClientKeyAlgo);
     this.config = config;
     this.client = HttpClientUtils.getHttpClientFactory().newBuilder(config).build();
     this.base = config.getMasterUrl().replaceFirst("/$", "");

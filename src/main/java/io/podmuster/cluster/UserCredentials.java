@@ -1,12 +1,16 @@
 package io.podmuster.cluster;
 
 import io.fabric8.kubernetes.client.Config;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.util.Base64;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record UserCredentials(String token, String certificates, String key) {
   public static UserCredentials of(Cluster cluster) {
-    Config config = cluster.config();
+    return of(cluster.config());
+  }
+
+  static UserCredentials of(Config config) {
     String token =
         Stream.of(config.getOauthToken(), config.getAutoOAuthToken())
             .filter(Objects::nonNull)
@@ -26,6 +33,20 @@ public record UserCredentials(String token, String certificates, String key) {
         token.strip(),
         pem(config.getClientCertData(), config.getClientCertFile()),
         pem(config.getClientKeyData(), config.getClientKeyFile()));
+  }
+
+  /** Empty without a readable certificate. */
+  Optional<String> keyAlgorithm() {
+    try {
+      return Optional.of(
+          CertificateFactory.getInstance("X.509")
+              .generateCertificate(
+                  new ByteArrayInputStream(certificates.getBytes(StandardCharsets.ISO_8859_1)))
+              .getPublicKey()
+              .getAlgorithm());
+    } catch (CertificateException e) {
+      return Optional.empty();
+    }
   }
 
   /** A kubeconfig holds base64, and a credential plugin returns plain PEM. */

@@ -31,9 +31,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jboss.logging.Logger;
 
 /** The {@link Store} on a real API server. */
 final class ClusterStore implements Store {
+  private static final Logger LOG = Logger.getLogger(ClusterStore.class);
+
   private final Cluster cluster;
   private final Records records;
   private final ClusterView cached;
@@ -65,7 +68,12 @@ final class ClusterStore implements Store {
 
   @Override
   public Optional<RemoteJob> save(RemoteJob job) {
-    return records.save(job);
+    Optional<RemoteJob> saved = records.save(job);
+    if (saved.isPresent()) {
+      LOG.infof(
+          "Job %s of %s is %s. %s", job.uid(), job.group(), job.state(), job.cause().message());
+    }
+    return saved;
   }
 
   @Override

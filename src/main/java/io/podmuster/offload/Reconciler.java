@@ -117,7 +117,7 @@ final class Reconciler {
         || job.cause().equals(Cause.NONE)) {
       return;
     }
-    LOG.infof("Job %s of %s is %s: %s", job.uid(), job.group(), job.state(), job.cause().message());
+
     tell(job, job.cause(), job.state() != State.SUBMITTED, snapshot);
   }
 

@@ -1,0 +1,146 @@
+package io.podmuster.offload;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Field;
+import io.podmuster.json.Json;
+import io.podmuster.offload.plan.Drain;
+import io.podmuster.offload.plan.RemoteJob;
+import io.podmuster.offload.plan.RemoteJob.State;
+import io.podmuster.settings.Settings;
+import io.podmuster.settings.SettingsLoader;
+import io.podmuster.testing.Fixtures;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Single histories of a running job, each with its exact end. */
+class ReconcilerTest {
+  private static final Settings SETTINGS =
+      SettingsLoader.parse(
+          "offload: {endpoints: {hpc: {url: 'https://site.invalid', namespaces: [team-a]}}}");
+
+  private final World world = new World();
+  private final Sightings sightings = new Sightings();
+  private final Reconciler reconciler =
+      new Reconciler(world, endpoint -> world, sightings, () -> SETTINGS, () -> world.now);
+  private List<String> ranks = List.of();
+
+  @BeforeEach
+  void run() {
+    IntStream.range(0, World.SIZE).forEach(unused -> world.createPod());
+    after(Duration.ZERO);
+    after(Duration.ZERO);
+    ranks = world.jobs.get(0);
+  }
+
+  @Test
+  void anUnchangedStatusWritesNothing() {
+    String before = world.pods + " " + world.records;
+    after(Duration.ofHours(1));
+    assertThat(phases()).containsExactly("Running", "Running", "Running");
+    assertThat(world.pods + " " + world.records).isEqualTo(before);
+  }
+
+  @Test
+  void aWorkerThatFailsAfterTheHeadEndedCostsNobodyTheirLogs() {
+    end(0, 0);
+    end(1, 143);
+    after(Duration.ZERO);
+    assertThat(phases()).containsExactly("Succeeded", "Failed", "Running");
+    assertThat(world.atSite).hasSize(3);
+  }
+
+  @Test
+  void aWorkerThatSucceededMayBeDeletedWhileTheRestRun() {
+    end(2, 0);
+    after(Duration.ZERO);
+    world.deletePod(ranks.get(2));
+    after(Duration.ZERO);
+    assertThat(phases()).containsExactly("Running", "Running");
+    assertThat(world.atSite).containsOnlyKeys(ranks.get(0), ranks.get(1));
+  }
+
+  @Test
+  void aHeadThatKubernetesFailedHasNotEndedAtTheSite() {
+    world.change(ranks.get(0), Fixtures.tree("{status: {phase: Failed}}"));
+    after(Duration.ZERO);
+    assertThat(phases()).containsOnly("Failed");
+    assertThat(world.atSite).isEmpty();
+  }
+
+  @Test
+  void aPodIsLostOnlyAfterTenMinutesOfAnswersThatDoNotKnowIt() {
+    world.atSite.remove(ranks.get(1));
+    after(Duration.ofHours(1));
+    after(Duration.ofMinutes(9));
+    assertThat(phases()).containsOnly("Running");
+    after(Duration.ofMinutes(1));
+    assertThat(phases()).containsOnly("Failed");
+  }
+
+  @Test
+  void aJobWhoseRecordWasDeletedIsCancelledAndNotSentAgain() {
+    world.records.clear();
+    after(Duration.ZERO);
+    assertThat(world.pods.values())
+        .extracting(pod -> pod.at("/status/reason").asText())
+        .containsOnly("RecordLost");
+    assertThat(world.atSite).isEmpty();
+    assertThat(world.jobs).hasSize(1);
+  }
+
+  @Test
+  void aDrainLetsAJobRunUntilItsGraceIsOver() {
+    world.drain =
+        Optional.of(
+            new Drain(world.now.plus(Duration.ofHours(1)), world.now.plus(Duration.ofHours(2))));
+    after(Duration.ofMinutes(59));
+    assertThat(world.storedJobs()).extracting(RemoteJob::state).containsExactly(State.SUBMITTED);
+    after(Duration.ofMinutes(1));
+    assertThat(List.of(world.records, world.atSite)).allMatch(Map::isEmpty);
+  }
+
+  @Test
+  void aRecordOfALaterFormatIsLeftAlone() {
+    world
+        .records
+        .values()
+        .forEach(record -> record.putObject("data").put("record.json", "{\"format\": 2}"));
+    assertThatThrownBy(() -> after(Duration.ZERO))
+        .hasMessageContaining("has format 2 and this release reads only format 1");
+    assertThat(world.atSite).hasSize(3);
+  }
+
+  @Test
+  void theFirstFormatStaysReadable() {
+    String stored =
+        """
+        {"format":1,"uid":"u","endpoint":"hpc","namespace":"team-a","group":"train","state":"submitted","since":"2030-01-01T00:00:00Z",\
+        "attempts":2,"jobId":"4711","reason":"R","message":"M","members":[{"name":"p","uid":"1","outcome":"failed","deleted":true,"containers":["main"]}]}""";
+    ObjectNode configMap = Json.object();
+    configMap.putObject("data").put("record.json", stored);
+    assertThat(Records.write(Records.read(Field.of(configMap))).at("/data/record.json").asText())
+        .isEqualTo(stored);
+  }
+
+  private void after(Duration pause) {
+    world.now = world.now.plus(pause);
+    sightings.poll(world, world.now);
+    reconciler.reconcile(World.GROUP);
+  }
+
+  private void end(int rank, int exitCode) {
+    world.atSite.put(ranks.get(rank), Fixtures.tree("{terminated: {exitCode: " + exitCode + "}}"));
+  }
+
+  private List<String> phases() {
+    return world.pods.values().stream().map(pod -> pod.at("/status/phase").asText()).toList();
+  }
+}
