@@ -10,8 +10,7 @@ LABEL org.opencontainers.image.title="Podmuster" org.opencontainers.image.licens
 COPY --from=build /out/bin /opt/podmuster/bin
 COPY --from=build /out/lib /opt/podmuster/lib
 COPY --from=build /out/LICENSE /out/podmuster.cdx.json /opt/podmuster/
-# The first command writes the class-data archive, which a read-only root would not take later.
-RUN ln -s /opt/podmuster/bin/podmuster /usr/local/bin/podmuster && podmuster --version
+RUN ln -s /opt/podmuster/bin/podmuster /usr/local/bin/podmuster && PODMUSTER_WRITE_ARCHIVE=1 podmuster --version
 USER 65532:65532
 EXPOSE 8443 8080
 ENTRYPOINT ["podmuster"]

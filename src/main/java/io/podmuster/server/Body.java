@@ -1,13 +1,16 @@
 package io.podmuster.server;
 
+import io.netty.handler.ssl.SslHandler;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import org.jboss.logging.Logger;
 
 /**
  * Collects a request's body within a size, a deadline and the memory budget. A request that is
@@ -18,6 +21,7 @@ final class Body {
   /** The API server takes objects of 3 MiB; an update carries two of them and the envelope. */
   static final int MAX_BYTES = 8 << 20;
 
+  private static final Logger LOG = Logger.getLogger(Body.class);
   private static final byte[] EMPTY = {};
 
   private final CompletableFuture<Body> complete = new CompletableFuture<>();
@@ -39,15 +43,20 @@ final class Body {
     if (request.isEnded()) {
       return CompletableFuture.completedFuture(body);
     }
+    if (body.declared < 0 || body.declared > MemoryBudget.ORDINARY_BYTES) {
+      keepTlsBufferSmall(request);
+    }
     if (body.declared > MAX_BYTES) {
       body.reject(tooLarge());
     }
     long timer = vertx.setTimer(timeout.toMillis(), id -> body.expire(request, timeout));
     request.handler(body::append);
     request.exceptionHandler(
-        problem ->
-            body.reject(
-                new Rejection(Answer.TIMED_OUT, "the connection broke before the body arrived")));
+        problem -> {
+          LOG.debug("A connection broke in the middle of a body", problem);
+          body.reject(
+              new Rejection(Answer.TIMED_OUT, "the connection broke before the body arrived"));
+        });
     request.endHandler(
         unused -> {
           vertx.cancelTimer(timer);
@@ -55,6 +64,16 @@ final class Body {
         });
     request.resume();
     return body.complete;
+  }
+
+  /**
+   * Netty lets 16 reads pile up before it frees what it has decrypted. That is 2 MiB of direct
+   * memory for each upload, outside the budget, and a few dozen uploads would use it all.
+   */
+  private static void keepTlsBufferSmall(HttpServerRequest request) {
+    if (request.connection() instanceof ConnectionBase connection) {
+      connection.channel().pipeline().get(SslHandler.class).setDiscardAfterReads(1);
+    }
   }
 
   byte[] bytes() {

@@ -67,7 +67,7 @@ class BadInputIT {
   void theNextReviewIsServed() {
     assertThat(client.post("/mutate", leaderWith("0")).body().at("/response/patchType").asText())
         .isEqualTo("JSONPatch");
-    assertThat(replica.process().log()).doesNotContain("\tat io.podmuster", "ERROR");
+    assertThat(replica.process().log()).doesNotContain("ERROR");
     Await.until(
         "the budget to be free", () -> replica.metric("podmuster_review_memory_bytes") == 0);
   }

@@ -47,8 +47,8 @@ class DistIT {
     assertThat(check.out()).contains("dra.dangling-claim");
     assertThat(check.err()).doesNotContain("arning");
     assertThat(Files.readAllLines(folder.resolve("classes")))
-        .anyMatch(line -> line.contains("io.podmuster.judge.Judge source: shared objects file"))
-        .noneMatch(line -> line.contains("] io.quarkus."));
+        .filteredOn(line -> line.contains("] io.quarkus."))
+        .isEmpty();
 
     Identity serving = Identity.generate();
     int port = Scratch.freePort();
