@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,9 +162,20 @@ class TemplateDifferentialIT {
 
   /** A few faults, such as space around an image, pass in a template and fail only in its pod. */
   private static boolean isRefused(ObjectNode object, ObjectNode template) {
-    return Stream.of(object, EveryKind.POD.around(template))
-        .map(each -> ask(each).code())
-        .anyMatch(code -> code == 400 || code == 422);
+    if (isInvalid(ask(object))) {
+      return true;
+    }
+    Answer pod = ask(EveryKind.POD.around(template));
+    if (pod.ok() || isInvalid(pod)) {
+      return !pod.ok();
+    }
+    // Admission plugins look up a pod's service account before the pod is validated.
+    ObjectNode alone = Fixtures.tree("{apiVersion: v1, kind: PodTemplate, metadata: {name: demo}}");
+    return isInvalid(ask(alone.set("template", template)));
+  }
+
+  private static boolean isInvalid(Answer answer) {
+    return answer.code() == 400 || answer.code() == 422;
   }
 
   private static List<Finding> denials(ObjectNode object) {
