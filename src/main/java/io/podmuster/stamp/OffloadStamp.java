@@ -22,6 +22,10 @@ public final class OffloadStamp implements Mutator {
     if (!mutation.isCreate() || pod.label(Keys.OFFLOAD).isAbsent()) {
       return;
     }
+    if (pod.label("ray.io/node-type").is("redis-cleanup")) {
+      // KubeRay makes this pod from the head's template once the cluster is gone. It is no member.
+      return;
+    }
     OffloadRules.obstacle(pod, mutation.namespace(), mutation.settings().offload())
         .ifPresent(
             finding -> {

@@ -76,6 +76,21 @@ class ReconcilerTest {
   }
 
   @Test
+  void aFailedPodKeepsItsLogTailThoughItsOwnerChangesItMeanwhile() {
+    ObjectNode failed = world.pods.get(ranks.get(1));
+    end(1, 3);
+    world.step =
+        () -> {
+          if (world.storedJobs().stream().anyMatch(job -> job.state() == State.CLOSING)) {
+            world.change(ranks.get(1), Json.object());
+          }
+        };
+    after(Duration.ZERO);
+    assertThat(failed.at("/status/containerStatuses/0/state/terminated/message").asText())
+        .isEqualTo("last line");
+  }
+
+  @Test
   void aPodIsLostOnlyAfterTenMinutesOfAnswersThatDoNotKnowIt() {
     world.atSite.remove(ranks.get(1));
     after(Duration.ofHours(1));

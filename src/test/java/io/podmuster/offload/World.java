@@ -152,10 +152,11 @@ final class World implements Store, Site {
     return write(
         () -> {
           ObjectNode pod = pods.get(Meta.uid(patch.pod()));
+          JsonNode expected = patch.body().at("/metadata/resourceVersion");
           boolean current =
               pod != null
-                  && pod.at("/metadata/resourceVersion")
-                      .equals(patch.body().at("/metadata/resourceVersion"));
+                  && (expected.isMissingNode()
+                      || expected.equals(pod.at("/metadata/resourceVersion")));
           if (current) {
             assertThat(
                     patch.body().at("/status/phase").isMissingNode()

@@ -100,7 +100,8 @@ public final class Mirror {
   /** Keeps the end of each container's log as its termination message. The phase stays. */
   public static PodPatch keepLogTails(
       Field pod, Cause cause, Map<String, String> tails, Instant now) {
-    return PodPatch.status(pod, stopped(pod, cause, tails, now));
+    // There is no second try, and the owner of a pod that has just failed is busy changing it.
+    return PodPatch.status(pod, stopped(pod, cause, tails, now)).evenIfChanged();
   }
 
   private static ObjectNode stopped(

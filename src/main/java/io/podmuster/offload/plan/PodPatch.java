@@ -43,6 +43,13 @@ public record PodPatch(Field pod, boolean isStatus, ObjectNode body) {
     return patch;
   }
 
+  /** The same patch for any version of this pod, though not for a successor of its name. */
+  PodPatch evenIfChanged() {
+    PodPatch patch = new PodPatch(pod, isStatus, body.deepCopy());
+    patch.metadata().put("uid", Meta.uid(pod)).remove("resourceVersion");
+    return patch;
+  }
+
   static boolean isHeld(Field pod) {
     return pod.get("metadata", "finalizers").items().stream()
         .anyMatch(name -> name.is(OffloadKeys.FINALIZER));

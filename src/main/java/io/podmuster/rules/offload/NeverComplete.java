@@ -126,6 +126,13 @@ final class NeverComplete extends Rule {
             "Set minReplicas and maxReplicas to the number of workers.");
       }
     }
+    Field partial = workload.object().annotation(KueueKeys.JOB_MIN_PARALLELISM);
+    if (partial.numberInText().orElse(Long.MAX_VALUE) < spec.get("parallelism").numberOr(1)) {
+      report.addDoubtful(
+          partial,
+          "Kueue may lower the parallelism, and the last group of pods would then be too small to be sent.",
+          "Remove the annotation.");
+    }
     Field slices = workload.object().annotation(KueueKeys.PREFIX + "elastic-job");
     if (slices.is("true")) {
       report.add(

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.admission.Mutating;
 import io.podmuster.admission.Review;
 import io.podmuster.admission.Validating;
+import io.podmuster.admission.Verdict;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
@@ -75,6 +76,12 @@ class OffloadRulesTest {
             "a plain pod without a group",
             GATED,
             "deny offload.never-complete at metadata.labels[podmuster.io/gang-name]: The pod is to be offloaded but names no group, so Podmuster cannot tell which pods go with it."),
+        arguments(
+            "partial admission",
+            job.formatted("completions: 4, parallelism: 4,", hpc)
+                .replace(
+                    "name: j", "name: j, annotations: {kueue.x-k8s.io/job-min-parallelism: '3'}"),
+            "warn offload.never-complete at metadata.annotations[kueue.x-k8s.io/job-min-parallelism]: Kueue may lower the parallelism, and the last group of pods would then be too small to be sent."),
         arguments(
             "a claim",
             job.formatted("", template("hpc", "resourceClaims: [{name: gpu}]")),
@@ -147,6 +154,31 @@ class OffloadRulesTest {
                 .join()
                 .allowed())
         .isEqualTo(allowed);
+  }
+
+  @Test
+  void kubeRaysCleanupPodStaysInTheCluster() {
+    ObjectNode pod =
+        Fixtures.tree(
+            "{metadata: {name: p, labels: {podmuster.io/offload: hpc, ray.io/node-type: redis-cleanup}}, spec: {}}");
+    Review review =
+        new Review(
+            "1",
+            "v1",
+            "Pod",
+            "",
+            "pods",
+            "",
+            "CREATE",
+            "team-a",
+            "p",
+            "alice",
+            false,
+            pod,
+            MissingNode.getInstance());
+    assertThat(
+            new Mutating(() -> SettingsLoader.parse(ENDPOINTS), ClusterView.BLIND).review(review))
+        .isEqualTo(Verdict.allow());
   }
 
   @Test
