@@ -83,11 +83,13 @@ class WatchdogIT {
         .patch(Kinds.LEADER_WORKER_SET, "work/status", "{status: {replicas: 1, readyReplicas: 1}}");
 
     awaitOpen(CUT_SHORT, 0);
-    assertThat(findings())
-        .containsExactlyInAnyOrder(
-            "CronJob/work " + UNKNOWN_LEVEL,
-            "Pod/work " + UNKNOWN_LEVEL,
-            "LeaderWorkerSet/work " + CUT_SHORT);
+    Await.untilAsserted(
+        () ->
+            assertThat(findings())
+                .containsExactlyInAnyOrder(
+                    "CronJob/work " + UNKNOWN_LEVEL,
+                    "Pod/work " + UNKNOWN_LEVEL,
+                    "LeaderWorkerSet/work " + CUT_SHORT));
   }
 
   @Test
