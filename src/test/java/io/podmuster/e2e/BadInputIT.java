@@ -175,6 +175,27 @@ class BadInputIT {
         .hasSizeLessThan(300_000);
   }
 
+  @Test
+  void aliasesInManyEnsembleMembersShareOneLimit() {
+    String aliases =
+        "{a: &a [{},{},{},{},{},{},{},{}], b: &b [*a,*a,*a,*a,*a,*a,*a,*a], c: &c [*b,*b,*b,*b,*b,*b,*b,*b],"
+            + " d: &d [*c,*c,*c,*c,*c,*c,*c,*c], e: &e [*d,*d,*d,*d,*d,*d,*d,*d], f: *e}";
+    String members =
+        ("{ensemble: '" + aliases + "', minicluster: {spec: {size: 1, containers: [{image: a}]}}},")
+            .repeat(300);
+
+    Answer answer =
+        client.post(
+            "/validate",
+            Reviews.toCreate(
+                "{apiVersion: ensemble.flux-framework.org/v1alpha1, kind: Ensemble, metadata: {name: e}, spec: {members: ["
+                    + members
+                    + "]}}"));
+
+    assertThat(answer.succeeded().at("/response/warnings").toString())
+        .contains("The YAML was not checked");
+  }
+
   private void assertRefused(String path, String body, int code, String message) {
     Answer answer = client.post(path, body);
     assertThat(answer.code()).isEqualTo(code);

@@ -23,7 +23,9 @@ final class WrongType extends Rule {
   @Override
   public void check(Subject subject, Report report) {
     Workload workload = subject.workload();
-    if (Values.speaksForObject(workload)) {
+    // An Ensemble comes once as itself, and then again for each of its members.
+    boolean isMember = workload.is(Kinds.ENSEMBLE) && !workload.hasShape(Kinds.ENSEMBLE);
+    if (!isMember && Values.speaksForObject(workload)) {
       walk(workload.object(), FieldTypes.of(workload.kind()), report);
     }
     if (workload.is(Kinds.TRAIN_JOB)) {

@@ -43,10 +43,12 @@ final class EmbeddedYaml extends SafeConstructor {
     }
   }
 
+  private final int maxValues;
   private int values;
 
-  private EmbeddedYaml() {
+  private EmbeddedYaml(int maxValues) {
     super(new LoaderOptions());
+    this.maxValues = maxValues;
   }
 
   /** The syntax tree, with positions; null for a text without a document. */
@@ -69,14 +71,23 @@ final class EmbeddedYaml extends SafeConstructor {
   }
 
   static JsonNode read(String text) throws Unreadable {
+    return read(text, 1);
+  }
+
+  /**
+   * One of several texts that are held at once, and so share the limit on what aliases expand to.
+   */
+  static JsonNode read(String text, int texts) throws Unreadable {
     Node root = compose(text);
-    return root == null ? MissingNode.getInstance() : new EmbeddedYaml().tree(root, 0);
+    return root == null
+        ? MissingNode.getInstance()
+        : new EmbeddedYaml(MAX_VALUES / texts).tree(root, 0);
   }
 
   private JsonNode tree(Node node, int depth) throws Unreadable {
-    if (++values > MAX_VALUES || depth > MAX_DEPTH) {
+    if (++values > maxValues || depth > MAX_DEPTH) {
       throw new Unreadable(
-          "its aliases expand to more than " + MAX_VALUES + " values or " + MAX_DEPTH + " levels",
+          "its aliases expand to more than " + maxValues + " values or " + MAX_DEPTH + " levels",
           false);
     }
     if (node instanceof MappingNode mapping) {

@@ -22,7 +22,8 @@ public record EnsembleMember(Field source, Field config, Optional<Problem> probl
   public static List<EnsembleMember> allOf(Field ensemble) {
     List<EnsembleMember> members = new ArrayList<>();
     long length = 0;
-    for (Field member : ensemble.get("spec", "members").items()) {
+    List<Field> written = ensemble.get("spec", "members").items();
+    for (Field member : written) {
       length += member.get("ensemble").text().length();
       members.add(
           length > EmbeddedYaml.MAX_LENGTH
@@ -32,17 +33,18 @@ public record EnsembleMember(Field source, Field config, Optional<Problem> probl
                       + EmbeddedYaml.MAX_LENGTH / 1024
                       + " KiB in all",
                   false)
-              : read(member));
+              : read(member, written.size()));
     }
     return members;
   }
 
-  private static EnsembleMember read(Field member) {
+  private static EnsembleMember read(Field member, int members) {
     Field text = member.get("ensemble");
     try {
       return new EnsembleMember(
           member,
-          Field.at(EmbeddedYaml.read(text.text()), text.path().into(text.path().toString())),
+          Field.at(
+              EmbeddedYaml.read(text.text(), members), text.path().into(text.path().toString())),
           Optional.empty());
     } catch (EmbeddedYaml.Unreadable e) {
       return unread(member, String.valueOf(e.getMessage()), e.invalid);
