@@ -91,6 +91,16 @@ class ReconcilerTest {
   }
 
   @Test
+  void aCompleteSecondSetOfPodsWaitsUntilTheFirstJobHasEnded() {
+    IntStream.range(0, World.SIZE).forEach(unused -> world.createPod());
+    after(Duration.ofHours(1));
+    assertThat(world.jobs).hasSize(1);
+    IntStream.range(0, World.SIZE).forEach(rank -> end(rank, 0));
+    after(Duration.ZERO);
+    assertThat(world.jobs).hasSize(2);
+  }
+
+  @Test
   void aPodIsLostOnlyAfterTenMinutesOfAnswersThatDoNotKnowIt() {
     world.atSite.remove(ranks.get(1));
     after(Duration.ofHours(1));
