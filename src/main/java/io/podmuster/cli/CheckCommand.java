@@ -108,7 +108,7 @@ final class CheckCommand implements Callable<Integer> {
         outcome.skip(Parents.CHILDREN, 1);
       } else {
         String home = object.get("metadata", "namespace").textOr(namespace);
-        Judgement judgement = LiveDryRun.withoutEchoes(coverage.judge(kind, object, home));
+        Judgement judgement = Echoes.drop(coverage.judge(kind, object, home));
         outcome.add(Judged.of(kind, object, home, seenByCaller(judgement), document));
       }
     }

@@ -8,10 +8,6 @@ import io.podmuster.json.Json;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.DryRun;
 import io.podmuster.kube.Kinds;
-import io.podmuster.offload.plan.Cause;
-import io.podmuster.rules.Exemption;
-import io.podmuster.rules.Finding;
-import io.podmuster.rules.Judgement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +15,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Dry-runs templates as PodTemplate objects, with the user's own rights. */
 final class LiveDryRun implements DryRun {
@@ -34,7 +29,7 @@ final class LiveDryRun implements DryRun {
 
   private final Cluster cluster;
   private final ClusterView view;
-  private final Map<Question, List<Cause>> answers = new HashMap<>();
+  private final Map<Question, List<DryRun.Cause>> answers = new HashMap<>();
   private final SortedMap<String, String> failures = new TreeMap<>();
 
   LiveDryRun(Cluster cluster, ClusterView view) {
@@ -48,14 +43,14 @@ final class LiveDryRun implements DryRun {
   }
 
   @Override
-  public List<Cause> refusals(String namespace, JsonNode template) {
+  public List<DryRun.Cause> refusals(String namespace, JsonNode template) {
     // The same files may create the namespace, and a template is valid or not in any.
     boolean missing = view.get(Kinds.NAMESPACE, "", namespace).isAbsent();
     return answers.computeIfAbsent(
         new Question(missing ? cluster.defaultNamespace() : namespace, template), this::ask);
   }
 
-  private List<Cause> ask(Question question) {
+  private List<DryRun.Cause> ask(Question question) {
     ObjectNode object =
         Json.object().put("apiVersion", "v1").put("kind", Kinds.POD_TEMPLATE.name());
     object.putObject("metadata").put("generateName", "podmuster-check-");
@@ -64,7 +59,7 @@ final class LiveDryRun implements DryRun {
       cluster.createDryRun(Kinds.POD_TEMPLATE, question.namespace, object);
       return List.of();
     } catch (ApiException e) {
-      List<Cause> causes = causes(e, question.template);
+      List<DryRun.Cause> causes = causes(e, question.template);
       if (causes.isEmpty()) {
         failures.putIfAbsent(question.namespace, String.valueOf(e.getMessage()));
       }
@@ -73,14 +68,15 @@ final class LiveDryRun implements DryRun {
   }
 
   /** Only validation counts. A policy that refuses PodTemplate objects says nothing about pods. */
-  private static List<Cause> causes(ApiException refusal, JsonNode template) {
+  private static List<DryRun.Cause> causes(ApiException refusal, JsonNode template) {
     Matcher undecodable = UNDECODABLE.matcher(String.valueOf(refusal.getMessage()));
     if (refusal.code() == 400 && undecodable.matches()) {
-      return List.of(new Cause(fieldOf(undecodable.group(1), template), undecodable.group(1)));
+      return List.of(
+          new DryRun.Cause(fieldOf(undecodable.group(1), template), undecodable.group(1)));
     }
     return refusal.status().get("details", "causes").items().stream()
         .filter(cause -> refusal.code() == 422 && cause.get("field").text().startsWith("template"))
-        .map(cause -> new Cause(cause.get("field").text(), cause.get("message").text()))
+        .map(cause -> new DryRun.Cause(cause.get("field").text(), cause.get("message").text()))
         .toList();
   }
 
@@ -98,38 +94,5 @@ final class LiveDryRun implements DryRun {
       }
     }
     return field.toString();
-  }
-
-  /**
-   * Drops the API server's word where a built-in rule, which also knows the fix, has said as much.
-   */
-  static Judgement withoutEchoes(Judgement judgement) {
-    List<List<Object>> explained =
-        Stream.concat(
-                judgement.findings().stream().filter(Finding::denies),
-                judgement.exemptions().stream().map(Exemption::finding))
-            .filter(finding -> !finding.rule().equals(RULE))
-            .map(finding -> finding.field().segments())
-            .toList();
-    List<Finding> findings =
-        judgement.findings().stream()
-            .filter(
-                finding ->
-                    !finding.rule().equals(RULE)
-                        || explained.stream().noneMatch(path -> overlap(path, blamed(finding))))
-            .toList();
-    return new Judgement(findings, judgement.exemptions());
-  }
-
-  /** Where requests and limits disagree, either one may get the blame. */
-  private static List<Object> blamed(Finding finding) {
-    List<Object> path = finding.field().segments();
-    int amounts = Math.max(path.indexOf("requests"), path.indexOf("limits"));
-    return amounts < 0 ? path : path.subList(0, amounts);
-  }
-
-  private static boolean overlap(List<Object> one, List<Object> other) {
-    int shared = Math.min(one.size(), other.size());
-    return one.subList(0, shared).equals(other.subList(0, shared));
   }
 }

@@ -11,6 +11,7 @@ import io.podmuster.rules.offload.OffloadRules;
 import io.podmuster.rules.queue.QueueRules;
 import io.podmuster.rules.template.TemplateRules;
 import io.podmuster.rules.trainjob.TrainJobRules;
+import io.podmuster.stamp.UnusablePod;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ public final class Catalogue {
               DraRules.ALL,
               NameRules.ALL,
               LwsRules.ALL,
+              List.<Rule>of(new UnusablePod()),
               TrainJobRules.ALL,
               GangRules.ALL,
               LwsSchedulingRules.ALL,

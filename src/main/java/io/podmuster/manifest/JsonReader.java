@@ -45,7 +45,10 @@ final class JsonReader {
     } catch (JsonProcessingException e) {
       int offset = e.getLocation() == null ? 0 : (int) e.getLocation().getCharOffset();
       String reason =
-          e.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
+          e.getOriginalMessage()
+              .replaceFirst(
+                  "(?s)\\?? \\((start marker at|for \\w+ starting at|not recognized as one) .*",
+                  "");
       Unreadable problem = new Unreadable(offset, "This is not valid JSON: " + reason + ".");
       return new Documents(documents, List.of(problem.in(source)));
     } catch (Unreadable e) {

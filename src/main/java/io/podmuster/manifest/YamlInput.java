@@ -9,6 +9,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
  */
 final class YamlInput extends StreamReader {
   private static final int[] NO_SNIPPET = {};
+  private static final int NO_TABS = Integer.MAX_VALUE;
 
   private final String text;
 
@@ -24,14 +25,51 @@ final class YamlInput extends StreamReader {
     super("");
     this.text = text;
     this.seen = text.toCharArray();
+    int lineStart = 0;
+    int tabsFrom = NO_TABS;
+    while (lineStart < seen.length) {
+      int lineEnd = text.indexOf('\n', lineStart);
+      lineEnd = lineEnd < 0 ? seen.length : lineEnd;
+      if (blankTabs(lineStart, lineEnd, tabsFrom)) {
+        tabsFrom = tabColumnAfter(new String(seen, lineStart, lineEnd - lineStart), tabsFrom);
+      }
+      lineStart = lineEnd + 1;
+    }
+  }
+
+  /** Turns a line's tabs into spaces unless they indent. True if the line is not blank. */
+  private boolean blankTabs(int start, int end, int tabsFrom) {
     boolean indenting = true;
-    for (int i = 0; i < seen.length; i++) {
-      if (seen[i] == '\t') {
-        seen[i] = indenting ? '\t' : ' ';
-      } else if (seen[i] != ' ') {
-        indenting = seen[i] == '\n';
+    for (int i = start; i < end; i++) {
+      if (seen[i] != '\t') {
+        indenting &= seen[i] == ' ';
+      } else if (!indenting || i - start >= tabsFrom) {
+        seen[i] = ' ';
       }
     }
+    return !indenting;
+  }
+
+  /**
+   * An unquoted value may go on in the lines below, and there kubectl takes tabs to the right of
+   * the value's key or dash. After anything else it takes none.
+   */
+  private static int tabColumnAfter(String line, int before) {
+    int start = 0;
+    int dash = -1;
+    for (; line.startsWith(" ", start) || line.startsWith("- ", start); start++) {
+      dash = line.charAt(start) == '-' ? start : dash;
+    }
+    int colon = line.indexOf(": ", start);
+    String value = line.substring(colon < 0 ? start : colon + 1).strip();
+    if (value.isEmpty()
+        || value.endsWith(":")
+        || line.contains(" #")
+        || line.startsWith("#")
+        || "\"'[{|>*&!".indexOf(value.charAt(0)) >= 0) {
+      return NO_TABS;
+    }
+    return colon >= 0 ? start + 1 : dash >= 0 ? dash + 1 : Math.min(before, Math.max(1, start));
   }
 
   void restartAt(int lineStart) {

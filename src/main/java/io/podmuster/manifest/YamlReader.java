@@ -81,7 +81,11 @@ final class YamlReader {
     int offset = mark == null ? input.getIndex() : mark.getIndex();
     Location at = new Location(source, offset, offset);
     if (at.onwards(1).equals("\t")) {
-      return new Unreadable(offset, "YAML cannot be indented with tabs. Use spaces.");
+      return new Unreadable(
+          offset,
+          at.onwards(200).isBlank()
+              ? "This blank line holds a tab, which kubectl refuses here. Empty the line."
+              : "YAML cannot be indented with tabs. Use spaces.");
     }
     if (at.onwards(3).equals("```")) {
       return new Unreadable(offset, "This is a Markdown code fence, not YAML. Remove the line.");

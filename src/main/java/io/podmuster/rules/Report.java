@@ -25,19 +25,6 @@ public interface Report {
 
   /** This report if the faults are certain, else one that takes them all as doubtful. */
   default Report doubtfulUnless(boolean certain) {
-    Report behind = this;
-    return certain
-        ? this
-        : new Report() {
-          @Override
-          public void add(FieldPath at, String message, String fix) {
-            behind.addDoubtful(at, message, fix);
-          }
-
-          @Override
-          public void addDoubtful(FieldPath at, String message, String fix) {
-            behind.addDoubtful(at, message, fix);
-          }
-        };
+    return Doubt.when(!certain, this);
   }
 }

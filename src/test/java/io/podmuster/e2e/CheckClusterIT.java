@@ -10,16 +10,17 @@ import io.podmuster.json.Json;
 import io.podmuster.judge.Catalogue;
 import io.podmuster.judge.Examples;
 import io.podmuster.kube.Kinds;
+import io.podmuster.rules.Rule;
 import io.podmuster.testing.Run;
 import io.podmuster.testing.Shared;
+import io.podmuster.testing.TemplateFault;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code podmuster check --cluster}, on a cluster with no webhook. */
 class CheckClusterIT {
@@ -86,13 +87,44 @@ class CheckClusterIT {
     assertThat(findings(check(E2E.testbed().kubeconfig(), "not-yet", EXAMPLES.bad()))).hasSize(1);
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {"template.missing-volume", "template.invalid-resources", "dra.dangling-claim"})
-  void aFaultThatABuiltInRuleExplainsIsReportedOnce(String rule) {
-    assertThat(findings(check(Examples.of(rule).bad())))
-        .isNotEmpty()
-        .allMatch(finding -> finding.startsWith(rule));
+  @Test
+  void aFaultThatABuiltInRuleExplainsIsReportedOnce() {
+    String set =
+        """
+        {apiVersion: leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet, metadata: {name: a},
+         spec: {leaderWorkerTemplate: {workerTemplate: %s}}}
+        """;
+    Stream<String> templates =
+        Stream.concat(
+            TemplateFault.ALL.stream().map(TemplateFault::template),
+            Stream.of(
+                TemplateFault.template("", "resources: {requests: {nvidia.com/gpu: 1}}"),
+                TemplateFault.template(
+                    "volumes: [{name: a, secret: {}}]",
+                    "volumeMounts: [{name: a, mountPath: /a}]")));
+    Stream<String> examples =
+        Catalogue.rules().stream()
+            .map(Rule::id)
+            .filter(id -> id.matches("(template|dra)\\..*") && !id.equals(DRY_RUN))
+            .map(id -> Examples.of(id).bad());
+    assertNoRefusal(
+        check(
+            Stream.concat(templates.map(set::formatted), examples)
+                .collect(Collectors.joining("\n---\n"))));
+    assertThat(findings(check(Examples.of("trainjob.unknown-patch-target").bad())))
+        .singleElement()
+        .asString()
+        .startsWith("trainjob.unknown-patch-target");
+  }
+
+  @Test
+  void aSecondFaultBesideAnExplainedOneIsStillReported() {
+    String yaml =
+        EXAMPLES.bad().replace("hostAliases:", "dnsPolicy: Nearest\n        hostAliases:");
+    assertThat(findings(check(yaml)))
+        .containsExactlyInAnyOrder(
+            "template.invalid-policy at " + WORKER + ".dnsPolicy",
+            DRY_RUN + " at " + WORKER + ".hostAliases[0].ip");
   }
 
   @Test

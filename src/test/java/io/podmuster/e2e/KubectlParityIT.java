@@ -124,6 +124,13 @@ class KubectlParityIT {
           repeated: {a: 1, a: 2}
           keys: {1: a, on: b, 0x10: c}
           tabbed:\t"a\tb"\t# comment
+          spaced: a
+            \t
+            \tb
+            \t# comment
+          items:
+          - a
+           \t
           flow: [a:b, http://example.com/x, {c: d:e}, f,
         \t\tg]
           folded: >-
@@ -141,6 +148,8 @@ class KubectlParityIT {
         "spec: {[a]: b}",
         "spec: {~: b}",
         "spec:\n\ta: b",
+        "spec:\n  a: b\n  \t\n  c: d",
+        "spec:\n  a: 'b'\n    \t\n  c: d",
         "spec: !!int x",
         "spec: {<<: 1}"
       })

@@ -49,6 +49,14 @@ class DocumentsTest {
             "{'a':1,'b':'x\\ty','c':'x\\ty'}"),
         arguments(
             "tabs indent within brackets", "a: [x,\n\ty1]\nb: '['", "{'a':['x','y1'],'b':'['}"),
+        arguments(
+            "a tab follows an unquoted value",
+            "a: b\n \t\nc:\n- d\n \te\n \t# f",
+            "{'a':'b','c':['d e']}"),
+        arguments(
+            "a block that looks like YAML keeps its tabs",
+            "a: |\n  x: z\n   \tw\n",
+            "{'a':'x: z\\n \\tw\\n'}"),
         arguments("a block keeps its tabs", "a: |\n  x\ty\n  \tz\n", "{'a':'x\\ty\\n\\tz\\n'}"),
         arguments(
             "JSON is indented with tabs",
@@ -137,6 +145,7 @@ class DocumentsTest {
             .collect(Collectors.joining("", "a0: &a0 x\n", ""));
     return Stream.of(
         arguments("a tab indents", "a:\n\tb: 1", 2, "cannot be indented with tabs"),
+        arguments("a blank line starts with a tab", "a: 1\n\t\nb: 1", 2, "blank line holds a tab"),
         arguments("a quote is not closed", "a: 1\nb: \"x\nc: 2\n", 2, "quoted scalar"),
         arguments("a bracket is not closed", "a: 1\nb: [x\nc: 2\n", 2, "flow sequence"),
         arguments("a line is out of step", "a:\n    b: [1]\n  c: 2\n", 3, "not indented like"),

@@ -14,6 +14,7 @@ import io.podmuster.workload.Operators;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 final class InvalidResources extends TemplateRule {
@@ -53,8 +54,7 @@ final class InvalidResources extends TemplateRule {
       report.add(
           amount,
           "\"" + name + "\" is no resource that a container can ask for" + REFUSED,
-          Hints.didYouMean(template.subject(), name, STANDARD)
-              + "Use cpu, memory, ephemeral-storage, hugepages-<size>, or a name with a domain such as nvidia.com/gpu.");
+          nameFix(template, name));
       return false;
     }
     BigDecimal value = value(amount).orElse(BigDecimal.ZERO);
@@ -70,6 +70,14 @@ final class InvalidResources extends TemplateRule {
       return false;
     }
     return true;
+  }
+
+  private static String nameFix(Template template, String name) {
+    // By its letters alone, "gpu" would be taken for "cpu".
+    return name.toLowerCase(Locale.ROOT).contains("gpu")
+        ? "Use the name that the GPU's device plugin offers, such as nvidia.com/gpu or amd.com/gpu."
+        : Hints.didYouMean(template.subject(), name, STANDARD)
+            + "Use cpu, memory, ephemeral-storage, hugepages-<size>, or a name with a domain such as nvidia.com/gpu.";
   }
 
   private static void checkPair(

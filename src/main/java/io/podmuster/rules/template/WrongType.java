@@ -73,7 +73,8 @@ final class WrongType extends Rule {
 
   private static String fix(Field field, FieldTypes.Form form) {
     if (form == FieldTypes.Form.STRING && field.node().isValueNode()) {
-      return "Put the value in quotes: \"" + brief(field.node()) + "\".";
+      // What was read is not what was written: 3.10 reads as 3.1, 0755 as 493 and yes as true.
+      return "Put the value in quotes, just as you wrote it.";
     }
     boolean quotedNumber = field.numberInText().isPresent() && form == FieldTypes.Form.INT32;
     boolean quotedFlag = (field.is("true") || field.is("false")) && form == FieldTypes.Form.BOOL;

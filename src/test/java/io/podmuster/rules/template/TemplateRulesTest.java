@@ -206,7 +206,7 @@ class TemplateRulesTest {
           """
           LWS_WORKER        | /spec/leaderWorkerTemplate | {size: 1099511627776} | spec.leaderWorkerTemplate.size    | Write a whole number that fits 32 bits.
           LWS_WORKER        | /spec                      | {replicas: '2'}       | spec.replicas                     | Remove the quotes.
-          RAY_CLUSTER       | /spec/workerGroupSpecs/0   | {groupName: 7}        | spec.workerGroupSpecs[0].groupName | Put the value in quotes: "7".
+          RAY_CLUSTER       | /spec/workerGroupSpecs/0   | {groupName: 7}        | spec.workerGroupSpecs[0].groupName | Put the value in quotes, just as you wrote it.
           DISAGGREGATED_SET | /spec                      | {roles: 2}            | spec.roles                        | Write a list.
           """)
   void aWrongTypeOutsideTheTemplateIsNamed(
@@ -214,6 +214,16 @@ class TemplateRulesTest {
     assertThat(denials(with(kind, template("", ""), at, members)))
         .map(Finding::rule, finding -> finding.field().toString(), Finding::fix)
         .containsExactly(tuple("template.wrong-type", field, fix));
+  }
+
+  @Test
+  void aGpuWithoutItsDomainIsNotTakenForACpu() {
+    String pod = template("", "resources: {limits: {gpu: 1}}");
+
+    assertThat(denials(with(EveryKind.LWS_WORKER, pod, "/spec", "{}")))
+        .map(Finding::fix)
+        .containsExactly(
+            "Use the name that the GPU's device plugin offers, such as nvidia.com/gpu or amd.com/gpu.");
   }
 
   private static String with(EveryKind kind, String template, String pointer, String members) {
