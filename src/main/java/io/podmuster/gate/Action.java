@@ -24,7 +24,7 @@ public sealed interface Action {
 
   record Create(Kind kind, ObjectNode object) implements Action {}
 
-  /** A merge patch, conditional on the object being as it was read. */
+  /** A merge patch, conditional on the version or the UID of the object that was read. */
   record Patch(Kind kind, Field object, ObjectNode patch) implements Action {}
 
   /** Takes the protection finalizer off a terminating group in which no pod runs. */

@@ -1,8 +1,12 @@
 package io.podmuster.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Meta;
+import java.util.List;
 
 /** The PodGroups of scheduler-plugins' coscheduling. */
 final class CoschedulingProvider implements PodGroupProvider {
@@ -26,6 +30,25 @@ final class CoschedulingProvider implements PodGroupProvider {
       spec.set("minResources", resources);
     }
     return spec;
+  }
+
+  /**
+   * The plugin sets aside a pod that comes before its siblings, and fetches it back only for a
+   * group with no pod placed. In a partly running group that pod would wait five minutes, unless
+   * the PodGroup changes.
+   */
+  @Override
+  public List<Action> afterRelease(Field group, Roster roster, Field pod) {
+    if (!roster.hasBoundPods() || roster.unscheduled() < 2) {
+      return List.of();
+    }
+    ObjectNode patch = Json.object();
+    patch
+        .putObject("metadata")
+        .put("uid", Meta.uid(group))
+        .putObject("annotations")
+        .put(StoredFormat.WOKEN_FOR, Meta.uid(pod));
+    return List.of(new Action.Patch(Kinds.COSCHEDULING_POD_GROUP, group, patch));
   }
 
   @Override

@@ -176,7 +176,13 @@ public final class Decider {
       actions.add(
           new Action.Patch(key.kind(), group, StoredFormat.patchOf(group).set("spec", resize)));
     }
-    actions.addAll(held.release(plan));
+    List<Action> releases = held.release(plan);
+    actions.addAll(releases);
+    if (roster.heldMembers().size() <= BATCH
+        && !releases.isEmpty()
+        && releases.get(0) instanceof Action.Release first) {
+      actions.addAll(provider.afterRelease(group, roster, first.pod()));
+    }
     actions.addAll(provider.maintain(plan, cluster));
   }
 

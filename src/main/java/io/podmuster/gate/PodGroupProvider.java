@@ -1,6 +1,7 @@
 package io.podmuster.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.settings.Provider;
 import java.util.List;
@@ -30,6 +31,11 @@ interface PodGroupProvider {
 
   /** What must be done before a group can be made; empty once it can. */
   default List<Action> prepare(Plan plan, ClusterView cluster) {
+    return List.of();
+  }
+
+  /** What must follow the release of the last held members, of which this pod is one. */
+  default List<Action> afterRelease(Field group, Roster roster, Field pod) {
     return List.of();
   }
 

@@ -181,6 +181,10 @@ public final class Roster {
     return bound > 0;
   }
 
+  int unscheduled() {
+    return unscheduled;
+  }
+
   boolean hasUnscheduledPods() {
     return unscheduled > 0;
   }

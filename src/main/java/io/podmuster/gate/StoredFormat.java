@@ -25,6 +25,9 @@ public final class StoredFormat {
    */
   static final String MADE_WITH = Keys.PREFIX + "made-with";
 
+  /** The UID of the pod whose release last called for the scheduler to be woken. */
+  static final String WOKEN_FOR = Keys.PREFIX + "woken-for";
+
   private StoredFormat() {}
 
   public static boolean isPodmusters(Field object) {

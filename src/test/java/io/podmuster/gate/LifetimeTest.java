@@ -260,6 +260,19 @@ class LifetimeTest {
   }
 
   @Test
+  void coschedulingIsWokenWhenSeveralPodsJoinAGroupThatPartlyRuns() {
+    Field set = run(GangSample.STATEFUL_SET, WORKLOAD, COSCHEDULING);
+    assertThat(world.group(COSCHEDULING).annotation("podmuster.io/woken-for").isAbsent()).isTrue();
+    world.edit(Kinds.POD, "w-0", "spec: {nodeName: n}");
+    world.delete(Kinds.POD, "w-2");
+
+    Field last = world.addPod(set, 2);
+
+    assertThat(world.group(COSCHEDULING).annotation("podmuster.io/woken-for").text())
+        .isEqualTo(Meta.uid(last));
+  }
+
+  @Test
   void oneDecisionReleasesOneBatch() {
     world.run(GangSample.JOB.yaml(WORKLOAD, VOLCANO).replace(": 3", ": 100"), WORKLOAD, VOLCANO);
     GroupKey key = world.keys().get(0);
