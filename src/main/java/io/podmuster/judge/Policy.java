@@ -28,6 +28,8 @@ import java.util.stream.Stream;
 /** The settings' policy as it holds in one namespace. */
 public final class Policy {
   private final Settings settings;
+  private final ClusterView cluster;
+  private final String namespace;
   private final List<NamespacePolicy> matching = new ArrayList<>();
 
   /** Entries that select by label, where the namespace's labels cannot be read. */
@@ -35,6 +37,8 @@ public final class Policy {
 
   Policy(Settings settings, ClusterView cluster, String namespace) {
     this.settings = settings;
+    this.cluster = cluster;
+    this.namespace = namespace;
     for (NamespacePolicy entry : settings.policy().namespaces()) {
       if (!PolicySettings.matchesAny(entry.names(), namespace)
           || PolicySettings.matchesAny(entry.except(), namespace)) {
@@ -89,13 +93,23 @@ public final class Policy {
   }
 
   /**
-   * Sets aside the findings from which the object exempts itself, and says why any such wish fails.
+   * Sets aside the findings from which the object or an owner exempts itself, and says why any such
+   * wish fails. A false owner reference gains nothing that the annotation would not.
    */
   Judgement applyExemptions(Collection<Finding> findings, Field object) {
+    if (findings.isEmpty()) {
+      return Judgement.CLEAN;
+    }
+    List<Field> lineage = Owners.lineage(object, namespace, cluster);
     List<Finding> enforced = new ArrayList<>();
     List<Exemption> exemptions = new ArrayList<>();
     for (Finding finding : findings) {
-      Field wish = object.annotation(Keys.EXEMPT_PREFIX + finding.rule());
+      Field wish =
+          lineage.stream()
+              .map(each -> each.annotation(Keys.EXEMPT_PREFIX + finding.rule()))
+              .filter(Field::isPresent)
+              .findFirst()
+              .orElse(Field.ABSENT);
       if (wish.isAbsent()) {
         enforced.add(finding);
       } else if (!isExemptable(finding.rule())) {

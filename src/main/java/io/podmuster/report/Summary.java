@@ -19,7 +19,10 @@ final class Summary {
       lines.add("Skipped kinds that have no rules: " + counted(outcome.skippedKinds()) + ".");
     }
     if (!outcome.skippedObjects().isEmpty()) {
-      lines.add("Also skipped: " + counted(outcome.skippedObjects()) + ".");
+      lines.add(
+          (lines.isEmpty() ? "Skipped: " : "Also skipped: ")
+              + counted(outcome.skippedObjects())
+              + ".");
     }
     Map<String, Outcome.SkippedRules> byCause = new LinkedHashMap<>();
     for (Outcome.SkippedRules skipped : outcome.skippedRules()) {

@@ -2,6 +2,7 @@ package io.podmuster.why;
 
 import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
+import io.podmuster.judge.Owners;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
@@ -123,12 +124,7 @@ record Family(List<Field> lineage, List<Field> descendants, List<Field> pods) {
       Optional<Field> owner =
           Kinds.of(reference)
               .filter(KindNames.explained()::contains)
-              .flatMap(
-                  kind ->
-                      cluster
-                          .get(kind, Meta.namespace(object), reference.get("name").text())
-                          .found())
-              .filter(found -> reference.get("uid").is(Meta.uid(found)));
+              .flatMap(kind -> Owners.find(reference, Meta.namespace(object), cluster));
       if (owner.isEmpty()) {
         break;
       }

@@ -14,6 +14,7 @@ import io.podmuster.why.Cause.Stage;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The rules' findings on the top workload. */
 final class FindingSection {
@@ -38,7 +39,18 @@ final class FindingSection {
   private static final Set<String> OTHER_QUEUE_RULES =
       Set.of("queue.required", "queue.unmanaged", "queue.stopped", "queue.slice-remainder");
 
+  /** Denied as ambiguous, yet pods that exist get a group that can form. */
+  private static final Set<String> SURVIVABLE_DENIALS =
+      Set.of("gang.templates-disagree", "gang.bad-min-count");
+
   private FindingSection() {}
+
+  /** The rules that are named here, for the test that each is in the catalogue. */
+  static List<String> namedRules() {
+    return Stream.of(FATAL_WARNINGS, LIKELY_WARNINGS, OTHER_QUEUE_RULES, SURVIVABLE_DENIALS)
+        .flatMap(Set::stream)
+        .toList();
+  }
 
   static List<Branch> describe(Snapshot snapshot, List<Cause> causes) {
     for (Finding finding : faults(snapshot)) {
@@ -86,6 +98,11 @@ final class FindingSection {
 
   private static Optional<Stage> stage(Finding finding, Snapshot snapshot) {
     String rule = finding.rule();
+    if (SURVIVABLE_DENIALS.contains(rule)
+        && !snapshot.family().pods().isEmpty()
+        && !Kinds.POD.describes(snapshot.family().top())) {
+      return Optional.empty();
+    }
     if (!rule.startsWith("queue.")) {
       boolean unplaced = snapshot.family().pods().stream().noneMatch(Pods::hasNode);
 

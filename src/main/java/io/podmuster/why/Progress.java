@@ -20,7 +20,11 @@ final class Progress {
   static void explain(Snapshot snapshot, List<Cause> causes) {
     settled(snapshot).ifPresent(causes::add);
     for (Field each : snapshot.family().lineage()) {
-      Holds.suspension(each).ifPresent(field -> causes.add(suspended(snapshot, each, field)));
+      // Suspending a CronJob stops later runs, not one that has been made.
+      if (!Kinds.CRON_JOB.describes(each)
+          || (each.equals(snapshot.family().object()) && snapshot.livePods() == 0)) {
+        Holds.suspension(each).ifPresent(field -> causes.add(suspended(snapshot, each, field)));
+      }
     }
     if (!snapshot.podsAreKnown()) {
       causes.add(

@@ -124,6 +124,14 @@ class CheckCommandTest {
   }
 
   @Test
+  void theFirstOmissionIsNoAlso() throws IOException {
+    write("job.yaml", GOOD);
+    write("values.yaml", "replicas: 3");
+    assertThat(Run.podmuster("check", folder.toString()).out())
+        .contains("Skipped: not Kubernetes objects (1).");
+  }
+
+  @Test
   void aFolderWithoutManifestsIsNoPass() {
     assertThat(Run.podmuster("check", folder.toString()).exit()).isEqualTo(2);
   }

@@ -10,6 +10,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.rules.Judgement;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Workloads;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,6 +116,32 @@ class PolicyTest {
                 warned, warned.replace("volcano", "scheduler-plugins-scheduler"), ""))
         .extracting(finding -> finding.severity() + " " + finding.rule())
         .containsExactly("deny gang.two-mechanisms");
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "a child inherits its owner's exemption, u, 1",
+    "but not that of a namesake, other, 0"
+  })
+  void inheritance(String story, String uid, int exempted) {
+    String yaml =
+        Workloads.object(
+                "batch/v1",
+                "CronJob",
+                "uid: u, annotations: {exempt.podmuster.io/%s: 'on trial'}".formatted(RULE),
+                "")
+            + Workloads.job(
+                "ownerReferences: [{apiVersion: batch/v1, kind: CronJob, name: work, uid: %s, controller: true}]"
+                    .formatted(uid),
+                "",
+                BAD);
+
+    Judgement judgement =
+        new Judge(SettingsLoader.parse("policy: {exemptable: [gang.*]}"), Fixtures.view(yaml))
+            .judge(Kinds.JOB, Fixtures.object(yaml), Fixtures.NAMESPACE);
+
+    assertThat(judgement.exemptions()).hasSize(exempted);
+    assertThat(judgement.findings()).hasSize(1 - exempted);
   }
 
   @Test

@@ -3,8 +3,10 @@ package io.podmuster.why;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.podmuster.judge.Catalogue;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.rules.Rule;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
@@ -337,6 +339,47 @@ class DiagnosisTest {
            ├─ 4 pods running: serve-0-0, serve-0-1, serve-0-2, serve-0-3
            └─ the same in 248 more groups: serve-1, serve-2, serve-3 and 245 more
         """);
+  }
+
+  @Test
+  void namesOnlyRulesThatExist() {
+    assertThat(Catalogue.rules()).extracting(Rule::id).containsAll(FindingSection.namedRules());
+  }
+
+  @Test
+  void aMinimumThatTheControllerCapsIsNoReasonForNever() {
+    String job =
+        job(2, "", "")
+            .replace(
+                "template: {",
+                "template: {metadata: {labels: {podmuster.io/gang: workload}, annotations: {podmuster.io/min-count: '3'}}, ");
+    Diagnosis diagnosis =
+        diagnose(NODES + podGroup("g", 2) + pods(2, STAMP, "spec: {" + GPUS + "}") + job);
+
+    assertThat(diagnosis.tree()).contains("deny gang.bad-min-count");
+    assertThat(diagnosis.conclusion()).startsWith("Not yet: ");
+  }
+
+  @Test
+  void aSuspendedCronJobExplainsOnlyTheLackOfARun() {
+    String cronJob =
+        object(
+            "batch/v1",
+            "CronJob",
+            "nightly",
+            "",
+            "spec: {suspend: true, schedule: '@daily', jobTemplate: {spec: {template: {spec: {restartPolicy: Never, "
+                + GPUS
+                + "}}}}}");
+    String run = job(1, ownedBy("batch/v1", "CronJob", "nightly"), "");
+    String pod = pods(1, "", "spec: {" + GPUS + "}");
+
+    assertThat(diagnose(NODES + NO_PODS + cronJob).conclusion())
+        .contains("CronJob nightly is suspended");
+    assertThat(diagnose(NODES + run + pod + cronJob).conclusion())
+        .contains("has said nothing of pod train-0");
+    assertThat(diagnose(NODES + cronJob + pod + run).conclusion())
+        .contains("has said nothing of pod train-0");
   }
 
   static Stream<Arguments> chains() {

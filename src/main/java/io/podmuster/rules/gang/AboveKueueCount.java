@@ -12,7 +12,7 @@ final class AboveKueueCount extends GangRule {
     super(
         "gang.above-kueue-count",
         Severity.DENY,
-        "The gang's minimum is above the size of the pods' Kueue group, and Kueue deletes any pod beyond that size. Only a warning where the gang may span several Kueue groups.");
+        "The gang's minimum is above the size of the pods' Kueue group, and Kueue deletes any pod beyond that size. Only a warning where the gang may span several Kueue groups, or the minimum is that of a separate PodGroup.");
   }
 
   @Override
@@ -26,7 +26,8 @@ final class AboveKueueCount extends GangRule {
       }
       String kueueGroup = KueueKeys.podGroupName(template).text();
       report
-          .doubtfulUnless(areSamePods(gang, template, kueueGroup))
+          // A PodGroup's minimum may have been lowered a moment ago, by the same apply.
+          .doubtfulUnless(gang.podGroup().isAbsent() && areSamePods(gang, template, kueueGroup))
           .add(
               gang.source() == Source.PODMUSTER && gang.explicit() ? gang.at() : total,
               "%s waits for %d pods, but Kueue lets group \"%s\" have only %d and deletes the rest, so none will start."

@@ -3,6 +3,7 @@ package io.podmuster.rules.gang;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Meta;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.settings.Severity;
@@ -18,8 +19,11 @@ final class SplitPriority extends GangRule {
   /**
    * @param value empty while the class cannot be read
    * @param preemption empty likewise
+   * @param settled false where it follows the cluster's default class, which can change before the
+   *     pods are made
    */
-  private record Priority(String className, OptionalLong value, String preemption) {
+  private record Priority(
+      String className, OptionalLong value, String preemption, boolean settled) {
     boolean differsInValue(Priority other) {
       return value.isPresent() && other.value.isPresent() && !value.equals(other.value);
     }
@@ -45,7 +49,7 @@ final class SplitPriority extends GangRule {
     super(
         "gang.split-priority",
         Severity.DENY,
-        "The members of a native PodGroup differ in priority or preemption policy, from each other or from the group, which Kubernetes 1.37 then never schedules. Only a warning while the values or the version are unknown.");
+        "The members of a native PodGroup differ in priority or preemption policy, from each other or from the group, which Kubernetes 1.37 then never schedules. Only a warning while the values or the version are unknown, or a value is the cluster's default.");
   }
 
   @Override
@@ -70,7 +74,8 @@ final class SplitPriority extends GangRule {
               resolve(set.spec(), subject),
               groupDecides ? gang.title() : "Role " + sets.get(0).role(),
               resolve(reference, subject),
-              report.doubtfulUnless(enforced));
+              // A group that is being deleted may come back with another priority.
+              report.doubtfulUnless(enforced && !Meta.isTerminating(gang.podGroup())));
         }
       }
     }
@@ -82,9 +87,10 @@ final class SplitPriority extends GangRule {
     String outcome =
         " From Kubernetes 1.37 a group is scheduled only if it and all its pods agree.";
     String fix = "Give the group and all its templates the same priorityClassName.";
+    boolean settled = own.settled() && theirs.settled();
     if (own.differsInValue(theirs) || own.mayDiffer(theirs)) {
       report
-          .doubtfulUnless(own.differsInValue(theirs))
+          .doubtfulUnless(settled && own.differsInValue(theirs))
           .add(
               at,
               "%s has %s, but role %s has %s."
@@ -92,12 +98,14 @@ final class SplitPriority extends GangRule {
                   + outcome,
               fix);
     } else if (own.differsInPreemption(theirs)) {
-      report.add(
-          set.spec().get("preemptionPolicy").or(at),
-          "%s has preemption policy %s, but role %s has %s."
-                  .formatted(other, theirs.preemption(), set.role(), own.preemption())
-              + outcome,
-          fix);
+      report
+          .doubtfulUnless(settled)
+          .add(
+              set.spec().get("preemptionPolicy").or(at),
+              "%s has preemption policy %s, but role %s has %s."
+                      .formatted(other, theirs.preemption(), set.role(), own.preemption())
+                  + outcome,
+              fix);
     }
   }
 
@@ -143,6 +151,7 @@ final class SplitPriority extends GangRule {
     return new Priority(
         name,
         spec.get("priority").isPresent() ? spec.get("priority").number() : ofClass,
-        spec.get("preemptionPolicy").textOr(preemption));
+        spec.get("preemptionPolicy").textOr(preemption),
+        !name.isEmpty() || spec.get("priority").isPresent());
   }
 }

@@ -4,6 +4,7 @@ import io.podmuster.gang.Gangs;
 import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kinds;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.PodSet;
@@ -17,7 +18,7 @@ final class TemplatesDisagree extends GangRule {
     super(
         "gang.templates-disagree",
         Severity.DENY,
-        "The pod templates of one workload differ in podmuster.io/gang, so the gang would lack some of its members. Only a warning where each role has a group of its own.");
+        "The pod templates of one workload differ in podmuster.io/gang, so the gang would lack some of its members. A template without the label gets only a warning, unless it splits a LeaderWorkerSet replica that is to be one gang.");
   }
 
   @Override
@@ -31,8 +32,11 @@ final class TemplatesDisagree extends GangRule {
       return;
     }
     Level level = first.level().orElseThrow();
-    boolean spansRoles =
-        level != Level.EXISTING && !Gangs.isPerRole(level, plan.workload().shape());
+    boolean perRole = Gangs.isPerRole(level, plan.workload().shape());
+    // Elsewhere a launcher, a head or a dashboard may be left out on purpose, and the group is
+    // sized without it.
+    boolean splitsReplica =
+        plan.workload().hasShape(Kinds.LEADER_WORKER_SET) && !perRole && level != Level.EXISTING;
     Set<String> stages = stages(plan.workload());
     for (Member member : plan.members()) {
       Field label = member.template().label(Keys.GANG);
@@ -43,14 +47,22 @@ final class TemplatesDisagree extends GangRule {
             "Role %s asks for gang level \"%s\" but %s for \"%s\", so their pods would not be in the groups that either means."
                 .formatted(role, label.text(), first.set().role(), level),
             "Give every pod template the same value.");
-      } else if (label.isAbsent() && member.set().count().value() > 0 && !stages.contains(role)) {
+      } else if (label.isAbsent()
+          && member.set().count().value() > (perRole ? 1 : 0)
+          && !stages.contains(role)) {
         report
-            .doubtfulUnless(spansRoles)
+            .doubtfulUnless(splitsReplica)
             .add(
                 label,
                 "Role %s asks for gang level \"%s\" but %s has no such label, so its pods would start on their own."
                     .formatted(first.set().role(), level, role),
-                "Add the label %s: %s to every pod template.".formatted(Keys.GANG, level));
+                "Add the label %s: %s to every pod template%s."
+                    .formatted(
+                        Keys.GANG,
+                        level,
+                        member.set().count().value() == 1 && level != Level.EXISTING
+                            ? ", or use the level \"role\" to leave this one pod out"
+                            : ""));
       }
     }
   }

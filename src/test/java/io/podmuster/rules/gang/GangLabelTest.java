@@ -72,6 +72,27 @@ class GangLabelTest {
             lws("", "", gang("role"), PLAIN),
             "warn templates-disagree at T." + LABEL),
         of(
+                "a launcher outside the gang",
+                mpiJob("", gang("workload"))
+                    .replace(
+                        "Launcher: {template: " + gang("workload"),
+                        "Launcher: {template: " + PLAIN),
+                "warn templates-disagree at spec.mpiReplicaSpecs.Launcher.template." + LABEL)
+            .saying("use the level \"role\" to leave this one pod out"),
+        of(
+            "a head outside the gang",
+            rayCluster("", gang("workload"))
+                .replace(
+                    "headGroupSpec: {template: " + gang("workload"),
+                    "headGroupSpec: {template: " + PLAIN),
+            "warn templates-disagree at spec.headGroupSpec.template." + LABEL),
+        of(
+            "a dashboard outside the gang",
+            jobSet(
+                "", replicatedJob("a", 1, "", PLAIN), replicatedJob("b", 3, "", gang("workload"))),
+            "warn templates-disagree at spec.replicatedJobs[0].template.spec.template." + LABEL),
+        of("a role of one pod needs no gang", lws("", "", PLAIN, gang("role"))),
+        of(
             "an initializer outside the gang",
             jobSet(
                 "",

@@ -219,6 +219,17 @@ class SchedulerMarkersTest {
                 group + priorityClass("high", "value: 9") + classes,
                 "deny split-priority at " + SECOND + "priorityClassName")
             .saying("\"low\" (1), but role b has priority class \"high\" (9)"),
+        of(
+                "a priority that follows the cluster's default",
+                group + twoJobs("", JOINS + ", priorityClassName: low", JOINS),
+                "warn split-priority at " + SECOND + "priorityClassName")
+            .saying("no priority class (0)"),
+        of(
+            "the priority of a group that is being deleted",
+            group.replace("name: work,", "name: work, deletionTimestamp: '2026-01-01T00:00:00Z',")
+                + priorityClass("high", "value: 9")
+                + classes,
+            "warn split-priority at " + SECOND + "priorityClassName"),
         of("two classes of one value", group + priorityClass("high", "value: 1") + classes),
         of(
                 "preemption policies that differ",
@@ -413,9 +424,9 @@ class SchedulerMarkersTest {
     String atQueue = "warn admitted-in-parts at metadata.labels[kueue.x-k8s.io/queue-name]";
     return Stream.of(
         of(
-            "a minimum above Kueue's count of the same pods",
+            "a PodGroup's minimum above Kueue's count may be out of date",
             podGroup(COSCHEDULING, "minMember: 4") + pod(member.formatted("work"), ""),
-            "deny" + atCount),
+            "warn" + atCount),
         of(
             "a gang that may span Kueue groups",
             podGroup(COSCHEDULING, "minMember: 4") + pod(member.formatted("half"), ""),
