@@ -28,7 +28,9 @@ class ArchitectureTest {
               "admission",
               "offload.plan",
               "offload.pack",
-              "manifest")
+              "manifest",
+              "kueue",
+              "offload.plan")
           .map(name -> "io.podmuster." + name + "..")
           .toArray(String[]::new);
 
