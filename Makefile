@@ -4,7 +4,7 @@ BUILD := bin/podmuster --version >/dev/null
 # Runs a main class of the test tree, such as the demo.
 RUN := java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)"
 
-.PHONY: help test lint format manifests docs demo kind-test dist fuzz test-programs
+.PHONY: help test lint format manifests docs demo kind-test dist fuzz soak test-programs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -36,6 +36,9 @@ dist: ## Build the release archive and its SBOM in target/dist
 
 fuzz: test-programs ## Fuzz both webhooks and the manifest reader with Jazzer; TIME=60 seconds
 	@scripts/fuzz "target/test-classes:target/classes:$$(cat target/test-classpath)" $(TIME)
+
+soak: test-programs ## Run two replicas through every fault under steady traffic, for about five minutes
+	@$(RUN) io.podmuster.e2e.soak.Soak
 
 test-programs:
 	@$(BUILD)

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
 
@@ -53,6 +54,7 @@ public final class Informer {
   private volatile State state = State.STARTING;
   private volatile Optional<String> version = Optional.empty();
   private volatile boolean watching;
+  private final AtomicLong expirations = new AtomicLong();
 
   Informer(Selection selection) {
     this.selection = selection;
@@ -82,6 +84,11 @@ public final class Informer {
   /** False while the watch is broken and the copy may be growing stale. */
   public boolean isWatching() {
     return watching;
+  }
+
+  /** How often the watch could not be resumed, so that everything had to be listed again. */
+  public long expirations() {
+    return expirations.get();
   }
 
   /** The version of the cached objects. */
@@ -164,6 +171,10 @@ public final class Informer {
 
   void retain(Set<String> uids) {
     all().stream().filter(object -> !uids.contains(Meta.uid(object))).forEach(this::remove);
+  }
+
+  void expired() {
+    expirations.incrementAndGet();
   }
 
   void setWatching(boolean now) {

@@ -96,7 +96,9 @@ final class ListAndWatch implements Runnable {
     if (e.code() != 0 && e.code() != 429) {
       resourceVersion = "";
     }
-    if (e.code() != GONE) {
+    if (e.code() == GONE) {
+      informer.expired();
+    } else {
       failed(e);
     }
   }

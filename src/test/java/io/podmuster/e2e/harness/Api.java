@@ -65,6 +65,10 @@ public final class Api {
     return new Api(connection, other, headers);
   }
 
+  public String namespace() {
+    return namespace;
+  }
+
   /** Impersonates a user, who then has only the rights of that name and these groups. */
   public Api as(String user, String... groups) {
     List<String> impersonation = new ArrayList<>(List.of("Impersonate-User", user));

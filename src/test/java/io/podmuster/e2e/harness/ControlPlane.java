@@ -26,6 +26,7 @@ public final class ControlPlane {
   private final Access access;
   private final Api api;
   private Daemon apiServer;
+  private boolean hasExtraFlags;
 
   ControlPlane() {
     String peerUrl = "http://127.0.0.1:" + Scratch.freePort();
@@ -91,17 +92,25 @@ public final class ControlPlane {
     apiServer.kill();
   }
 
-  public void restartApiServer() {
+  /** The extra flags last until the next start. */
+  public void restartApiServer(String... extraFlags) {
     stopApiServer();
-    startApiServer();
+    startApiServer(extraFlags);
   }
 
-  public void startApiServer() {
+  /** Leaves the API server running with its usual flags. Costs nothing if that is so already. */
+  public void restoreApiServer() {
+    if (hasExtraFlags || !apiServer.isAlive()) {
+      restartApiServer();
+    }
+  }
+
+  public void startApiServer(String... extraFlags) {
+    hasExtraFlags = extraFlags.length > 0;
     Path certificate = folder.resolve("tls.crt");
     Path key = folder.resolve("tls.key");
-    apiServer =
-        start(
-            "kube-apiserver",
+    Stream<String> flags =
+        Stream.of(
             "--etcd-servers=" + etcdUrl,
             "--bind-address=127.0.0.1",
             "--advertise-address=127.0.0.1",
@@ -121,6 +130,8 @@ public final class ControlPlane {
             // Without its built-in version, scheduling.k8s.io is free for the stand-in CRDs.
             "--runtime-config=scheduling.k8s.io/v1=false",
             "--disable-admission-plugins=TaintNodesByCondition,Priority");
+    apiServer =
+        start("kube-apiserver", Stream.concat(flags, Stream.of(extraFlags)).toArray(String[]::new));
     apiServer.await("a ready API server", () -> api.request("GET", "/readyz").ok());
   }
 
