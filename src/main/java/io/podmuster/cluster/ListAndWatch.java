@@ -27,6 +27,14 @@ final class ListAndWatch implements Runnable {
   private static final Duration FORBIDDEN_PAUSE = Duration.ofSeconds(15);
   private static final int GONE = 410;
 
+  /**
+   * A restarting API server answers 403 until it has read the roles. So a right that has worked
+   * counts as lost only after some ten seconds of back-off.
+   */
+  private static final int DENIALS_ONCE_SYNCED = 9;
+
+  private static final int DENIALS_AT_START = 2;
+
   /** A connection that died in silence is given up after at most twice this. */
   private static final int SHORTEST_WATCH_SECONDS = 45;
 
@@ -35,6 +43,7 @@ final class ListAndWatch implements Runnable {
   private final Selection selection;
   private String resourceVersion = "";
   private int failures;
+  private int forbiddenInARow;
 
   ListAndWatch(Cluster cluster, Informer informer) {
     this.cluster = cluster;
@@ -82,8 +91,9 @@ final class ListAndWatch implements Runnable {
   }
 
   private void refused(ApiException e) {
-    if (e.code() == 403 && informer.state() != State.FORBIDDEN && failures > 0) {
-      // One 403 proves nothing: a restarting API server answers so until it has read the roles.
+    forbiddenInARow = e.code() == 403 ? forbiddenInARow + 1 : 0;
+    if (informer.state() != State.FORBIDDEN
+        && forbiddenInARow >= (informer.isSynced() ? DENIALS_ONCE_SYNCED : DENIALS_AT_START)) {
       LOG.warnf(
           "May not watch %s, so what depends on them is skipped: %s",
           selection.kind().resource(), e.getMessage());
@@ -92,8 +102,8 @@ final class ListAndWatch implements Runnable {
     if (e.isNotFound()) {
       cluster.rediscover();
     }
-    // Expired, refused, or ahead of a restored etcd: only a new list is sure to mend it.
-    if (e.code() != 0 && e.code() != 429) {
+    // Expired, or ahead of a restored etcd: only a new list is sure to mend it.
+    if (e.code() != 0 && e.code() != 403 && e.code() != 429) {
       resourceVersion = "";
     }
     if (e.code() == GONE) {
@@ -131,6 +141,7 @@ final class ListAndWatch implements Runnable {
                 .nextInt(SHORTEST_WATCH_SECONDS, 2 * SHORTEST_WATCH_SECONDS));
     try (InputStream events = cluster.watch(selection, resourceVersion, length)) {
       informer.setWatching(true);
+      forbiddenInARow = 0;
       JsonParser parser = Json.mapper().createParser(events);
       while (parser.nextToken() != null) {
         apply(Json.mapper().readTree(parser));

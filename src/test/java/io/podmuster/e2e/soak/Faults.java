@@ -59,6 +59,11 @@ final class Faults {
   }
 
   String killLeader() {
+    // These replicas have been through both restarts, and the 403s of a starting API server.
+    podmuster
+        .replicas()
+        .forEach(
+            replica -> assertThat(replica.process().log()).doesNotContain("May not watch pod"));
     return midRelease(Replica::kill, dead -> podmuster.start());
   }
 

@@ -107,6 +107,13 @@ final class Ledger implements AutoCloseable {
     return releasedOfGang.getOrDefault(gang, 0);
   }
 
+  synchronized List<String> podsOf(String gang) {
+    return pods.entrySet().stream()
+        .filter(pod -> pod.getValue().stored().gang().equals(gang))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
   synchronized long gated() {
     return pods.values().stream().filter(pod -> pod.stored().gated()).count();
   }

@@ -16,15 +16,15 @@ record Plan(String values, Duration pause, Duration calm, int burst, boolean tho
   static final Plan FULL =
       new Plan(
           "{certificates: {mode: selfSigned}, webhooks: {timeoutSeconds: 3}, settings: {certificates: {overlap: 5s}}}",
-          Duration.ofMillis(200),
+          Duration.ofMillis(400),
           Duration.ofSeconds(3),
-          300,
+          150,
           true);
 
   static final Plan SHORT =
       new Plan(
-          "{certificates: {mode: selfSigned}, settings: {certificates: {overlap: 1s}, server: {leaseDuration: 2s, shutdownDelay: 1s}}}",
-          Duration.ofMillis(500),
+          "{certificates: {mode: selfSigned}, settings: {certificates: {overlap: 1s}, server: {leaseDuration: 3s, shutdownDelay: 3s}}}",
+          Duration.ofMillis(700),
           Duration.ZERO,
           80,
           false);

@@ -24,6 +24,10 @@ final class Traffic implements AutoCloseable {
 
   private static final int SIZE = 4;
   private static final int MAKERS = 3;
+
+  /** A machine too busy to delete what it makes gets less traffic, and not a growing heap of it. */
+  private static final int MOST_UNDELETED = 15;
+
   private static final Duration LIFE = Duration.ofSeconds(2);
   private static final Duration RETRY = Duration.ofMillis(200);
 
@@ -111,17 +115,21 @@ final class Traffic implements AutoCloseable {
     Await.until("the last pod to go", () -> api.list(Kinds.POD).isEmpty());
   }
 
+  /** By name, since a selector would make the API server read every pod. */
   boolean delete(String gang) {
-    String selected =
-        "?gracePeriodSeconds=0&propagationPolicy=Background&labelSelector="
-            + GANG_LABEL
-            + "%3D"
-            + gang;
-    return Stream.of(Kinds.JOB, Kinds.POD)
-        .allMatch(kind -> api.request("DELETE", api.path(kind, "") + selected).ok());
+    return Stream.concat(
+            Stream.of(api.path(Kinds.JOB, gang)),
+            ledger.podsOf(gang).stream().map(pod -> api.path(Kinds.POD, pod)))
+        .map(
+            path ->
+                api.request("DELETE", path + "?gracePeriodSeconds=0&propagationPolicy=Background"))
+        .allMatch(answer -> answer.ok() || answer.code() == 404);
   }
 
   private void makeGang() {
+    if (gangs.stream().filter(this::isDue).count() > MOST_UNDELETED) {
+      return;
+    }
     int turn = serial.incrementAndGet();
     Scheduler scheduler = Scheduler.values()[turn % Scheduler.values().length];
     retire(turn % 4 == 1 ? job(scheduler) : bareGang(scheduler));
@@ -173,11 +181,14 @@ final class Traffic implements AutoCloseable {
   }
 
   private void reap() {
-    gangs.removeIf(
-        gang ->
-            System.nanoTime() - gang.madeAt() > LIFE.toNanos()
-                && ledger.released(gang.name()) >= SIZE
-                && delete(gang.name()));
+    gangs.stream().filter(this::isDue).toList().parallelStream()
+        .filter(gang -> open && delete(gang.name()))
+        .forEach(gangs::remove);
+  }
+
+  private boolean isDue(Gang gang) {
+    return System.nanoTime() - gang.madeAt() > LIFE.toNanos()
+        && ledger.released(gang.name()) >= SIZE;
   }
 
   private static CompletableFuture<Void> repeat(
