@@ -21,10 +21,10 @@ class DistIT {
   @Test
   void theArchiveChecksAndServesFromAnyFolderAndThroughALink(@TempDir Path folder)
       throws IOException {
-    String archive =
-        Command.run(List.of("scripts/dist"), Map.of("PODMUSTER_NO_BUILD", "1"), "")
-            .succeeded()
-            .strip();
+    String archive = archiveOfACheckoutWithAKey();
+    assertThat(Command.run("tar", "-tzf", archive).succeeded())
+        .contains("certs/kustomization.yaml")
+        .doesNotContain(".key");
     Path home = Files.createDirectory(folder.resolve("with space"));
     Command.run("tar", "-xzf", archive, "-C", home.toString(), "--strip-components=1").succeeded();
     String link =
@@ -72,6 +72,17 @@ class DistIT {
               .post("/validate", Reviews.toCreate(bad))
               .succeeded();
       assertThat(answer.at("/response/status/message").asText()).contains("[dra.dangling-claim]");
+    }
+  }
+
+  private static String archiveOfACheckoutWithAKey() throws IOException {
+    Path key = Files.createTempFile(Files.createDirectories(Path.of("certs/dev")), "test", ".key");
+    try {
+      return Command.run(List.of("scripts/dist"), Map.of("PODMUSTER_NO_BUILD", "1"), "")
+          .succeeded()
+          .strip();
+    } finally {
+      Files.delete(key);
     }
   }
 }
