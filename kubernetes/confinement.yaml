@@ -15,13 +15,31 @@ spec:
   matchConditions:
     - name: by-podmuster
       expression: request.userInfo.username == 'system:serviceaccount:podmuster-system:podmuster'
+  # A policy sees a patch together with what mutating webhooks have added to it, hence extraKeyPrefixes.
   variables:
+    - name: prefixes
+      expression: '["podmuster.io/"]'
     - name: labels
       expression: "[dyn(object.metadata.?labels.orValue({})), dyn(oldObject.metadata.?labels.orValue({}))]"
+    - name: foreignLabels
+      expression: |-
+        variables.labels.map(side, side.filter(key, !variables.prefixes.exists(prefix, key.startsWith(prefix))
+          && !variables.labels.all(other, key in other && other[key] == side[key])))
+        .filter(keys, keys.size() > 0)
     - name: annotations
       expression: "[dyn(object.metadata.?annotations.orValue({})), dyn(oldObject.metadata.?annotations.orValue({}))]"
+    - name: foreignAnnotations
+      expression: |-
+        variables.annotations.map(side, side.filter(key, !variables.prefixes.exists(prefix, key.startsWith(prefix))
+          && !variables.annotations.all(other, key in other && other[key] == side[key])))
+        .filter(keys, keys.size() > 0)
     - name: finalizers
       expression: "[dyn(object.metadata.?finalizers.orValue([])), dyn(oldObject.metadata.?finalizers.orValue([]))]"
+    - name: foreignFinalizers
+      expression: |-
+        variables.finalizers.map(side, side.filter(key, !variables.prefixes.exists(prefix, key.startsWith(prefix))
+          && !variables.finalizers.all(other, key in other)))
+        .filter(keys, keys.size() > 0)
     - name: gates
       expression: object.spec.?schedulingGates.orValue([]).map(gate, gate.name)
     - name: oldGates
@@ -30,21 +48,21 @@ spec:
     - message: Podmuster may lift only the gate podmuster.io/pod-group
       reason: Forbidden
       expression: variables.oldGates.all(gate, gate == 'podmuster.io/pod-group' || gate in variables.gates)
-    - message: Podmuster may change only labels that start with podmuster.io/
+    - messageExpression: >-
+        'Podmuster may change only labels that start with podmuster.io/, not ' + string(variables.foreignLabels[0][0])
+        + '. If another webhook writes that key on update, add it to the Helm value confinement.extraKeyPrefixes'
       reason: Forbidden
-      expression: |-
-        variables.labels.all(side, side.all(key, key.startsWith('podmuster.io/')
-          || variables.labels.all(other, key in other && other[key] == side[key])))
-    - message: Podmuster may change only annotations that start with podmuster.io/
+      expression: variables.foreignLabels.size() == 0
+    - messageExpression: >-
+        'Podmuster may change only annotations that start with podmuster.io/, not ' + string(variables.foreignAnnotations[0][0])
+        + '. If another webhook writes that key on update, add it to the Helm value confinement.extraKeyPrefixes'
       reason: Forbidden
-      expression: |-
-        variables.annotations.all(side, side.all(key, key.startsWith('podmuster.io/')
-          || variables.annotations.all(other, key in other && other[key] == side[key])))
-    - message: Podmuster may change only finalizers that start with podmuster.io/
+      expression: variables.foreignAnnotations.size() == 0
+    - messageExpression: >-
+        'Podmuster may change only finalizers that start with podmuster.io/, not ' + string(variables.foreignFinalizers[0][0])
+        + '. If another webhook writes that key on update, add it to the Helm value confinement.extraKeyPrefixes'
       reason: Forbidden
-      expression: |-
-        variables.finalizers.all(side, side.all(name, name.startsWith('podmuster.io/')
-          || variables.finalizers.all(other, name in other)))
+      expression: variables.foreignFinalizers.size() == 0
     # The API server itself keeps the rest of a pod's spec from changing.
     - message: Podmuster may not change a pod's owners, containers, placement or deadlines
       reason: Forbidden

@@ -77,13 +77,16 @@ spec:
           labelSelector:
             matchLabels:
               app.kubernetes.io/name: podmuster
-        - topologyKey: topology.kubernetes.io/zone
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          matchLabelKeys: [pod-template-hash]
-          labelSelector:
-            matchLabels:
-              app.kubernetes.io/name: podmuster
+      # Not a second constraint above: on nodes without a zone label, the scheduler would ignore both.
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: topology.kubernetes.io/zone
+                labelSelector:
+                  matchLabels:
+                    app.kubernetes.io/name: podmuster
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}

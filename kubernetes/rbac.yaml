@@ -35,9 +35,7 @@ rules:
   - verbs: [get, list, watch]
     apiGroups: [kueue.x-k8s.io]
     resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses, workloads]
-  - {verbs: [create, patch], apiGroups: [""], resources: [events]}
-  # Trainer keeps each TrainJob's runtime in a ConfigMap, and RBAC cannot match names by suffix.
-  - {verbs: [get], apiGroups: [""], resources: [configmaps]}
+  - {verbs: [create], apiGroups: [""], resources: [events]}
 ---
 # The off switch: while this role is bound to the service account podmuster-off, the API server calls no webhook
 # but those for offloaded pods. It grants nothing real.
@@ -63,6 +61,16 @@ rules:
   - {verbs: [create, patch, delete], apiGroups: [scheduling.volcano.sh], resources: [podgroups]}
   - {verbs: [create, patch, delete], apiGroups: [scheduling.x-k8s.io], resources: [podgroups]}
 ---
+# Trainer keeps each TrainJob's runtime in a ConfigMap, and RBAC cannot match names by suffix.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: podmuster-runtime-snapshots
+  labels:
+    app.kubernetes.io/name: podmuster
+rules:
+  - {verbs: [get], apiGroups: [""], resources: [configmaps]}
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
@@ -84,6 +92,16 @@ subjects:
   - {kind: ServiceAccount, name: podmuster, namespace: podmuster-system}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: podmuster-runtime-snapshots
+  labels:
+    app.kubernetes.io/name: podmuster
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: podmuster-runtime-snapshots}
+subjects:
+  - {kind: ServiceAccount, name: podmuster, namespace: podmuster-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: podmuster
@@ -93,7 +111,7 @@ metadata:
 # RBAC cannot limit create by name.
 rules:
   - {verbs: [create], apiGroups: [coordination.k8s.io], resources: [leases]}
-  - {verbs: [get, update, patch], apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [podmuster]}
+  - {verbs: [get, update], apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [podmuster]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -8,7 +8,7 @@ metadata:
   labels:
     app.kubernetes.io/name: podmuster
 rules:
-  - verbs: [get, list, watch, patch]
+  - verbs: [get, patch]
     apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [podmuster]
@@ -33,7 +33,7 @@ metadata:
     app.kubernetes.io/name: podmuster
 rules:
   - {verbs: [create], apiGroups: [""], resources: [secrets]}
-  - {verbs: [get, list, watch, update, patch], apiGroups: [""], resources: [secrets], resourceNames: [podmuster-ca]}
+  - {verbs: [get, update], apiGroups: [""], resources: [secrets], resourceNames: [podmuster-ca]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -13,7 +13,7 @@ settings: {}
 # The gang APIs whose PodGroups Podmuster may write.
 providers: [kubernetes, volcano, coscheduling]
 
-# Grants get on ConfigMaps, to read the runtime snapshot that an existing TrainJob runs from.
+# Grants get on ConfigMaps wherever Podmuster enforces, to read the runtime snapshot that an existing TrainJob runs from.
 # Without it, a fault in an edit of a TrainJob that depends on the runtime is only a warning.
 readRuntimeSnapshots: true
 
@@ -42,6 +42,8 @@ certificates:
 # ValidatingAdmissionPolicies that confine Podmuster's writes to its own gates, keys and caBundle.
 confinement:
   enabled: true
+  # Labels, annotations and finalizers that other webhooks write on every update of a pod, Podmuster's included.
+  extraKeyPrefixes: []
 
 image:
   repository: podmuster

@@ -14,13 +14,21 @@ spec:
   matchConditions:
     - name: by-podmuster
       expression: request.userInfo.username == '{{ include "podmuster.user" . }}'
+  # A policy sees a patch together with what mutating webhooks have added to it, hence extraKeyPrefixes.
   variables:
-    {{- range list "labels" "annotations" }}
+    - name: prefixes
+      expression: {{ prepend .Values.confinement.extraKeyPrefixes "podmuster.io/" | toJson | squote }}
+    {{- range list "labels" "annotations" "finalizers" }}
+    {{- $isMap := ne . "finalizers" }}
+    {{- $none := ternary "{}" "[]" $isMap }}
     - name: {{ . }}
-      expression: "[dyn(object.metadata.?{{ . }}.orValue({})), dyn(oldObject.metadata.?{{ . }}.orValue({}))]"
+      expression: "[dyn(object.metadata.?{{ . }}.orValue({{ $none }})), dyn(oldObject.metadata.?{{ . }}.orValue({{ $none }}))]"
+    - name: foreign{{ title . }}
+      expression: |-
+        variables.{{ . }}.map(side, side.filter(key, !variables.prefixes.exists(prefix, key.startsWith(prefix))
+          && !variables.{{ . }}.all(other, key in other{{ if $isMap }} && other[key] == side[key]{{ end }})))
+        .filter(keys, keys.size() > 0)
     {{- end }}
-    - name: finalizers
-      expression: "[dyn(object.metadata.?finalizers.orValue([])), dyn(oldObject.metadata.?finalizers.orValue([]))]"
     - name: gates
       expression: object.spec.?schedulingGates.orValue([]).map(gate, gate.name)
     - name: oldGates
@@ -29,18 +37,13 @@ spec:
     - message: Podmuster may lift only the gate podmuster.io/pod-group
       reason: Forbidden
       expression: variables.oldGates.all(gate, gate == 'podmuster.io/pod-group' || gate in variables.gates)
-    {{- range list "labels" "annotations" }}
-    - message: Podmuster may change only {{ . }} that start with podmuster.io/
+    {{- range list "labels" "annotations" "finalizers" }}
+    - messageExpression: >-
+        'Podmuster may change only {{ . }} that start with podmuster.io/, not ' + string(variables.foreign{{ title . }}[0][0])
+        + '. If another webhook writes that key on update, add it to the Helm value confinement.extraKeyPrefixes'
       reason: Forbidden
-      expression: |-
-        variables.{{ . }}.all(side, side.all(key, key.startsWith('podmuster.io/')
-          || variables.{{ . }}.all(other, key in other && other[key] == side[key])))
+      expression: variables.foreign{{ title . }}.size() == 0
     {{- end }}
-    - message: Podmuster may change only finalizers that start with podmuster.io/
-      reason: Forbidden
-      expression: |-
-        variables.finalizers.all(side, side.all(name, name.startsWith('podmuster.io/')
-          || variables.finalizers.all(other, name in other)))
     # The API server itself keeps the rest of a pod's spec from changing.
     - message: Podmuster may not change a pod's owners, containers, placement or deadlines
       reason: Forbidden

@@ -35,15 +35,23 @@ spec:
       {{- end }}
       {{- end }}
       topologySpreadConstraints:
-        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
-        - topologyKey: {{ . }}
+        - topologyKey: kubernetes.io/hostname
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
           matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels:
-              {{- include "podmuster.labels" $ | nindent 14 }}
-        {{- end }}
+              {{- include "podmuster.labels" . | nindent 14 }}
+      # Not a second constraint above: on nodes without a zone label, the scheduler would ignore both.
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: topology.kubernetes.io/zone
+                labelSelector:
+                  matchLabels:
+                    {{- include "podmuster.labels" . | nindent 20 }}
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}

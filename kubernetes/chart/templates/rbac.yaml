@@ -30,11 +30,7 @@ rules:
   - verbs: [get, list, watch]
     apiGroups: [kueue.x-k8s.io]
     resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses, workloads]
-  - {verbs: [create, patch], apiGroups: [""], resources: [events]}
-  {{- if .Values.readRuntimeSnapshots }}
-  # Trainer keeps each TrainJob's runtime in a ConfigMap, and RBAC cannot match names by suffix.
-  - {verbs: [get], apiGroups: [""], resources: [configmaps]}
-  {{- end }}
+  - {verbs: [create], apiGroups: [""], resources: [events]}
   {{- if include "podmuster.offloads" . }}
   # To check who asks for an offloaded pod's logs.
   - {verbs: [create], apiGroups: [authentication.k8s.io], resources: [tokenreviews]}
@@ -49,10 +45,10 @@ metadata:
 # RBAC cannot limit create by name.
 rules:
   - {verbs: [create], apiGroups: [coordination.k8s.io], resources: [leases]}
-  - {verbs: [get, update, patch], apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [podmuster]}
+  - {verbs: [get, update], apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [podmuster]}
   {{- if include "podmuster.offloads" . }}
   # The record of each offloaded group.
-  - {verbs: [get, list, watch, create, update, patch, delete], apiGroups: [""], resources: [configmaps]}
+  - {verbs: [get, list, create, update, delete], apiGroups: [""], resources: [configmaps]}
   {{- end }}
 {{ include "podmuster.binding" (list . "Role" "podmuster" .Release.Namespace) }}
 ---
@@ -86,8 +82,24 @@ rules:
   {{- if has "coscheduling" .Values.providers }}
   - {verbs: [create, patch, delete], apiGroups: [scheduling.x-k8s.io], resources: [podgroups]}
   {{- end }}
-{{- range ternary (list "") .Values.enforcedNamespaces (eq .Values.profile "enforce") }}
+{{- $enforced := ternary (list "") .Values.enforcedNamespaces (eq .Values.profile "enforce") }}
+{{- range $enforced }}
 {{ include "podmuster.binding" (list $ "ClusterRole" "podmuster-gangs" .) }}
+{{- end }}
+{{- if .Values.readRuntimeSnapshots }}
+---
+# Trainer keeps each TrainJob's runtime in a ConfigMap, and RBAC cannot match names by suffix.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: podmuster-runtime-snapshots
+  labels:
+    {{- include "podmuster.labels" . | nindent 4 }}
+rules:
+  - {verbs: [get], apiGroups: [""], resources: [configmaps]}
+{{- range $enforced }}
+{{ include "podmuster.binding" (list $ "ClusterRole" "podmuster-runtime-snapshots" .) }}
+{{- end }}
 {{- end }}
 {{- end }}
 {{- if include "podmuster.offloads" . }}

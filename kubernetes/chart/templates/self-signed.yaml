@@ -6,7 +6,7 @@ metadata:
   {{- include "podmuster.metadata" (list . "podmuster-certificates") | nindent 2 }}
 rules:
   - {verbs: [create], apiGroups: [""], resources: [secrets]}
-  - {verbs: [get, list, watch, update, patch], apiGroups: [""], resources: [secrets], resourceNames: [podmuster-ca]}
+  - {verbs: [get, update], apiGroups: [""], resources: [secrets], resourceNames: [podmuster-ca]}
 {{ include "podmuster.binding" (list . "Role" "podmuster-certificates" .Release.Namespace) }}
 ---
 # To write and repair caBundle.
@@ -17,7 +17,7 @@ metadata:
   labels:
     {{- include "podmuster.labels" . | nindent 4 }}
 rules:
-  - verbs: [get, list, watch, patch]
+  - verbs: [get, patch]
     apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [podmuster]

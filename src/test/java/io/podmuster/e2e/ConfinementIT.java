@@ -26,6 +26,7 @@ class ConfinementIT {
   private static final String VALUES =
       """
       certificates: {mode: selfSigned}
+      confinement: {extraKeyPrefixes: [audit.example.org/]}
       webhooks: {timeoutSeconds: 1, failurePolicy: {offloadedPods: Ignore}}
       settings: {offload: {endpoints: {hpc: {url: "https://127.0.0.1:1", namespaces: [confined]}}}}
       """;
@@ -56,6 +57,23 @@ class ConfinementIT {
     podmuster.patch(Kinds.POD, "held", "metadata: {finalizers: null}");
 
     assertThat(E2e.gates(podmuster.tryLiftGate("held", Keys.POD_GROUP_GATE).succeeded()))
+        .containsExactly("kueue.x-k8s.io/admission");
+  }
+
+  /** A policy cannot tell a webhook's addition from the patch, so the patch plays both parts. */
+  @Test
+  void aReleaseMayCarryTheListedKeysOfOtherWebhooksAndNamesAnyOther() {
+    String release =
+        "{metadata: {annotations: {%s: now}}, spec: {schedulingGates: [{name: kueue.x-k8s.io/admission}]}}";
+
+    assertThat(
+            podmuster
+                .tryPatch(Kinds.POD, "held", release.formatted("other.example.org/at"))
+                .message())
+        .contains("not other.example.org/at.", "confinement.extraKeyPrefixes");
+    assertThat(
+            E2e.gates(
+                podmuster.patch(Kinds.POD, "held", release.formatted("audit.example.org/at"))))
         .containsExactly("kueue.x-k8s.io/admission");
   }
 

@@ -49,6 +49,7 @@ class ChartTest {
         "webhooks: {timeoutSeconds: 31} | timeoutSeconds",
         "webhooks: {failurePolicy: {gangPods: fail}} | gangPods",
         "excludedNamespaces: [Team_A] | excludedNamespaces",
+        "confinement: {extraKeyPrefixes: ['']} | extraKeyPrefixes",
         "certificates: {mode: external} | certificates.caBundle",
         "enforcedNamespaces: [team-a] | enforcedNamespaces"
       })
@@ -138,6 +139,16 @@ class ChartTest {
   }
 
   @Test
+  void replicasSpreadOverNodesThatHaveNoZone() {
+    JsonNode pod = one("{}", "Deployment").at("/spec/template/spec");
+
+    assertThat(pod.path("topologySpreadConstraints").findValuesAsText("topologyKey"))
+        .containsExactly("kubernetes.io/hostname");
+    assertThat(pod.at("/affinity/podAntiAffinity").findValuesAsText("topologyKey"))
+        .containsExactly("topology.kubernetes.io/zone");
+  }
+
+  @Test
   void rightsFollowTheFeatures() {
     assertThat(rights(EVERYTHING)).noneMatch(right -> right.contains("*"));
     assertThat(rights("{}"))
@@ -161,12 +172,35 @@ class ChartTest {
   }
 
   @Test
+  void configMapsAreReadOnlyWherePodmusterEnforces() {
+    String observing = "{profile: observe, enforcedNamespaces: [team-a]}";
+
+    assertThat(rights("profile: observe")).noneMatch(right -> right.endsWith(" configmaps"));
+    assertThat(bindings(observing, "podmuster-runtime-snapshots"))
+        .containsExactly("RoleBinding team-a");
+    assertThat(one(observing, "ClusterRole").toString()).doesNotContain("configmaps");
+  }
+
+  @Test
+  void itsOwnObjectsGetNoVerbThatPodmusterDoesNotUse() {
+    assertThat(rights("{}"))
+        .filteredOn(right -> right.matches(".* (events|secrets|leases.*|mutatingwebhook.*)"))
+        .map(right -> right.replaceAll("^\\w+ |\\..*", ""))
+        .containsExactlyInAnyOrder(
+            "create events",
+            "create secrets",
+            "get secrets",
+            "update secrets",
+            "create leases",
+            "get leases",
+            "update leases",
+            "get mutatingwebhookconfigurations",
+            "patch mutatingwebhookconfigurations");
+  }
+
+  @Test
   void theOffloadRoleIsBoundOnlyInTheListedNamespaces() {
-    assertThat(Chart.render(EVERYTHING))
-        .filteredOn(object -> object.at("/roleRef/name").asText().equals("podmuster-offload"))
-        .map(
-            binding ->
-                binding.path("kind").asText() + " " + binding.at("/metadata/namespace").asText())
+    assertThat(bindings(EVERYTHING, "podmuster-offload"))
         .containsExactly("RoleBinding team-a", "RoleBinding team-b");
   }
 
@@ -200,6 +234,15 @@ class ChartTest {
     assertThat(one(EVERYTHING, "PrometheusRule").at("/spec/groups/0/rules"))
         .isNotEmpty()
         .allSatisfy(alert -> assertThat(alert.at("/annotations/runbook").asText()).isIn(sections));
+  }
+
+  private static List<String> bindings(String values, String role) {
+    return Chart.render(values).stream()
+        .filter(object -> object.at("/roleRef/name").asText().equals(role))
+        .map(
+            binding ->
+                binding.path("kind").asText() + " " + binding.at("/metadata/namespace").asText())
+        .toList();
   }
 
   private static Settings settings(String values) {
