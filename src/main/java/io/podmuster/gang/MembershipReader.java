@@ -38,8 +38,7 @@ final class MembershipReader {
     if (Kinds.RAY_CLUSTER.describes(owner)) {
       return Optional.of(ray(pod, owner));
     }
-    if (pod.label(KUBEFLOW + "operator-name").is("mpi-operator")
-        || Kinds.MPI_JOB.describes(owner)) {
+    if (pod.label(KUBEFLOW + "operator-name").is("mpi-operator") || isMpiOperatorsJob(owner)) {
       return Optional.of(mpi(pod, owner));
     }
     if (Kinds.PYTORCH_JOB.describes(owner)) {
@@ -58,6 +57,15 @@ final class MembershipReader {
       return Optional.of(deployment(pod, owner));
     }
     return bare(pod);
+  }
+
+  /**
+   * The training operator has an MPIJob too, in v1. Podmuster never sees those, so cannot verify
+   * one.
+   */
+  private static boolean isMpiOperatorsJob(Field owner) {
+    return Kinds.MPI_JOB.describes(owner)
+        && !owner.get("apiVersion").is(Kinds.MPI_JOB.apiVersion("v1"));
   }
 
   private static Membership leaderWorkerSet(Field pod) {

@@ -86,8 +86,13 @@ public record Lineage(List<Field> links, List<Field> workloads, String fault) {
       if (!step.isSound()) {
         return step;
       }
-      links.add(step.runner());
       reference = Meta.controller(step.runner());
+      if (shape.equals(Kinds.DEPLOYMENT) && !shape.describes(reference)) {
+        // A ReplicaSet keeps its template hash when it is orphaned or copied, and then runs its
+        // pods itself.
+        return step;
+      }
+      links.add(step.runner());
     }
     // Only a Deployment's name is guessed, from its ReplicaSet's.
     if (!shape.equals(Kinds.DEPLOYMENT) && !reference.get("name").is(member.workload())) {

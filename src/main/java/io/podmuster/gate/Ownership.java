@@ -1,6 +1,7 @@
 package io.podmuster.gate;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import java.util.List;
 
@@ -28,6 +29,11 @@ enum Ownership {
     }
     if (!marked) {
       return FOREIGN;
+    }
+    if (Kinds.REPLICA_SET.describes(controller)
+        && controller.get("uid").is(Meta.uid(lineage.nearest()))) {
+      // Made before a Deployment adopted the ReplicaSet.
+      return OWN;
     }
     if (group.get("metadata", "ownerReferences").items().isEmpty()) {
       return ORPHAN;

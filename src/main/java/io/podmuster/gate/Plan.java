@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +56,7 @@ record Plan(
           new Gang("", List.of()),
           BarePods.size(census, stored),
           priorityClass(List.of(pod)),
-          queue(List.of(pod), anchor.lineage()),
+          GroupLink.volcanoQueue(List.of(pod), List.of()).text(),
           OptionalLong.empty());
     }
     Workload workload = adapt(anchor, snapshot);
@@ -79,7 +78,7 @@ record Plan(
         gang,
         sizing.size(quorum),
         priorityClass(pods),
-        queue(pods, anchor.lineage()),
+        GroupLink.volcanoQueue(pods, anchor.lineage().workloads()).text(),
         quorum);
   }
 
@@ -135,14 +134,6 @@ record Plan(
 
   private static String priorityClass(List<Field> pods) {
     return pods.isEmpty() ? "" : pods.get(0).get("spec", "priorityClassName").text();
-  }
-
-  private static String queue(List<Field> pods, Lineage lineage) {
-    return Stream.concat(pods.stream(), lineage.workloads().stream())
-        .map(object -> GroupLink.volcanoQueue(object).text())
-        .filter(name -> !name.isEmpty())
-        .findFirst()
-        .orElse("");
   }
 
   Field owner() {

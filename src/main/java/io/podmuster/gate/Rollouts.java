@@ -26,6 +26,9 @@ final class Rollouts {
     Field deployment = lineage.runner().get("spec");
     Field replicaSet = lineage.nearest().get("spec");
     long replicas = replicaSet.get("replicas").numberOr(1);
+    if (lineage.links().isEmpty()) {
+      return derived;
+    }
     if (!isSameTemplate(replicaSet.get("template"), deployment.get("template"))) {
       return Math.min(stored.exists() ? stored.minimum() : derived, replicas);
     }
@@ -94,9 +97,19 @@ final class Rollouts {
             .sum());
   }
 
+  /**
+   * LWS calls a rollout done once it reaches the partition, though old replicas remain below it.
+   */
   static boolean isUpdating(Field lws) {
-    return lws.get("status", "conditions").items().stream()
-        .anyMatch(each -> each.get("type").is("UpdateInProgress") && each.get("status").is("True"));
+    Field status = lws.get("status");
+    boolean partitioned =
+        lws.get("spec", "rolloutStrategy", "rollingUpdateConfiguration", "partition").numberOr(0)
+                > 0
+            && status.get("updatedReplicas").numberOr(0) < status.get("replicas").numberOr(0);
+    return partitioned
+        || status.get("conditions").items().stream()
+            .anyMatch(
+                each -> each.get("type").is("UpdateInProgress") && each.get("status").is("True"));
   }
 
   private static long sizeOf(Cohort leaders, long fallback) {

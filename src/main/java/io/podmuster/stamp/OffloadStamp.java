@@ -13,17 +13,14 @@ import io.podmuster.kube.OffloadKeys;
 import io.podmuster.kube.Pods;
 import io.podmuster.rules.offload.OffloadGuard;
 import io.podmuster.rules.offload.OffloadRules;
+import io.podmuster.workload.CoreAdapters;
 
 /** Gates a pod that names an interLink endpoint, and gives it its group and role. */
 public final class OffloadStamp implements Mutator {
   @Override
   public void mutate(Mutation mutation) {
     Field pod = mutation.object();
-    if (!mutation.isCreate() || pod.label(Keys.OFFLOAD).isAbsent()) {
-      return;
-    }
-    if (pod.label("ray.io/node-type").is("redis-cleanup")) {
-      // KubeRay makes this pod from the head's template once the cluster is gone. It is no member.
+    if (!mutation.isCreate() || pod.label(Keys.OFFLOAD).isAbsent() || CoreAdapters.isHelper(pod)) {
       return;
     }
     OffloadRules.obstacle(pod, mutation.namespace(), mutation.settings().offload())

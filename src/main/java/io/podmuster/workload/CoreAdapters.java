@@ -25,11 +25,12 @@ public final class CoreAdapters {
   }
 
   /**
-   * Whether a pod has its workload's labels without being a member, as a MiniCluster's services pod
-   * does.
+   * Whether a pod has its workload's labels without being a member: a MiniCluster's services pod,
+   * or the one that KubeRay makes from the head's template to clean Redis once the cluster is gone.
    */
   public static boolean isHelper(Field pod) {
-    return Kinds.MINI_CLUSTER.describes(Meta.controller(pod));
+    return Kinds.MINI_CLUSTER.describes(Meta.controller(pod))
+        || pod.label("ray.io/node-type").is("redis-cleanup");
   }
 
   static List<Workload> job(Submission submission) {
@@ -53,6 +54,10 @@ public final class CoreAdapters {
 
   static List<Workload> deployment(Submission submission) {
     PodSet pods = replicatedPods(submission.object());
+    if (Kinds.REPLICA_SET.describes(submission.object())) {
+      // Without a Deployment, nothing rolls its pods out in steps.
+      return List.of(submission.workload(List.of(pods)));
+    }
     Field strategy = submission.object().get("spec", "strategy");
     return List.of(
         submission.workload(

@@ -131,13 +131,13 @@ class GateIT {
   }
 
   @Test
-  void writesTheOlderNativeApiAndWarnsThatItsMinimumIsFixed() {
+  void warnsThatTheOlderNativeApiFixesTheMinimumAndCatchesUpAfterAnUpgrade() {
     Scene scene = new Scene(e2e, KUBERNETES);
     List<Kind> kinds = List.of(Kinds.NATIVE_WORKLOAD, Kinds.NATIVE_POD_GROUP);
     Kind older = Kind.namespaced("scheduling.k8s.io", "PodGroup", "podgroups", "v1alpha2");
     try {
       kinds.forEach(kind -> e2e.testbed().crds().serveOnly(kind, "v1alpha2"));
-      e2e.podmuster().restart();
+
       scene.operators.run(
           GangSample.STATEFUL_SET
               .yaml(WORKLOAD, KUBERNETES)
@@ -154,9 +154,14 @@ class GateIT {
       assertThat(e2e.awaitEvent("w", "MinimumImmutable").path("message").asText())
           .contains("should now be 4, but stays 3");
       assertThat(scene.api.list(older).get(0).path("spec")).isEqualTo(spec);
+
+      kinds.forEach(kind -> e2e.testbed().crds().serveOnly(kind, "v1beta1"));
+      scene.awaitMinimums(4);
+      Await.until(
+          "the Workload to follow",
+          () -> scene.api.list(Kinds.NATIVE_WORKLOAD).get(0).findPath("minCount").asInt() == 4);
     } finally {
       kinds.forEach(e2e.testbed().crds()::install);
-      e2e.podmuster().killAll();
     }
   }
 

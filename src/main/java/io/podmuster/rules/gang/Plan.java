@@ -3,6 +3,7 @@ package io.podmuster.rules.gang;
 import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Meta;
 import io.podmuster.rules.Subject;
 import io.podmuster.settings.LwsSettings;
 import io.podmuster.workload.Workload;
@@ -44,7 +45,11 @@ final class Plan {
     boolean ofFlux =
         template.label("hpa-selector").is(workload.name())
             && template.label("app").is("flux-operator");
-    return core && (ofFlux || isMemberOfWorkload(template));
+    // KubeRay's submitter and Redis cleanup run alone, whatever their templates say of the
+    // cluster's gang.
+    Field owner = Meta.controller(workload.object());
+    boolean ofRay = Kinds.RAY_JOB.describes(owner) || Kinds.RAY_CLUSTER.describes(owner);
+    return core && (ofFlux || ofRay || isMemberOfWorkload(template));
   }
 
   private static boolean isMemberOfWorkload(Field pod) {

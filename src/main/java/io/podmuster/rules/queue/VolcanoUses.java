@@ -17,7 +17,9 @@ import io.podmuster.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The PodGroups that a workload will put into Volcano queues. */
@@ -63,7 +65,10 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
         PodSet first = gang.parts().get(0).podSet();
         if (isOnVolcano(subject, first) && gang.firstWave() > 0) {
           uses.add(
-              use(subject, queueOfGang(first, workload), () -> gang.minResources(gang.minimum())));
+              use(
+                  subject,
+                  queueOfGang(gang.parts().stream().map(Gang.Part::podSet).toList(), workload),
+                  () -> gang.minResources(gang.minimum())));
         }
       }
     }
@@ -158,11 +163,29 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
     VolcanoUses uses = subject.derive(VolcanoUses.class, VolcanoUses::read);
     return uses.byOperator()
         || (isOnVolcano(subject, set)
-            && !(Level.of(set.template()).isPresent()
-                    ? queueOfGang(set, subject.workload())
-                    : queueOf(set.template()))
-                .text()
-                .isEmpty());
+            && (!(Level.of(set.template()).isPresent()
+                        ? queueOfGang(List.of(set), subject.workload())
+                        : queueOf(set.template()))
+                    .text()
+                    .isEmpty()
+                || subject
+                    .derive(QueuedGangs.class, QueuedGangs::read)
+                    .roles()
+                    .contains(set.role())));
+  }
+
+  /** The roles whose gang has a queue, which one role may name for all. */
+  private record QueuedGangs(Set<String> roles) {
+    static QueuedGangs read(Subject subject) {
+      Workload workload = subject.workload();
+      return new QueuedGangs(
+          Stream.of(Level.values())
+              .flatMap(level -> Gangs.at(level, workload).stream())
+              .map(gang -> gang.parts().stream().map(Gang.Part::podSet).toList())
+              .filter(sets -> !queueOfGang(sets, workload).text().isEmpty())
+              .flatMap(sets -> sets.stream().map(PodSet::role))
+              .collect(Collectors.toSet()));
+    }
   }
 
   static boolean isOnVolcano(Subject subject, PodSet set) {
@@ -170,12 +193,9 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
         == Provider.VOLCANO;
   }
 
-  private static Field queueOfGang(PodSet set, Workload workload) {
-    return Stream.of(set.template(), workload.body(), workload.object())
-        .map(GroupLink::volcanoQueue)
-        .filter(queue -> !queue.text().isEmpty())
-        .findFirst()
-        .orElse(queueOf(set.template()));
+  private static Field queueOfGang(List<PodSet> sets, Workload workload) {
+    return GroupLink.volcanoQueue(
+        sets.stream().map(PodSet::template).toList(), List.of(workload.body(), workload.object()));
   }
 
   private static Field queueOf(Field object) {
