@@ -5,6 +5,7 @@ import java.security.GeneralSecurityException;
 import java.security.Signature;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -25,7 +26,9 @@ public final class CertificateProof {
   /** Allows for clocks that differ. */
   private static final long VALID_SECONDS = 120;
 
-  /** The user as the API server reads a certificate: the common name, and the organisations. */
+  private static final String AUTHENTICATED = "system:authenticated";
+
+  /** The user and groups that the API server would take the certificate for. */
   public record Holder(String name, List<String> groups) {}
 
   private CertificateProof() {}
@@ -66,7 +69,7 @@ public final class CertificateProof {
               .toArray(X509Certificate[]::new);
       // A certificate that is itself an authority passes the trust manager unchecked.
       chain[0].checkValidity();
-      ClientTrust.trusting(Pem.certificates(authorities, "the cluster's client CA"))
+      ClientTrust.trusting(inForce(authorities, now))
           .checkClientTrusted(chain, chain[0].getPublicKey().getAlgorithm());
       Signature signature = Credential.signature(chain[0].getPublicKey());
       signature.initVerify(chain[0].getPublicKey());
@@ -81,13 +84,33 @@ public final class CertificateProof {
     }
   }
 
+  /** The API server heeds the dates of an authority, and a trust manager does not. */
+  private static List<X509Certificate> inForce(String authorities, Instant now) {
+    List<X509Certificate> valid =
+        Pem.certificates(authorities, "the cluster's client CA").stream()
+            .filter(authority -> !now.isBefore(authority.getNotBefore().toInstant()))
+            .filter(authority -> !now.isAfter(authority.getNotAfter().toInstant()))
+            .toList();
+    if (valid.isEmpty()) {
+      throw new CertificateProblem("the cluster's client CA is not valid at this time");
+    }
+    return valid;
+  }
+
   private static Holder holder(X509Certificate certificate) {
     X500Name subject = X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
     List<String> names = values(subject, BCStyle.CN);
-    if (names.isEmpty()) {
+    String name = names.isEmpty() ? "" : names.get(names.size() - 1);
+    if (name.isEmpty()) {
       throw new CertificateProblem("the client certificate names no user");
     }
-    return new Holder(names.get(names.size() - 1), values(subject, BCStyle.O));
+    List<String> groups = new ArrayList<>(values(subject, BCStyle.O));
+    if (!name.equals("system:anonymous")
+        && !groups.contains("system:unauthenticated")
+        && !groups.contains(AUTHENTICATED)) {
+      groups.add(AUTHENTICATED);
+    }
+    return new Holder(name, List.copyOf(groups));
   }
 
   private static List<String> values(X500Name subject, ASN1ObjectIdentifier type) {

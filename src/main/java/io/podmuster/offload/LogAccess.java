@@ -78,7 +78,7 @@ final class LogAccess {
       CertificateProof.Holder holder =
           CertificateProof.verify(proof, query.purpose(), authorities, clock.instant());
       ObjectNode user = Json.object().put("user", holder.name());
-      holder.groups().forEach(user.putArray("groups").add("system:authenticated")::add);
+      holder.groups().forEach(user.putArray("groups")::add);
       return user;
     } catch (CertificateProblem e) {
       throw new LogRefusal(401, String.valueOf(e.getMessage()));

@@ -52,9 +52,9 @@ public record LogQuery(
         .formatted(namespace, pod, container, tailLines, limitBytes, follow);
   }
 
-  /** What a client certificate's proof is good for. */
+  /** What a client certificate's proof is good for: this request, and no more of the log. */
   public String purpose() {
-    return "logs " + namespace + "/" + pod;
+    return "GET " + path();
   }
 
   private static int number(Map<String, String> parameters, String name) {

@@ -11,6 +11,7 @@ import io.podmuster.offload.plan.RemoteJob;
 import io.podmuster.offload.plan.RemoteJob.State;
 import io.podmuster.settings.OffloadSettings;
 import io.podmuster.settings.OffloadSettings.Endpoint;
+import io.podmuster.settings.OffloadSettings.Timings;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -73,8 +74,21 @@ final class Sender {
     }
     store
         .save(job.enter(State.SENDING, Cause.NONE, clock.get()))
-        .ifPresent(sent -> keep(site.createGroup(sent, body), sent));
+        .ifPresent(sent -> keep(call(sent, body, endpoint.timings()), sent));
     return true;
+  }
+
+  /**
+   * A call that could end after {@code unknown} is not begun. Another leader may give the job up
+   * then, and if this one died before it had told of its call, the job would have no record.
+   */
+  private CallResult call(RemoteJob sent, JsonNode body, Timings timings) {
+    if (clock.get().plus(timings.call()).isAfter(sent.since().plus(timings.unknown()))) {
+      return new CallResult(
+          CallResult.Verdict.PUT_OFF,
+          "it was not called, since Podmuster stalled for longer than timings.unknown minus timings.call");
+    }
+    return site.createGroup(sent, body);
   }
 
   private boolean blocked(Action.Send action, Endpoint endpoint, Cause cause) {

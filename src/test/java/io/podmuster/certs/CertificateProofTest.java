@@ -28,7 +28,33 @@ class CertificateProofTest {
   @Test
   void givesTheUserAndGroupsOfACertificateOfTheCluster() throws Exception {
     assertThat(verify(proof(CA, TOMORROW, KeyPurposeId.id_kp_clientAuth), "logs a/p", NOW))
-        .isEqualTo(new CertificateProof.Holder("alice", List.of("vision", "admins")));
+        .isEqualTo(
+            new CertificateProof.Holder(
+                "alice", List.of("vision", "admins", "system:authenticated")));
+  }
+
+  @Test
+  void readsOddSubjectsAsTheApiServerDoes() throws Exception {
+    assertThat(verify(proofOf("CN=system:anonymous"), "logs a/p", NOW).groups()).isEmpty();
+    assertThat(verify(proofOf("O=system:unauthenticated,CN=bob"), "logs a/p", NOW).groups())
+        .containsExactly("system:unauthenticated");
+    assertThat(List.of(proofOf("O=admins"), proofOf("O=admins,CN=")))
+        .allSatisfy(
+            proof ->
+                assertThatThrownBy(() -> verify(proof, "logs a/p", NOW))
+                    .hasMessageContaining("names no user"));
+  }
+
+  @Test
+  void refusesACertificateThatOutlivesItsAuthority() throws Exception {
+    Credential retired = Issuer.authority(NOW.minus(Duration.ofDays(2)), Duration.ofDays(1));
+    String proof = proof(retired, TOMORROW, KeyPurposeId.id_kp_clientAuth);
+    String alone = Pem.of(retired.chain());
+    assertThatThrownBy(
+            () -> CertificateProof.verify(proof, "logs a/p", alone + Pem.of(CA.chain()), NOW))
+        .hasMessageContaining("not of this cluster");
+    assertThatThrownBy(() -> CertificateProof.verify(proof, "logs a/p", alone, NOW))
+        .hasMessageContaining("not valid at this time");
   }
 
   @Test
@@ -74,8 +100,17 @@ class CertificateProofTest {
     return CertificateProof.verify(proof, purpose, Pem.of(CA.chain()), now);
   }
 
+  private static String proofOf(String subject) throws Exception {
+    return proof(CA, TOMORROW, KeyPurposeId.id_kp_clientAuth, subject);
+  }
+
   private static String proof(Credential authority, Instant expiry, KeyPurposeId usage)
       throws Exception {
+    return proof(authority, expiry, usage, "O=vision,O=admins,CN=alice");
+  }
+
+  private static String proof(
+      Credential authority, Instant expiry, KeyPurposeId usage, String subject) throws Exception {
     KeyPair keys = KeyPairGenerator.getInstance("EC").generateKeyPair();
     X509Certificate certificate =
         new JcaX509CertificateConverter()
@@ -85,7 +120,7 @@ class CertificateProofTest {
                         BigInteger.TWO,
                         Date.from(NOW.minusSeconds(600)),
                         Date.from(expiry),
-                        new X500Name("O=vision,O=admins,CN=alice"),
+                        new X500Name(subject),
                         keys.getPublic())
                     .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(usage))
                     .build(new JcaContentSignerBuilder("SHA256withECDSA").build(authority.key())));

@@ -98,6 +98,9 @@ class FluxIT {
             .create(MINI_CLUSTER.replace("SIZE", Integer.toString(size)))
             .at("/metadata/uid")
             .asText();
+    assertThat(scale(7).message())
+        .as("before the operator has written a status")
+        .contains("ceiling of 6 (maxSize)");
     e2e.api().patch(Kinds.MINI_CLUSTER, "sim/status", "{status: {maximumSize: 6}}");
     e2e.api()
         .create(

@@ -122,6 +122,26 @@ class ReconcilerTest {
   }
 
   @Test
+  void aLeaderThatStalledAfterWinningTheRecordCallsOnlyUnderAFreshOne() {
+    IntStream.range(0, World.SIZE).forEach(rank -> end(rank, 0));
+    IntStream.range(0, World.SIZE).forEach(unused -> world.createPod());
+    world.step =
+        () -> {
+          if (world.storedJobs().stream().anyMatch(job -> job.state() == State.SENDING)) {
+            world.now = world.now.plusSeconds(151);
+            world.step = () -> {};
+          }
+        };
+    after(Duration.ZERO);
+    assertThat(world.jobs).hasSize(1);
+    assertThat(world.storedJobs())
+        .extracting(RemoteJob::state)
+        .containsExactlyInAnyOrder(State.FINISHED, State.PREPARED);
+    after(Duration.ofSeconds(10));
+    assertThat(world.jobs).hasSize(2);
+  }
+
+  @Test
   void aDrainLetsAJobRunUntilItsGraceIsOver() {
     world.drain =
         Optional.of(

@@ -13,6 +13,19 @@ final class CannotResize extends MemberRule {
         "An ensemble rule grows or shrinks a MiniCluster whose bounds leave no room, or grows it by a negative number. The rule fires and nothing happens.");
   }
 
+  /** Only doubtful: an autoscaler, a user or custom code may yet move the size the other way. */
+  private static void startsAtItsBound(EnsembleMember member, Report report) {
+    boolean grows = member.has("grow");
+    String bound = grows ? "maxSize" : "minSize";
+    if (member.size() == (grows ? member.maxSize() : member.minSize())) {
+      report.addDoubtful(
+          member.cluster().get(bound),
+          "The MiniCluster starts at its %s of %d and its rules only %s it, so they do nothing unless something else resizes it first."
+              .formatted(bound, member.size(), grows ? "grow" : "shrink"),
+          "Set %s %s size, or remove the rule.".formatted(bound, grows ? "above" : "below"));
+    }
+  }
+
   @Override
   void check(EnsembleMember member, Report report) {
     if (member.cluster().isAbsent()) {
@@ -30,7 +43,11 @@ final class CannotResize extends MemberRule {
           member.has("grow") ? maxSize : member.cluster().get("minSize"),
           "A rule resizes the MiniCluster, but minSize and maxSize both come to %d, so every resize is clamped away."
               .formatted(member.minSize()),
-          "Set minSize below maxSize, or remove the rule.");
+          member.has("grow")
+              ? "Set maxSize above size, or remove the rule."
+              : "Set minSize below size, or remove the rule.");
+    } else if (member.has("grow") != member.has("shrink")) {
+      startsAtItsBound(member, report);
     }
     for (Field rule : member.rules()) {
       Field value = rule.get("action", "value");

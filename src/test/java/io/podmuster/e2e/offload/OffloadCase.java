@@ -63,9 +63,9 @@ abstract class OffloadCase {
     for (String name : List.of("hpc", "stubborn", "held")) {
       endpoints.put(name, "{timings: {poll: 1s}}");
     }
-    endpoints.put("hasty", "{timings: {poll: 1s, call: 4s, unknown: 5s, lost: 2s}}");
+    endpoints.put("hasty", "{timings: {poll: 1s, call: 3s, unknown: 5s, lost: 2s}}");
     endpoints.put("impatient", "{timings: {poll: 1s, start: 2s}}");
-    endpoints.put("old", "{timings: {poll: 1s, start: 5s}}");
+    endpoints.put("old", "{timings: {poll: 1s, start: 1s}}");
     endpoints.put(
         "late", "{timings: {poll: 1s}, url: 'http://127.0.0.1:%d/late'}".formatted(LATE_PORT));
     endpoints.put(

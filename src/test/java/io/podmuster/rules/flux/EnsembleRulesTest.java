@@ -130,6 +130,21 @@ class EnsembleRulesTest {
             JOBS + GROW,
             "deny flux.cannot-resize minicluster.spec.maxSize"),
         arguments(
+            "only growth between equal bounds that are both written",
+            "size: 2, minSize: 2, maxSize: 2",
+            JOBS + GROW,
+            "deny flux.cannot-resize minicluster.spec.maxSize"),
+        arguments(
+            "only growth, from the ceiling",
+            "size: 4, minSize: 2, maxSize: 4",
+            JOBS + GROW,
+            "warn flux.cannot-resize minicluster.spec.maxSize"),
+        arguments(
+            "only shrinking, from the floor",
+            "size: 2, minSize: 2, maxSize: 4",
+            JOBS + SHRINK,
+            "warn flux.cannot-resize minicluster.spec.minSize"),
+        arguments(
             "shrinking a single pod",
             "size: 1",
             JOBS + SHRINK,
@@ -160,6 +175,20 @@ class EnsembleRulesTest {
   @MethodSource("members")
   void judgesAMember(String story, String cluster, String yaml, String expected) {
     assertThat(verdicts(ensemble(cluster, yaml))).containsExactly(expected);
+  }
+
+  @Test
+  void aMemberThatCannotGrowIsToldToRaiseItsCeiling() {
+    assertThat(Fixtures.findings(ensemble("size: 2, maxSize: 2", JOBS + GROW).toString()))
+        .extracting(Finding::fix)
+        .containsExactly("Set maxSize above size, or remove the rule.");
+  }
+
+  @Test
+  void aMemberAtItsCeilingMayShrinkAndGrowAgain() {
+    String both =
+        "rules: [{trigger: start, action: {name: shrink}}, {trigger: start, action: {name: grow}}]";
+    assertThat(verdicts(ensemble("size: 4, minSize: 2, maxSize: 4", JOBS + both))).isEmpty();
   }
 
   @Test
