@@ -19,7 +19,7 @@ webhooks:
     matchConditions:
       - name: switched-on
         expression: |-
-          !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+          (!authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed() || authorizer.serviceAccount('podmuster-system', 'podmuster-nobody').group('podmuster.io').resource('switches').check('use').allowed())
     admissionReviewVersions: [v1]
     sideEffects: None
     matchPolicy: Equivalent
@@ -66,7 +66,7 @@ webhooks:
     matchConditions:
       - name: switched-on
         expression: |-
-          !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+          (!authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed() || authorizer.serviceAccount('podmuster-system', 'podmuster-nobody').group('podmuster.io').resource('switches').check('use').allowed())
     admissionReviewVersions: [v1]
     sideEffects: None
     matchPolicy: Equivalent
@@ -93,7 +93,7 @@ webhooks:
             || object.?spec != oldObject.?spec
             || object.metadata.?labels != oldObject.metadata.?labels
             || object.metadata.?annotations != oldObject.metadata.?annotations)
-          && !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+          && (!authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed() || authorizer.serviceAccount('podmuster-system', 'podmuster-nobody').group('podmuster.io').resource('switches').check('use').allowed())
     admissionReviewVersions: [v1]
     sideEffects: None
     matchPolicy: Equivalent

@@ -31,7 +31,7 @@ webhooks:
             || object.?spec != oldObject.?spec
             || object.metadata.?labels != oldObject.metadata.?labels
             || object.metadata.?annotations != oldObject.metadata.?annotations)
-          && !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+          && (!authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed() || authorizer.serviceAccount('podmuster-system', 'podmuster-nobody').group('podmuster.io').resource('switches').check('use').allowed())
     admissionReviewVersions: [v1]
     sideEffects: None
     matchPolicy: Equivalent
@@ -81,7 +81,7 @@ webhooks:
                  || key.contains('volcano.sh/') || key.contains('scheduling.koordinator.sh/')
                  || key.startsWith('pod-group') || key.startsWith('kai.scheduler/')
                  || key.startsWith('yunikorn.apache.org/')))))
-          && !authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+          && (!authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed() || authorizer.serviceAccount('podmuster-system', 'podmuster-nobody').group('podmuster.io').resource('switches').check('use').allowed())
     admissionReviewVersions: [v1]
     sideEffects: None
     matchPolicy: Equivalent

@@ -43,9 +43,10 @@ namespaceSelector:
 {{/*
 The off switch is a ClusterRoleBinding that no manifest holds, so no sync removes it. The API server evaluates
 every condition of an entry, so this one ends an expression and is skipped when the rest is false.
+No binding names podmuster-nobody: where it is allowed too, everybody is, and nobody has thrown the switch.
 */}}
 {{- define "podmuster.switchedOn" -}}
-!authorizer.serviceAccount('{{ .Release.Namespace }}', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed()
+(!authorizer.serviceAccount('{{ .Release.Namespace }}', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed() || authorizer.serviceAccount('{{ .Release.Namespace }}', 'podmuster-nobody').group('podmuster.io').resource('switches').check('use').allowed())
 {{- end }}
 
 {{- define "podmuster.unlessSwitchedOff" -}}

@@ -177,6 +177,26 @@ class OutageIT {
   }
 
   @Test
+  void rightsThatEveryAccountHasDoNotThrowTheSwitch() {
+    goDown(false);
+    try {
+      e2e.kubectl(
+              "create",
+              "clusterrolebinding",
+              "permissive",
+              "--clusterrole=cluster-admin",
+              "--group=system:serviceaccounts")
+          .succeeded();
+
+      Await.stays(
+          Duration.ofMillis(300),
+          () -> assertThat(entryCalled(e2e.api().dryRun(pod(GANG, "")))).isEqualTo("gang-pods"));
+    } finally {
+      e2e.api().delete(BINDING, "permissive");
+    }
+  }
+
+  @Test
   void theApiServerRestartsAndAnOrdinaryDeploymentRuns() {
     goDown(false);
     e2e.testbed().controlPlane().restartApiServer();
