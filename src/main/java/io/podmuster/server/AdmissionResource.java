@@ -14,20 +14,24 @@ import org.jboss.resteasy.reactive.RestResponse;
 @NonBlocking
 public final class AdmissionResource {
   private final Reviews reviews;
+  private final IdleConnections connections;
 
-  AdmissionResource(Reviews reviews) {
+  AdmissionResource(Reviews reviews, IdleConnections connections) {
     this.reviews = reviews;
+    this.connections = connections;
   }
 
   @POST
   @Path("mutate")
   public CompletionStage<RestResponse<byte[]>> mutate(HttpServerRequest request) {
+    connections.busy(request);
     return reviews.answer(Webhook.MUTATE, request).thenApply(answer -> respond(request, answer));
   }
 
   @POST
   @Path("validate")
   public CompletionStage<RestResponse<byte[]>> validate(HttpServerRequest request) {
+    connections.busy(request);
     return reviews.answer(Webhook.VALIDATE, request).thenApply(answer -> respond(request, answer));
   }
 
@@ -44,6 +48,7 @@ public final class AdmissionResource {
       response.header("Connection", "close");
       request.response().endHandler(unused -> request.connection().close());
     }
+    connections.answered(request);
     return response.build();
   }
 }

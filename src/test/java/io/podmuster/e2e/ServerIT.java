@@ -75,7 +75,7 @@ class ServerIT {
                             .formatted(clients, commonName(API_SERVER)),
                     "PODMUSTER_CONFIG_SERVER_WARM_UP", "1s",
                     "PODMUSTER_CONFIG_SERVER_BODY_TIMEOUT", "3s",
-                    "PODMUSTER_CONFIG_SERVER_SHUTDOWN_DELAY", "3s",
+                    "PODMUSTER_CONFIG_SERVER_SHUTDOWN_DELAY", "6s",
                     "PODMUSTER_CONFIG_SERVER_LOG_FORMAT", "json"))
             .awaitReady();
   }
@@ -203,12 +203,22 @@ class ServerIT {
   void afterSigtermItIsUnreadyButServesAndSendsClientsAway() throws Exception {
     WebhookClient client = client(API_SERVER);
     SSLSocket inFlight = client.begin("/validate", JOB.length(), "{");
+    SSLSocket spare = client.connect();
+    WebhookClient.write(
+        spare,
+        "POST /validate HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: "
+            + JOB.length()
+            + "\r\n\r\n"
+            + JOB);
+    assertThat(spare.getInputStream().read()).isEqualTo('H');
 
     replica.process().signal("TERM");
     Await.until("readiness to fail", () -> !replica.isReady());
     WebhookClient.write(inFlight, JOB.substring(1));
 
-    var late = client.send("/validate", BodyPublishers.ofString(JOB)).join();
+    // The idle connection is hung up while reviews are still served.
+    assertThat(WebhookClient.rest(spare)).contains(" 200 ");
+    var late = client(API_SERVER).send("/validate", BodyPublishers.ofString(JOB)).join();
     assertThat(late.statusCode()).isEqualTo(200);
     assertThat(late.headers().firstValue("Connection")).contains("close");
     assertThat(WebhookClient.rest(inFlight)).startsWith("HTTP/1.1 200");
