@@ -1,0 +1,105 @@
+package io.podmuster.bench;
+
+import java.net.URI;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Option;
+
+/** {@code make bench}. A miss is printed, and is no failure. */
+@CommandLine.Command(
+    name = "bench",
+    description = "Measure Podmuster against its targets.",
+    mixinStandardHelpOptions = true)
+public final class Bench implements Runnable {
+  enum Rows {
+    CHECK,
+    FIRST,
+    REVIEWS,
+    LATENCY,
+    CREATE,
+    RELEASE
+  }
+
+  static final class Peer {
+    @Option(
+        names = "--peer-url",
+        required = true,
+        description = "Another pod webhook, on loopback.")
+    URI url;
+
+    @Option(names = "--peer-pid", required = true, description = "Its process id.")
+    long pid;
+  }
+
+  @Option(
+      names = "--rows",
+      split = ",",
+      description = "Any of ${COMPLETION-CANDIDATES}; all by default.")
+  private Set<Rows> rows;
+
+  @Option(
+      names = "--pods",
+      split = ",",
+      defaultValue = "1000,10000",
+      description = "The sizes of the release rows, in multiples of 4.")
+  private List<Integer> pods;
+
+  @ArgGroup(exclusive = false)
+  private @Nullable Peer peer;
+
+  private @Nullable Site site;
+
+  public static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+  }
+
+  @Override
+  public void run() {
+    long start = System.nanoTime();
+    System.out.printf(
+        "%d cores, Java %s%n%n", Runtime.getRuntime().availableProcessors(), Runtime.version());
+    Table.header();
+    Stream.of(Rows.values())
+        .filter(each -> rows == null || rows.contains(each))
+        .forEach(this::measure);
+    if (site != null) {
+      List<Double> starts = site.starts();
+      Table.atMost(
+          "Start to ready, slowest of " + starts.size(),
+          8,
+          Collections.max(starts),
+          "%.1f s",
+          Table.text("median %.1f s", Timings.median(starts)));
+    }
+    System.out.printf("%nTook %.0f s.%n", Timings.secondsSince(start));
+  }
+
+  private void measure(Rows which) {
+    switch (which) {
+      case CHECK -> CheckRows.run();
+      case FIRST -> new ReviewRows(site()).first();
+      case REVIEWS ->
+          new ReviewRows(site())
+              .warm(
+                  Optional.ofNullable(peer)
+                      .map(given -> new Webhook(given.url, new Usage(given.pid))));
+      case LATENCY -> new GateRows(site()).latency();
+      case CREATE -> new CreationRows(site()).run();
+      case RELEASE -> new GateRows(site()).release(pods);
+    }
+  }
+
+  private Site site() {
+    if (site == null) {
+      site = new Site();
+    }
+    return site;
+  }
+}

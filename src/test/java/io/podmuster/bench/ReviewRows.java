@@ -1,0 +1,131 @@
+package io.podmuster.bench;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.e2e.harness.Daemon;
+import io.podmuster.e2e.harness.Replica;
+import io.podmuster.e2e.harness.Scratch;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What a review costs, beside a bare Quarkus handler and a peer. */
+final class ReviewRows {
+  private static final int WARM_UP = 100_000;
+  private static final int ROUNDS = 5;
+  private static final int ROUND = 15_000;
+
+  private final Site site;
+  private final String pod = Samples.review(Samples.object("pod.yaml"));
+
+  ReviewRows(Site site) {
+    this.site = site;
+  }
+
+  void first() {
+    // The first process only warms up the load generator.
+    Webhook.of(site.start(), "/mutate").send(pod, 20_000, 4);
+    Timings first = Webhook.of(site.start(), "/mutate").send(pod, 1000, 4);
+    Table.atMost(
+        "First 1,000 reviews after /readyz, p99",
+        25,
+        first.percentile(99),
+        "%.1f ms",
+        first.toString());
+  }
+
+  void warm(Optional<Webhook> peer) {
+    Replica replica = site.start();
+    int port = Scratch.freePort();
+    try (Daemon process = startFloor(port)) {
+      Webhook floor =
+          new Webhook(
+              URI.create("https://127.0.0.1:" + port + "/review"), new Usage(process.pid()));
+      mutation(Webhook.of(replica, "/mutate"), floor, peer);
+      for (String file : List.of("lws.yaml", "trainjob.yaml")) {
+        ObjectNode object = Samples.object(file);
+        String what =
+            "Validating a " + object.path("kind").asText() + ", CPU beside the bare handler";
+        String review = Samples.review(object);
+        List<Webhook.Cost> costs = inTurn(review, Webhook.of(replica, "/validate"), floor);
+        compare(what, 3, review, costs.get(0), costs.get(1));
+      }
+    }
+  }
+
+  private void mutation(Webhook podmuster, Webhook floor, Optional<Webhook> peer) {
+    List<Webhook.Cost> costs = inTurn(pod, podmuster, floor);
+    compare("Pod mutation, CPU beside the bare handler", 1.5, pod, costs.get(0), costs.get(1));
+    String what = "Pod mutation, CPU beside the peer";
+    if (peer.isEmpty()) {
+      Table.note(what, "not run", "needs --peer-url and --peer-pid");
+      return;
+    }
+    Webhook.Cost theirs =
+        median(Stream.generate(() -> peer.get().measure(pod, ROUND / 5)).limit(ROUNDS).toList());
+    double times = theirs.cpuMicros() / costs.get(0).cpuMicros();
+    Table.row(
+        what,
+        "at most 1/6",
+        Table.text("1/%.1f", times),
+        times >= 6,
+        Table.text(
+            "%s against %s; the peer holds %.0f MB",
+            costs.get(0), theirs, peer.get().usage().peakMegabytes()));
+  }
+
+  private static void compare(
+      String what, double target, String review, Webhook.Cost ours, Webhook.Cost floor) {
+    Table.atMost(
+        what,
+        target,
+        ours.cpuMicros() / floor.cpuMicros(),
+        "%.2fx",
+        Table.text("%s against %s; %,d bytes", ours, floor, review.length()));
+  }
+
+  /** Each one's median round. They take turns, so that a disturbance falls on all alike. */
+  private static List<Webhook.Cost> inTurn(String review, Webhook... webhooks) {
+    Map<Webhook, List<Webhook.Cost>> rounds = new HashMap<>();
+    Stream.of(webhooks).forEach(webhook -> webhook.measure(review, WARM_UP));
+    for (int round = 0; round < ROUNDS; round++) {
+      for (Webhook webhook : webhooks) {
+        rounds
+            .computeIfAbsent(webhook, unused -> new ArrayList<>())
+            .add(webhook.measure(review, ROUND));
+      }
+    }
+    return Stream.of(webhooks).map(rounds::get).map(ReviewRows::median).toList();
+  }
+
+  private static Webhook.Cost median(List<Webhook.Cost> rounds) {
+    return rounds.stream()
+        .sorted(Comparator.comparingDouble(Webhook.Cost::cpuMicros))
+        .toList()
+        .get(rounds.size() / 2);
+  }
+
+  /** With Podmuster's collector, and no limit that could slow it down. */
+  private Daemon startFloor(int port) {
+    Daemon floor =
+        new Daemon(
+            "floor",
+            List.of(
+                Usage.jdkProgram("java"),
+                "-XX:+UseSerialGC",
+                "-Dquarkus.http.host=127.0.0.1",
+                "-Dquarkus.http.ssl-port=" + port,
+                "-Dquarkus.http.insecure-requests=disabled",
+                "-Dquarkus.http.ssl.certificate.files=" + site.tlsDir().resolve("tls.crt"),
+                "-Dquarkus.http.ssl.certificate.key-files=" + site.tlsDir().resolve("tls.key"),
+                "-jar",
+                "target/floor/quarkus-app/quarkus-run.jar"),
+            Map.of());
+    floor.await("the bare handler", () -> floor.log().contains("Listening on"));
+    return floor;
+  }
+}

@@ -1,0 +1,254 @@
+package io.podmuster.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.e2e.harness.Api;
+import io.podmuster.e2e.harness.Await;
+import io.podmuster.e2e.harness.Identity;
+import io.podmuster.e2e.harness.Installation;
+import io.podmuster.e2e.harness.Replica;
+import io.podmuster.e2e.harness.Testbed;
+import io.podmuster.json.Json;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.LwsKeys;
+import io.podmuster.settings.Settings;
+import io.podmuster.testing.Fixtures;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The test control plane with Podmuster on it, as shipped. */
+final class Site {
+  /** As many as Podmuster has writers. */
+  static final int CONNECTIONS = 16;
+
+  private final Testbed testbed = Testbed.get();
+  private final Installation podmuster = testbed.podmuster();
+  private final Api system = testbed.api().in(Installation.NAMESPACE);
+  private final List<Double> starts = new ArrayList<>();
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .sslContext(Identity.trusting(testbed.access().caPem()))
+          .build();
+
+  Site() {
+    // Throws on an outside cluster, which the benchmark must not load.
+    testbed.controlPlane();
+    podmuster.install("");
+    namespace(Fixtures.NAMESPACE).create(Samples.text("cluster.yaml"));
+  }
+
+  Api namespace(String name) {
+    return testbed.api().in(name).createNamespace();
+  }
+
+  Path tlsDir() {
+    return podmuster.tlsDir();
+  }
+
+  /**
+   * A new process with the launcher's own JVM options and the default warm-up, ready and leading.
+   */
+  Replica start() {
+    podmuster.killAll();
+    return launch();
+  }
+
+  /** The same, but it releases no pod before {@link #handOverTheLease}. */
+  Replica startAsFollower() {
+    podmuster.killAll();
+    system.create(
+        "{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: podmuster}, spec: {holderIdentity: bench, leaseDurationSeconds: 3600}}");
+    return launch();
+  }
+
+  /** Returns once Podmuster has taken it. */
+  void handOverTheLease() {
+    system.delete(Kinds.LEASE, "podmuster");
+    Await.until("a leader", () -> system.exists(Kinds.LEASE, "podmuster"));
+  }
+
+  void stop() {
+    podmuster.killAll();
+  }
+
+  /** Seconds from each launch to readiness. */
+  List<Double> starts() {
+    return starts;
+  }
+
+  private Replica launch() {
+    long start = System.nanoTime();
+    Replica replica =
+        podmuster
+            .launch(
+                Map.of(
+                    "PODMUSTER_JAVA_OPTS",
+                    System.getenv().getOrDefault("PODMUSTER_JAVA_OPTS", ""),
+                    "PODMUSTER_CONFIG_SERVER_WARM_UP",
+                    Settings.DEFAULTS.server().warmUp().toMillis() + "ms"))
+            .awaitReady();
+    starts.add(Timings.secondsSince(start));
+    return replica;
+  }
+
+  /** Leaves out the harness's proxy, whose CPU time a real Service would not cost. */
+  void routeTo(Replica replica) {
+    for (Kind kind : List.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS)) {
+      JsonNode configuration = system.get(kind, "podmuster");
+      configuration
+          .findValues("service")
+          .forEach(service -> ((ObjectNode) service).put("port", replica.port()));
+      system
+          .request(
+              "PUT", system.path(kind, "podmuster"), "application/json", configuration.toString())
+          .succeeded();
+    }
+    Api api = namespace(Fixtures.NAMESPACE);
+    Await.until(
+        "the API server to reach Podmuster", () -> api.dryRun(Samples.text("pod.yaml")).ok());
+  }
+
+  /** A LeaderWorkerSet of this many pods, as it was stored. */
+  JsonNode createSet(Api api, String name, int pods) {
+    ObjectNode set = Samples.object("lws.yaml");
+    set.putObject("metadata").put("name", name);
+    set.withObjectProperty("spec").put("replicas", pods / 4);
+    set.findParents(Keys.GANG).forEach(labels -> ((ObjectNode) labels).put(Keys.GANG, "workload"));
+    return api.tryCreate(set).succeeded();
+  }
+
+  Timings create(
+      Api api, Kind kind, int count, IntFunction<JsonNode> objects, Predicate<String> expected) {
+    String path = api.path(kind, "").replaceFirst("/$", "");
+    return load()
+        .send(
+            count,
+            i -> request("POST", path, "application/json", objects.apply(i).toString()),
+            expected);
+  }
+
+  Timings createHeldPods(Api api, int count, IntFunction<JsonNode> pods) {
+    return create(api, Kinds.POD, count, pods, Site::isHeld);
+  }
+
+  /**
+   * The plain client: the same strategic merge patch that Podmuster sends. No gate may be left
+   * afterwards.
+   */
+  Timings liftLastGate(Api api, int count, IntFunction<String> names, String gate) {
+    String patch =
+        "{\"spec\":{\"schedulingGates\":[{\"name\":\"" + gate + "\",\"$patch\":\"delete\"}]}}";
+    return load()
+        .send(
+            count,
+            i -> request("PATCH", api.path(Kinds.POD, names.apply(i)), Api.STRATEGIC_PATCH, patch),
+            pod -> !pod.contains("\"schedulingGates\""));
+  }
+
+  static boolean isHeld(String pod) {
+    return pod.contains("{\"name\":\"" + Keys.POD_GROUP_GATE + "\"}");
+  }
+
+  /** The watch events of a namespace's pods from now on, one a line. */
+  Stream<String> watchPods(Api api) {
+    String pods = api.path(Kinds.POD, "").replaceFirst("/$", "");
+    String version =
+        api.request("GET", pods + "?limit=1").succeeded().at("/metadata/resourceVersion").asText();
+    HttpRequest watch =
+        HttpRequest.newBuilder(
+                URI.create(
+                    testbed.access().url()
+                        + pods
+                        + "?watch=true&timeoutSeconds=300&resourceVersion="
+                        + version))
+            .header("Authorization", "Bearer " + testbed.access().token())
+            .build();
+    return http.sendAsync(watch, HttpResponse.BodyHandlers.ofLines()).join().body();
+  }
+
+  /** The API server's own counts of requests for pods, by verb. */
+  Map<String, Long> podRequests() {
+    return system
+        .request("GET", "/metrics")
+        .succeeded()
+        .asText()
+        .lines()
+        .filter(
+            line ->
+                line.startsWith("apiserver_request_total{") && line.contains("resource=\"pods\""))
+        .collect(
+            Collectors.toMap(
+                line -> line.replaceFirst(".*verb=\"(\\w+)\".*", "$1"),
+                line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)),
+                Long::sum));
+  }
+
+  Usage apiServer() {
+    return ProcessHandle.current()
+        .children()
+        .filter(child -> child.info().command().orElse("").endsWith("kube-apiserver"))
+        .map(child -> new Usage(child.pid()))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /**
+   * Straight from etcd, since deleting 10,000 pods through the API server takes as long as making
+   * them.
+   */
+  void clear() {
+    stop();
+    for (String prefix :
+        List.of(
+            "/registry/pods",
+            "/registry/scheduling.x-k8s.io/podgroups",
+            "/registry/leaderworkerset.x-k8s.io")) {
+      ObjectNode range =
+          Json.object()
+              .put("key", (prefix + "/").getBytes(StandardCharsets.UTF_8))
+              .put("range_end", (prefix + "0").getBytes(StandardCharsets.UTF_8));
+      HttpRequest delete =
+          HttpRequest.newBuilder(
+                  URI.create(testbed.controlPlane().etcdUrl() + "/v3/kv/deleterange"))
+              .POST(HttpRequest.BodyPublishers.ofString(range.toString()))
+              .build();
+      http.sendAsync(delete, HttpResponse.BodyHandlers.discarding()).join();
+    }
+    Await.until(
+        "an empty watch cache",
+        () ->
+            system
+                .request(
+                    "GET",
+                    "/api/v1/pods?resourceVersion=0&labelSelector=" + LwsKeys.GROUP_INDEX + "%3D0")
+                .succeeded()
+                .path("items")
+                .isEmpty());
+  }
+
+  private Load load() {
+    return new Load(URI.create(testbed.access().url()), CONNECTIONS);
+  }
+
+  private byte[] request(String method, String path, String type, String body) {
+    return Load.request(
+        method,
+        path,
+        "Authorization: Bearer " + testbed.access().token() + "\r\nContent-Type: " + type,
+        body);
+  }
+}

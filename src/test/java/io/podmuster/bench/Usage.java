@@ -1,0 +1,41 @@
+package io.podmuster.bench;
+
+import io.podmuster.e2e.harness.Command;
+import io.podmuster.e2e.harness.Scratch;
+import java.nio.file.Path;
+
+/** What another process has used, as Linux counts it. */
+record Usage(long pid) {
+  /** User and system time of all its threads, the compiler's and the collector's included. */
+  double cpuSeconds() {
+    return ProcessHandle.of(pid)
+            .flatMap(process -> process.info().totalCpuDuration())
+            .orElseThrow(() -> new IllegalStateException("there is no process " + pid))
+            .toNanos()
+        / 1e9;
+  }
+
+  /** The most that it has ever held resident. */
+  double peakMegabytes() {
+    String line =
+        Scratch.read(Path.of("/proc", Long.toString(pid), "status"))
+            .lines()
+            .filter(each -> each.startsWith("VmHWM:"))
+            .findFirst()
+            .orElseThrow();
+    return Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6;
+  }
+
+  /** Of a JVM, after a full collection. */
+  double liveHeapMegabytes() {
+    String histogram =
+        Command.run(jdkProgram("jcmd"), Long.toString(pid), "GC.class_histogram")
+            .succeeded()
+            .strip();
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) / 1e6;
+  }
+
+  static String jdkProgram(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
+  }
+}
