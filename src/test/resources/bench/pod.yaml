@@ -39,6 +39,8 @@ spec:
       env:
         - {name: HEAD, value: "$(LWS_LEADER_ADDRESS):6379"}
         - {name: NCCL_DEBUG, value: WARN}
+        - {name: NCCL_SOCKET_IFNAME, value: eth0}
+        - {name: TOKEN, valueFrom: {secretKeyRef: {name: models, key: token}}}
       resources:
         limits: {memory: 256Gi, nvidia.com/gpu: "8"}
         requests: {cpu: "32", memory: 256Gi, nvidia.com/gpu: "8"}

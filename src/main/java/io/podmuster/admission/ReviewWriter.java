@@ -9,6 +9,7 @@ import io.podmuster.kube.Meta;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.settings.Severity;
+import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -50,7 +51,9 @@ public final class ReviewWriter {
     ObjectNode response =
         answer.putObject("response").put("uid", review.uid()).put("allowed", allowed);
     if (allowed && !verdict.patch().isEmpty()) {
-      response.put("patchType", "JSONPatch").put("patch", Json.bytes(verdict.patch()));
+      response
+          .put("patchType", "JSONPatch")
+          .put("patch", Base64.getEncoder().encodeToString(Json.bytes(verdict.patch())));
     }
     if (!verdict.judgement().equals(Judgement.CLEAN)) {
       addFindings(response, verdict.judgement());

@@ -7,11 +7,13 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Meta;
 import io.podmuster.workload.Adapters;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -76,13 +78,33 @@ public final class CachedView implements ClusterView {
 
   @Override
   public Optional<List<Field>> list(Kind kind, String namespace) {
-    List<Informer> sources =
-        kind.equals(Kinds.POD) ? pods : Stream.ofNullable(byKind.get(kind)).toList();
-    if (sources.isEmpty() || !sources.stream().allMatch(Informer::isSynced)) {
-      return Optional.empty();
+    if (kind.equals(Kinds.POD)) {
+      return fromPods(informer -> informer.list(namespace));
     }
-    return Optional.of(
-        sources.stream().flatMap(informer -> informer.list(namespace).stream()).toList());
+    Informer informer = byKind.get(kind);
+    return informer != null && informer.isSynced()
+        ? Optional.of(informer.list(namespace))
+        : Optional.empty();
+  }
+
+  @Override
+  public List<Field> listBy(
+      Kind kind, String namespace, Function<Field, String> key, String value) {
+    if (!kind.equals(Kinds.POD) || value.isEmpty()) {
+      return ClusterView.super.listBy(kind, namespace, key, value);
+    }
+    return fromPods(
+            informer ->
+                informer.index(key, key).get(value).stream()
+                    .filter(pod -> Meta.namespace(pod).equals(namespace))
+                    .toList())
+        .orElse(List.of());
+  }
+
+  private Optional<List<Field>> fromPods(Function<Informer, List<Field>> read) {
+    return pods.stream().allMatch(Informer::isSynced)
+        ? Optional.of(pods.stream().map(read).flatMap(List::stream).toList())
+        : Optional.empty();
   }
 
   @Override

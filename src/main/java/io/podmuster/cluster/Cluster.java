@@ -127,6 +127,12 @@ public final class Cluster implements AutoCloseable {
     return transport.send("PATCH", path(kind, namespace, name), type.contentType, patch);
   }
 
+  /** Saves parsing the patched object, for a caller that writes thousands. */
+  public void patchIgnoringAnswer(
+      Kind kind, String namespace, String name, PatchType type, JsonNode patch) {
+    transport.sendIgnoringAnswer("PATCH", path(kind, namespace, name), type.contentType, patch);
+  }
+
   public Field patchStatus(
       Kind kind, String namespace, String name, PatchType type, JsonNode patch) {
     return transport.send(

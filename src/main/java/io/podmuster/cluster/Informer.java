@@ -2,6 +2,7 @@ package io.podmuster.cluster;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import java.util.HashMap;
@@ -49,12 +50,15 @@ public final class Informer {
 
   private final Selection selection;
   private final Map<String, Map<String, Field>> byNamespace = new ConcurrentHashMap<>();
-  private final Map<String, Index> indexes = new HashMap<>();
+  private final Map<Object, Index> indexes = new HashMap<>();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private volatile State state = State.STARTING;
   private volatile Optional<String> version = Optional.empty();
   private volatile boolean watching;
   private final AtomicLong expirations = new AtomicLong();
+
+  /** Siblings are created and listed in a row, so the next pod is likely to resemble this one. */
+  private Field latest = Field.ABSENT;
 
   Informer(Selection selection) {
     this.selection = selection;
@@ -119,7 +123,7 @@ public final class Informer {
   }
 
   /** The index of this name, made on first use. Objects whose key is empty are left out of it. */
-  public synchronized Index index(String name, Function<Field, String> key) {
+  public synchronized Index index(Object name, Function<Field, String> key) {
     return indexes.computeIfAbsent(
         name,
         unused -> {
@@ -137,6 +141,12 @@ public final class Informer {
   }
 
   synchronized void put(Field object) {
+    if (selection.kind().equals(Kinds.POD)) {
+      Field known =
+          byNamespace.getOrDefault(Meta.namespace(object), Map.of()).get(Meta.name(object));
+      Trim.share(object.node(), (known == null ? latest : known).node());
+      latest = object;
+    }
     Field before =
         byNamespace
             .computeIfAbsent(Meta.namespace(object), unused -> new ConcurrentHashMap<>())

@@ -80,20 +80,30 @@ final class Transport implements AutoCloseable {
 
   Field send(
       String method, String path, String contentType, @Nullable JsonNode body, Duration timeout) {
+    byte[] answer = call(method, path, contentType, body, timeout);
+    try {
+      return Field.of(Json.mapper().readTree(answer));
+    } catch (IOException e) {
+      throw new ApiException("the answer from " + base + " is not JSON", e);
+    }
+  }
+
+  void sendIgnoringAnswer(String method, String path, String contentType, JsonNode body) {
+    call(method, path, contentType, body, TIMEOUT);
+  }
+
+  private byte[] call(
+      String method, String path, String contentType, @Nullable JsonNode body, Duration timeout) {
     HttpRequest.Builder request = request(path);
     if (body != null) {
       request.method(method, contentType, body.toString());
     }
     HttpResponse<byte[]> response = await(client.sendAsync(request.build(), byte[].class), timeout);
-    try {
-      byte[] answer = response.body() == null ? new byte[0] : response.body();
-      if (!response.isSuccessful()) {
-        throw new ApiException(response.code(), status(new ByteArrayInputStream(answer)));
-      }
-      return Field.of(Json.mapper().readTree(answer));
-    } catch (IOException e) {
-      throw new ApiException("the answer from " + base + " is not JSON", e);
+    byte[] answer = response.body() == null ? new byte[0] : response.body();
+    if (!response.isSuccessful()) {
+      throw new ApiException(response.code(), status(new ByteArrayInputStream(answer)));
     }
+    return answer;
   }
 
   /**

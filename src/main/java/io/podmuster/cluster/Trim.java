@@ -10,6 +10,7 @@ import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Pods;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -52,6 +53,23 @@ public final class Trim {
       retain(root.path("metadata"), IDENTITY);
     }
     return object;
+  }
+
+  /**
+   * Makes a tree that nobody has seen yet use the other's nodes wherever the two are equal. The
+   * pods of a workload differ in little but their names.
+   */
+  static void share(JsonNode fresh, JsonNode other) {
+    if (fresh instanceof ObjectNode object && other.isObject()) {
+      for (Map.Entry<String, JsonNode> member : object.properties()) {
+        JsonNode twin = other.path(member.getKey());
+        if (member.getValue().equals(twin)) {
+          member.setValue(twin);
+        } else {
+          share(member.getValue(), twin);
+        }
+      }
+    }
   }
 
   private static boolean isOfInterest(Field workload) {

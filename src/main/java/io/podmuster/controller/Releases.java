@@ -75,7 +75,7 @@ final class Releases implements AutoCloseable {
   private Optional<ApiException> lift(Action.Release release) {
     Field pod = release.pod();
     try {
-      cluster.patch(
+      cluster.patchIgnoringAnswer(
           Kinds.POD, Meta.namespace(pod), Meta.name(pod), PatchType.STRATEGIC, release.patch());
       metrics.released(pod);
       return Optional.empty();

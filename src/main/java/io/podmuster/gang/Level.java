@@ -13,6 +13,8 @@ public enum Level {
   /** The pod names a PodGroup that someone else makes; Podmuster only holds it. */
   EXISTING;
 
+  private static final Level[] ALL = values();
+
   private final String label = name().toLowerCase(Locale.ROOT);
 
   /**
@@ -20,7 +22,7 @@ public enum Level {
    */
   public static Optional<Level> of(Field pod) {
     Field value = pod.label(Keys.GANG);
-    for (Level level : values()) {
+    for (Level level : ALL) {
       if (value.is(level.label)) {
         return Optional.of(level);
       }

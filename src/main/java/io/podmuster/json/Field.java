@@ -1,7 +1,11 @@
 package io.podmuster.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +53,7 @@ public final class Field {
   }
 
   public Field get(String field) {
-    return child(node.path(field), field, path.field(field));
+    return child(member(field), field, path.field(field));
   }
 
   public Field get(String first, String... rest) {
@@ -62,11 +66,19 @@ public final class Field {
 
   /** An entry of a map: its path has the key in brackets. */
   public Field key(String key) {
-    return child(node.path(key), key, path.key(key));
+    return child(member(key), key, path.key(key));
   }
 
   public Field item(int index) {
     return child(node.path(index), index, path.index(index));
+  }
+
+  /**
+   * The hottest call of all. The type test lets the compiler inline what would be a virtual call.
+   */
+  private JsonNode member(String name) {
+    JsonNode value = node instanceof ObjectNode object ? object.get(name) : null;
+    return value == null ? MissingNode.getInstance() : value;
   }
 
   private Field child(JsonNode value, Object step, FieldPath own) {
@@ -75,7 +87,7 @@ public final class Field {
 
   /** The items of a list; none if this is no list. */
   public List<Field> items() {
-    if (!node.isArray() || node.isEmpty()) {
+    if (!(node instanceof ArrayNode) || node.isEmpty()) {
       return List.of();
     }
     List<Field> items = new ArrayList<>(node.size());
@@ -87,7 +99,7 @@ public final class Field {
 
   /** The entries of a map, in their order; none if this is no map. */
   public Map<String, Field> entries() {
-    if (!node.isObject() || node.isEmpty()) {
+    if (!(node instanceof ObjectNode) || node.isEmpty()) {
       return Map.of();
     }
     Map<String, Field> entries = new LinkedHashMap<>();
@@ -97,9 +109,12 @@ public final class Field {
 
   /** The first item of a list with this {@code name}. */
   public Optional<Field> named(String name) {
-    return items().stream()
-        .filter(item -> name.equals(item.node.path("name").textValue()))
-        .findFirst();
+    for (int i = 0; node.isArray() && i < node.size(); i++) {
+      if (name.equals(node.get(i).path("name").textValue())) {
+        return Optional.of(item(i));
+      }
+    }
+    return Optional.empty();
   }
 
   /** A label of this object or template. */
@@ -113,7 +128,7 @@ public final class Field {
   }
 
   public boolean isPresent() {
-    return !node.isMissingNode() && !node.isNull();
+    return !(node instanceof MissingNode || node instanceof NullNode);
   }
 
   public boolean isAbsent() {
@@ -127,7 +142,7 @@ public final class Field {
 
   /** The string; empty if there is none. */
   public String text() {
-    return node.isTextual() ? node.textValue() : "";
+    return node instanceof TextNode text ? text.textValue() : "";
   }
 
   /** The string, or the fallback in place of an empty one, as Kubernetes defaults strings. */
@@ -137,7 +152,7 @@ public final class Field {
   }
 
   public boolean is(String text) {
-    return text.equals(node.textValue());
+    return node instanceof TextNode own && text.equals(own.textValue());
   }
 
   public boolean isTrue() {

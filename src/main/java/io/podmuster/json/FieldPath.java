@@ -79,15 +79,19 @@ public final class FieldPath {
 
   /** The way through the submitted object: a String for each member, an Integer for each index. */
   public List<Object> segments() {
-    List<FieldPath> steps = steps();
-    return steps.subList(0, border(steps)).stream()
-        .<Object>map(each -> each.step == Step.INDEX ? each.index : each.name)
-        .toList();
+    List<Object> segments = new ArrayList<>();
+    for (FieldPath each : steps()) {
+      if (each.step == Step.DOCUMENT) {
+        break;
+      }
+      segments.add(each.step == Step.INDEX ? each.index : each.name);
+    }
+    return segments;
   }
 
   /** The RFC 6901 pointer into the submitted object. */
   public String pointer() {
-    StringBuilder pointer = new StringBuilder();
+    StringBuilder pointer = new StringBuilder(64);
     appendPointer(pointer);
     return pointer.toString();
   }

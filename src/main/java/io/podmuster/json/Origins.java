@@ -23,6 +23,7 @@ public final class Origins {
   }
 
   FieldPath of(JsonNode parent, Object step, FieldPath otherwise) {
-    return byParent.getOrDefault(parent, Map.of()).getOrDefault(step, otherwise);
+    Map<Object, FieldPath> origins = byParent.get(parent);
+    return origins == null ? otherwise : origins.getOrDefault(step, otherwise);
   }
 }

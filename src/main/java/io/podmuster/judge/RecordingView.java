@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Notes what one judgement looks up, and so what it depends on. For one thread at a time. */
 public final class RecordingView implements ClusterView {
@@ -44,6 +45,13 @@ public final class RecordingView implements ClusterView {
   public Optional<List<Field>> list(Kind kind, String namespace) {
     reads.add(new Read(kind, namespace, ""));
     return behind.list(kind, namespace);
+  }
+
+  @Override
+  public List<Field> listBy(
+      Kind kind, String namespace, Function<Field, String> key, String value) {
+    reads.add(new Read(kind, namespace, ""));
+    return behind.listBy(kind, namespace, key, value);
   }
 
   @Override

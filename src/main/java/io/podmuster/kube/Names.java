@@ -1,7 +1,5 @@
 package io.podmuster.kube;
 
-import java.util.Arrays;
-
 /** The forms that Kubernetes demands of names, label keys and label values. */
 public final class Names {
   public static final int MAX_LABEL = 63;
@@ -11,7 +9,7 @@ public final class Names {
 
   /** RFC 1123: lower-case letters, digits and inner dashes, at most 63. */
   public static boolean isDnsLabel(String name) {
-    return name.length() <= MAX_LABEL && hasLabelForm(name);
+    return name.length() <= MAX_LABEL && hasLabelForm(name, 0, name.length());
   }
 
   /** RFC 1035: a DNS label that starts with a letter, as a Service's name must. */
@@ -20,8 +18,14 @@ public final class Names {
   }
 
   public static boolean isDnsSubdomain(String name) {
-    return name.length() <= MAX_SUBDOMAIN
-        && Arrays.stream(name.split("\\.", -1)).allMatch(Names::hasLabelForm);
+    int start = 0;
+    for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', start)) {
+      if (!hasLabelForm(name, start, dot)) {
+        return false;
+      }
+      start = dot + 1;
+    }
+    return name.length() <= MAX_SUBDOMAIN && hasLabelForm(name, start, name.length());
   }
 
   public static boolean isLabelValue(String value) {
@@ -51,15 +55,15 @@ public final class Names {
         && isLabelValue(name);
   }
 
-  private static boolean hasLabelForm(String name) {
-    for (int i = 0; i < name.length(); i++) {
+  private static boolean hasLabelForm(String name, int start, int end) {
+    for (int i = start; i < end; i++) {
       char c = name.charAt(i);
-      boolean innerDash = c == '-' && i > 0 && i < name.length() - 1;
+      boolean innerDash = c == '-' && i > start && i < end - 1;
       if (!innerDash && !isLowerAlphanumeric(c)) {
         return false;
       }
     }
-    return !name.isEmpty();
+    return start < end;
   }
 
   private static boolean isLowerAlphanumeric(char c) {

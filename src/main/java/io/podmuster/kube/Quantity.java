@@ -5,9 +5,12 @@ import io.podmuster.json.Field;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Kubernetes quantities such as {@code 500m} and {@code 1.5Gi}, compared by value. */
 public final class Quantity {
@@ -18,6 +21,13 @@ public final class Quantity {
   private static final String BINARY = "KMGTPE";
   private static final String DECIMAL = "num kMGTPE";
   private static final BigDecimal KIBI = BigDecimal.valueOf(1024);
+
+  /** Nearly every quantity is a few digits and one of these, which needs no pattern. */
+  private static final Map<String, BigDecimal> COMMON_UNITS =
+      Stream.of("", "m", "Mi", "Gi", "Ti")
+          .collect(Collectors.toMap(unit -> unit, unit -> parseAnyForm("1" + unit).orElseThrow()));
+
+  private static final int LONG_DIGITS = 18;
 
   private Quantity() {}
 
@@ -31,6 +41,18 @@ public final class Quantity {
   }
 
   public static Optional<BigDecimal> parse(String text) {
+    int digits = 0;
+    while (digits < text.length() && text.charAt(digits) >= '0' && text.charAt(digits) <= '9') {
+      digits++;
+    }
+    BigDecimal unit =
+        digits == 0 || digits > LONG_DIGITS ? null : COMMON_UNITS.get(text.substring(digits));
+    return unit == null
+        ? parseAnyForm(text)
+        : Optional.of(BigDecimal.valueOf(Long.parseLong(text, 0, digits, 10)).multiply(unit));
+  }
+
+  private static Optional<BigDecimal> parseAnyForm(String text) {
     Matcher form = FORM.matcher(text.strip());
     if (!form.matches()) {
       return Optional.empty();

@@ -21,6 +21,9 @@ public record Resources(SortedMap<String, BigDecimal> amounts) {
 
   /** Reads a map of quantities, and passes over entries that are none. */
   public static Resources of(Field list) {
+    if (list.isAbsent()) {
+      return NONE;
+    }
     SortedMap<String, BigDecimal> amounts = new TreeMap<>();
     list.entries()
         .forEach(
@@ -102,9 +105,11 @@ public record Resources(SortedMap<String, BigDecimal> amounts) {
   }
 
   public Resources only(Predicate<String> wanted) {
+    if (isEmpty()) {
+      return this;
+    }
     SortedMap<String, BigDecimal> kept = new TreeMap<>(amounts);
-    kept.keySet().removeIf(wanted.negate());
-    return new Resources(kept);
+    return kept.keySet().removeIf(wanted.negate()) ? new Resources(kept) : this;
   }
 
   public ObjectNode toJson() {

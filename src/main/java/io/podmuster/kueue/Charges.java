@@ -58,6 +58,9 @@ final class Charges {
   }
 
   private Resources transformed(Resources requests) {
+    if (settings.transformations().isEmpty()) {
+      return requests;
+    }
     SortedMap<String, BigDecimal> retained = new TreeMap<>(requests.amounts());
     SortedMap<String, BigDecimal> generated = new TreeMap<>();
     for (KueueResources.Transformation each : settings.transformations()) {

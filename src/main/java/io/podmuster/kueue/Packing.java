@@ -110,9 +110,9 @@ public final class Packing {
   }
 
   private Optional<String> exceeded(String flavor, Resources need) {
-    return scarcestFirst(need).stream()
-        .filter(resource -> !quotas.canHold(flavor, resource, need.get(resource)))
-        .findFirst();
+    Resources tooMuch =
+        need.only(resource -> !quotas.canHold(flavor, resource, need.get(resource)));
+    return tooMuch.isEmpty() ? Optional.empty() : Optional.of(scarcestFirst(tooMuch).get(0));
   }
 
   /** When several resources are short, the devices are what the user wants to hear of. */

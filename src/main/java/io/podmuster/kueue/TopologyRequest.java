@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  */
 public record TopologyRequest(boolean asked, List<String> levels, long sliceSize, Field sliceAt) {
   private static final String POD_SET = KueueKeys.PREFIX + "podset-";
+  private static final String CONSTRAINTS = POD_SET + "slice-required-topology-constraints";
   static final String GROUP_NAME = POD_SET + "group-name";
 
   public TopologyRequest {
@@ -23,7 +24,10 @@ public record TopologyRequest(boolean asked, List<String> levels, long sliceSize
   }
 
   public static TopologyRequest of(Field template) {
-    Field constraints = template.annotation(POD_SET + "slice-required-topology-constraints");
+    if (template.get("metadata", "annotations").isAbsent()) {
+      return new TopologyRequest(false, List.of(), 0, template.annotation(CONSTRAINTS));
+    }
+    Field constraints = template.annotation(CONSTRAINTS);
     Field layers = layers(constraints.text());
     List<String> levels =
         Stream.concat(

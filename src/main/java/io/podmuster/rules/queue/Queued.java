@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A workload's way into Kueue, followed once for all the rules. */
 final class Queued {
+  private record Found(Optional<Queued> queued) {}
+
   private final Subject subject;
   private final Field label;
   private final Lookup localQueue;
@@ -36,6 +38,10 @@ final class Queued {
    * evicts a workload is not judged either, or a rule set to deny would keep it running.
    */
   static Optional<Queued> of(Subject subject) {
+    return subject.derive(Found.class, each -> new Found(find(each))).queued();
+  }
+
+  private static Optional<Queued> find(Subject subject) {
     Workload workload = subject.workload();
     if (workload.podSets().isEmpty()
         || Demand.queueOf(workload).text().isEmpty()
@@ -49,7 +55,7 @@ final class Queued {
             .isPresent()) {
       return Optional.empty();
     }
-    return Optional.of(subject.derive(Queued.class, Queued::new));
+    return Optional.of(new Queued(subject));
   }
 
   Field label() {

@@ -11,6 +11,7 @@ import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.Workload;
 import io.podmuster.workload.trainer.TrainingRuntime;
+import java.util.Map;
 
 final class WrongType extends Rule {
   WrongType() {
@@ -44,19 +45,24 @@ final class WrongType extends Rule {
       return;
     }
     switch (type.form()) {
-      case LIST -> field.items().forEach(item -> walk(item, type.element(), report));
-      case MAP -> field.entries().values().forEach(value -> walk(value, type.element(), report));
-      case OBJECT ->
-          field
-              .node()
-              .fieldNames()
-              .forEachRemaining(
-                  name -> {
-                    FieldTypes.Type member = type.members().get(name);
-                    if (member != null) {
-                      walk(field.get(name), member, report);
-                    }
-                  });
+      case LIST -> {
+        for (int i = 0; i < field.node().size(); i++) {
+          walk(field.item(i), type.element(), report);
+        }
+      }
+      case MAP -> {
+        for (Map.Entry<String, JsonNode> entry : field.node().properties()) {
+          walk(field.key(entry.getKey()), type.element(), report);
+        }
+      }
+      case OBJECT -> {
+        for (Map.Entry<String, JsonNode> entry : field.node().properties()) {
+          FieldTypes.Type member = type.members().get(entry.getKey());
+          if (member != null) {
+            walk(field.get(entry.getKey()), member, report);
+          }
+        }
+      }
       default -> {}
     }
   }
