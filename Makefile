@@ -40,6 +40,14 @@ fuzz: test-programs ## Fuzz both webhooks and the manifest reader with Jazzer; T
 soak: test-programs ## Run two replicas through every fault under steady traffic, for about five minutes
 	@$(RUN) io.podmuster.e2e.soak.Soak
 
+# Not $(RUN): TLS in the load generator needs the optimising compiler.
+bench: test-programs ## Measure speed and memory against the targets; ROWS=, PODS=, PEER_URL= and PEER_PID=
+	@$(MVN) -q -f src/test/floor/pom.xml compiler:compile quarkus:build \
+	  -Dquarkus.version="$$(sed -n 's,.*<quarkus.version>\(.*\)<.*,\1,p' pom.xml)"
+	@java -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)" io.podmuster.bench.Bench \
+	  $(if $(ROWS),--rows $(ROWS)) $(if $(PODS),--pods $(PODS)) \
+	  $(if $(PEER_URL),--peer-url $(PEER_URL)) $(if $(PEER_PID),--peer-pid $(PEER_PID))
+
 test-programs:
 	@$(BUILD)
 	@$(MVN) -q test-compile org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath -Dmdep.outputFile=target/test-classpath
