@@ -8,20 +8,22 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Proxy;
-import java.net.URI;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
-import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 import org.jboss.logging.Logger;
 
@@ -40,7 +42,8 @@ final class WarmUp {
   /** A burst opens new connections, so the handshake needs practice too. */
   private static final int REVIEWS_PER_CONNECTION = 200;
 
-  private record Sample(String path, @SuppressWarnings("ArrayRecordComponent") byte[] body) {}
+  private static final int TIMEOUT_MILLIS = 10_000;
+  private static final String LENGTH = "Content-Length:";
 
   /** Known to this process alone, since it stands in for a client certificate. */
   private final String token = UUID.randomUUID().toString();
@@ -72,7 +75,7 @@ final class WarmUp {
 
   private void run(Duration limit) {
     try {
-      List<Sample> samples = samples();
+      List<byte[]> samples = samples();
       while (!features.tls().identity().isValid()) {
         Thread.sleep(20);
       }
@@ -89,55 +92,78 @@ final class WarmUp {
     }
   }
 
-  private int sendOverOneConnection(List<Sample> samples, long end)
+  /**
+   * On a plain socket, so that the compiler spends its time on the server and not on an HTTP
+   * client.
+   */
+  private int sendOverOneConnection(List<byte[]> samples, long end)
       throws IOException, GeneralSecurityException {
     ServeOptions options = Server.launch().options();
     InetAddress bound = InetAddress.getByName(options.bind());
-    String host =
-        (bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound).getHostAddress();
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(null, new TrustManager[] {features.tls().identity().trustInItself()}, null);
-    SSLSocketFactory sockets = context.getSocketFactory();
-    int sent = 0;
-    while (sent < REVIEWS_PER_CONNECTION && System.nanoTime() - end < 0) {
-      Sample sample = samples.get(sent++ % samples.size());
-      HttpsURLConnection call =
-          (HttpsURLConnection)
-              URI.create(
-                      "https://"
-                          + (host.contains(":") ? "[" + host + "]" : host)
-                          + ":"
-                          + options.port()
-                          + sample.path())
-                  .toURL()
-                  .openConnection(Proxy.NO_PROXY);
-      call.setSSLSocketFactory(sockets);
-      // The trust manager has already made sure that this is our own certificate.
-      call.setHostnameVerifier((name, session) -> name.contains(host));
-      call.setConnectTimeout(10_000);
-      call.setReadTimeout(10_000);
-      call.setDoOutput(true);
-      call.setRequestProperty("Content-Type", "application/json");
-      call.setRequestProperty(HEADER, token);
-      call.getOutputStream().write(sample.body());
-      try (InputStream answer = call.getInputStream()) {
-        answer.readAllBytes();
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+      socket.setTcpNoDelay(true);
+      socket.setSoTimeout(TIMEOUT_MILLIS);
+      socket.connect(
+          new InetSocketAddress(
+              bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound, options.port()),
+          TIMEOUT_MILLIS);
+      try (Socket secure =
+          context.getSocketFactory().createSocket(socket, null, options.port(), true)) {
+        BufferedReader answers =
+            new BufferedReader(
+                new InputStreamReader(secure.getInputStream(), StandardCharsets.ISO_8859_1));
+        int sent = 0;
+        while (sent < REVIEWS_PER_CONNECTION && System.nanoTime() - end < 0) {
+          secure.getOutputStream().write(samples.get(sent++ % samples.size()));
+          skipAnswer(answers);
+        }
+        return sent;
       }
     }
-    return sent;
+  }
+
+  private static void skipAnswer(BufferedReader answers) throws IOException {
+    String status = answers.readLine();
+    if (status == null || !status.startsWith("HTTP/1.1 200")) {
+      throw new IOException("a review was answered with " + status);
+    }
+    long length = 0;
+    for (String header = answers.readLine();
+        header != null && !header.isEmpty();
+        header = answers.readLine()) {
+      if (header.regionMatches(true, 0, LENGTH, 0, LENGTH.length())) {
+        length = Long.parseLong(header.substring(LENGTH.length()).strip());
+      }
+    }
+    if (answers.skip(length) < length) {
+      throw new IOException("an answer ended early");
+    }
+  }
+
+  private byte[] request(String path, byte[] review) {
+    return String.join(
+            "\r\n",
+            "POST " + path + "?timeout=5s HTTP/1.1",
+            "Host: localhost",
+            "Content-Type: application/json",
+            HEADER + ": " + token,
+            LENGTH + " " + review.length,
+            "",
+            new String(review, StandardCharsets.ISO_8859_1))
+        .getBytes(StandardCharsets.ISO_8859_1);
   }
 
   /** Mostly pods, as in a real burst. */
-  private static List<Sample> samples() throws IOException {
-    List<Sample> samples = new ArrayList<>();
+  private List<byte[]> samples() throws IOException {
+    List<byte[]> samples = new ArrayList<>();
     try (InputStream file = WarmUp.class.getResourceAsStream("/warm-up.yaml")) {
       for (JsonNode object : new YAMLMapper().readTree(file)) {
         byte[] review = ReviewWriter.requestToCreate(object, "podmuster-warm-up");
         boolean isPod = Kinds.POD.describes(Field.of(object));
         samples.addAll(
-            Collections.nCopies(
-                isPod ? 4 : 1,
-                new Sample(isPod ? "/mutate?timeout=5s" : "/validate?timeout=5s", review)));
+            Collections.nCopies(isPod ? 4 : 1, request(isPod ? "/mutate" : "/validate", review)));
       }
     }
     return samples;

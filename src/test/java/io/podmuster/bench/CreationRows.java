@@ -2,7 +2,6 @@ package io.podmuster.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.harness.Api;
-import io.podmuster.e2e.harness.Installation;
 import io.podmuster.e2e.harness.Replica;
 import io.podmuster.kube.Kinds;
 import java.util.ArrayList;
@@ -30,7 +29,7 @@ final class CreationRows {
     site.routeTo(replica);
     Usage podmuster = new Usage(replica.process().pid());
     Api mutated = site.namespace("mutated");
-    Api spared = site.namespace(Installation.NAMESPACE);
+    Api spared = site.namespace("kube-system");
     JsonNode mutatedSet = site.createSet(mutated, "serve", PODS);
     JsonNode sparedSet = site.createSet(spared, "serve", PODS);
     site.createHeldPods(mutated, PODS, i -> Samples.member(mutatedSet, i));

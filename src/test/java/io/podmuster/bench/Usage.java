@@ -15,12 +15,20 @@ record Usage(long pid) {
         / 1e9;
   }
 
+  double residentMegabytes() {
+    return megabytes("VmRSS:");
+  }
+
   /** The most that it has ever held resident. */
   double peakMegabytes() {
+    return megabytes("VmHWM:");
+  }
+
+  private double megabytes(String key) {
     String line =
         Scratch.read(Path.of("/proc", Long.toString(pid), "status"))
             .lines()
-            .filter(each -> each.startsWith("VmHWM:"))
+            .filter(each -> each.startsWith(key))
             .findFirst()
             .orElseThrow();
     return Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6;
