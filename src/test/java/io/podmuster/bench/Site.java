@@ -134,11 +134,13 @@ final class Site {
   Timings create(
       Api api, Kind kind, int count, IntFunction<JsonNode> objects, Predicate<String> expected) {
     String path = api.path(kind, "").replaceFirst("/$", "");
+    // Pods that a controller makes are mutated, and not validated one by one.
+    String headers =
+        headers(testbed.access().token(), "application/json")
+            + "\r\nImpersonate-User: system:kube-controller-manager\r\nImpersonate-Group: system:masters";
     return load()
         .send(
-            count,
-            i -> request("POST", path, "application/json", objects.apply(i).toString()),
-            expected);
+            count, i -> Load.request("POST", path, headers, objects.apply(i).toString()), expected);
   }
 
   Timings createHeldPods(Api api, int count, IntFunction<JsonNode> pods) {
@@ -146,16 +148,17 @@ final class Site {
   }
 
   /**
-   * The plain client: the same strategic merge patch that Podmuster sends. No gate may be left
+   * The plain client: the patch that Podmuster sends, under its account. No gate may be left
    * afterwards.
    */
   Timings liftLastGate(Api api, int count, IntFunction<String> names, String gate) {
     String patch =
         "{\"spec\":{\"schedulingGates\":[{\"name\":\"" + gate + "\",\"$patch\":\"delete\"}]}}";
+    String headers = headers(system.token("podmuster"), Api.STRATEGIC_PATCH);
     return load()
         .send(
             count,
-            i -> request("PATCH", api.path(Kinds.POD, names.apply(i)), Api.STRATEGIC_PATCH, patch),
+            i -> Load.request("PATCH", api.path(Kinds.POD, names.apply(i)), headers, patch),
             pod -> !pod.contains("\"schedulingGates\""));
   }
 
@@ -244,11 +247,7 @@ final class Site {
     return new Load(URI.create(testbed.access().url()), CONNECTIONS);
   }
 
-  private byte[] request(String method, String path, String type, String body) {
-    return Load.request(
-        method,
-        path,
-        "Authorization: Bearer " + testbed.access().token() + "\r\nContent-Type: " + type,
-        body);
+  private static String headers(String token, String type) {
+    return "Authorization: Bearer " + token + "\r\nContent-Type: " + type;
   }
 }
