@@ -77,16 +77,29 @@ public record PlainGroup(Field pod, String name, List<Field> others) {
       return List.of(new Demand.Part(CoreAdapters.MAIN, pod, hasFastAdmission() ? total : 1));
     }
     Map<Object, Demand.Part> roles = new LinkedHashMap<>();
-    Stream.concat(Stream.of(pod), others.stream())
-        .forEach(
-            member ->
-                roles.merge(
-                    role(member),
-                    new Demand.Part(Meta.name(member), member, 1, roles.isEmpty()),
-                    (first, next) ->
-                        new Demand.Part(
-                            first.role(), first.template(), first.count() + 1, first.own())));
+    List<Field> members = Stream.concat(Stream.of(pod), others.stream()).toList();
+    // Members mostly come in runs of equal ones, and comparing is much cheaper than working out a
+    // role.
+    int end;
+    for (int start = 0; start < members.size(); start = end) {
+      Field member = members.get(start);
+      end = start + 1;
+      while (end < members.size() && areAlike(member, members.get(end))) {
+        end++;
+      }
+      roles.merge(
+          role(member),
+          new Demand.Part(Meta.name(member), member, end - start, roles.isEmpty()),
+          (first, next) ->
+              new Demand.Part(
+                  first.role(), first.template(), first.count() + next.count(), first.own()));
+    }
     return List.copyOf(roles.values());
+  }
+
+  private static boolean areAlike(Field one, Field other) {
+    return one.annotation(ROLE_HASH).text().equals(other.annotation(ROLE_HASH).text())
+        && one.get("spec").node().equals(other.get("spec").node());
   }
 
   private static Object role(Field member) {
