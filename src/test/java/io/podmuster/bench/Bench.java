@@ -19,8 +19,9 @@ import picocli.CommandLine.Option;
 public final class Bench implements Runnable {
   enum Rows {
     CHECK,
-    FIRST,
     REVIEWS,
+    /** After the reviews, which warm up the load generator. */
+    FIRST,
     LATENCY,
     CREATE,
     RELEASE

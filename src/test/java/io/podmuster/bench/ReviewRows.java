@@ -6,6 +6,7 @@ import io.podmuster.e2e.harness.Replica;
 import io.podmuster.e2e.harness.Scratch;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -15,8 +16,11 @@ import java.util.stream.Stream;
 
 /** What a review costs, beside a bare Quarkus handler and a peer. */
 final class ReviewRows {
-  private static final int WARM_UP = 100_000;
-  private static final int ROUNDS = 5;
+  /** These come first, and compile the HTTP stack for the others too. */
+  private static final int MUTATION_ROUNDS = 20;
+
+  private static final int VALIDATION_ROUNDS = 10;
+  private static final int PEER_ROUNDS = 4;
   private static final int ROUND = 15_000;
 
   private final Site site;
@@ -27,8 +31,7 @@ final class ReviewRows {
   }
 
   void first() {
-    // The first process only warms up the load generator.
-    Webhook.of(site.start(), "/mutate").send(pod, 20_000, 4);
+
     Timings first = Webhook.of(site.start(), "/mutate").send(pod, 1000, 4);
     Table.atMost(
         "First 1,000 reviews after /readyz, p99",
@@ -51,14 +54,15 @@ final class ReviewRows {
         String what =
             "Validating a " + object.path("kind").asText() + ", CPU beside the bare handler";
         String review = Samples.review(object);
-        List<Webhook.Cost> costs = inTurn(review, Webhook.of(replica, "/validate"), floor);
+        List<Webhook.Cost> costs =
+            inTurn(VALIDATION_ROUNDS, review, Webhook.of(replica, "/validate"), floor);
         compare(what, 3, review, costs.get(0), costs.get(1));
       }
     }
   }
 
   private void mutation(Webhook podmuster, Webhook floor, Optional<Webhook> peer) {
-    List<Webhook.Cost> costs = inTurn(pod, podmuster, floor);
+    List<Webhook.Cost> costs = inTurn(MUTATION_ROUNDS, pod, podmuster, floor);
     compare("Pod mutation, CPU beside the bare handler", 1.5, pod, costs.get(0), costs.get(1));
     String what = "Pod mutation, CPU beside the peer";
     if (peer.isEmpty()) {
@@ -66,7 +70,8 @@ final class ReviewRows {
       return;
     }
     Webhook.Cost theirs =
-        median(Stream.generate(() -> peer.get().measure(pod, ROUND / 5)).limit(ROUNDS).toList());
+        cheapest(
+            Stream.generate(() -> peer.get().measure(pod, ROUND / 5)).limit(PEER_ROUNDS).toList());
     double times = theirs.cpuMicros() / costs.get(0).cpuMicros();
     Table.row(
         what,
@@ -88,25 +93,25 @@ final class ReviewRows {
         Table.text("%s against %s; %,d bytes", ours, floor, review.length()));
   }
 
-  /** Each one's median round. They take turns, so that a disturbance falls on all alike. */
-  private static List<Webhook.Cost> inTurn(String review, Webhook... webhooks) {
+  /**
+   * Each one's cheapest round, since compiling and noise only add. They take turns, so that a
+   * disturbance falls on all alike.
+   */
+  private static List<Webhook.Cost> inTurn(int count, String review, Webhook... webhooks) {
     Map<Webhook, List<Webhook.Cost>> rounds = new HashMap<>();
-    Stream.of(webhooks).forEach(webhook -> webhook.measure(review, WARM_UP));
-    for (int round = 0; round < ROUNDS; round++) {
+
+    for (int round = 0; round < count; round++) {
       for (Webhook webhook : webhooks) {
         rounds
             .computeIfAbsent(webhook, unused -> new ArrayList<>())
             .add(webhook.measure(review, ROUND));
       }
     }
-    return Stream.of(webhooks).map(rounds::get).map(ReviewRows::median).toList();
+    return Stream.of(webhooks).map(rounds::get).map(ReviewRows::cheapest).toList();
   }
 
-  private static Webhook.Cost median(List<Webhook.Cost> rounds) {
-    return rounds.stream()
-        .sorted(Comparator.comparingDouble(Webhook.Cost::cpuMicros))
-        .toList()
-        .get(rounds.size() / 2);
+  private static Webhook.Cost cheapest(List<Webhook.Cost> rounds) {
+    return Collections.min(rounds, Comparator.comparingDouble(Webhook.Cost::cpuMicros));
   }
 
   /** With Podmuster's collector, and no limit that could slow it down. */

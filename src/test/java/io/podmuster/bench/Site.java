@@ -148,13 +148,13 @@ final class Site {
   }
 
   /**
-   * The plain client: the patch that Podmuster sends, under its account. No gate may be left
+   * The plain client: the patch that Podmuster sends, as the administrator. No gate may be left
    * afterwards.
    */
   Timings liftLastGate(Api api, int count, IntFunction<String> names, String gate) {
     String patch =
         "{\"spec\":{\"schedulingGates\":[{\"name\":\"" + gate + "\",\"$patch\":\"delete\"}]}}";
-    String headers = headers(system.token("podmuster"), Api.STRATEGIC_PATCH);
+    String headers = headers(testbed.access().token(), Api.STRATEGIC_PATCH);
     return load()
         .send(
             count,
