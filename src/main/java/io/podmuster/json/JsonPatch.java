@@ -94,14 +94,6 @@ public final class JsonPatch {
     }
   }
 
-  public void remove(FieldPath list, int index) {
-    if (!(read(list) instanceof ArrayNode array) || index >= array.size()) {
-      throw new WrongTypeException(list, "a list");
-    }
-    array.remove(index);
-    operations.addObject().put("op", "remove").put("path", list.pointer() + "/" + index);
-  }
-
   private JsonNode read(FieldPath path) {
     JsonNode node = document;
     for (Object step : path.segments()) {

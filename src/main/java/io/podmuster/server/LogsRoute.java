@@ -1,7 +1,5 @@
 package io.podmuster.server;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.json.Json;
 import io.podmuster.offload.LogRelay;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
@@ -56,18 +54,10 @@ final class LogsRoute {
     /** As a Kubernetes Status, which clients of the API server's proxy know how to show. */
     @Override
     public void refuse(int status, String message) {
-      ObjectNode body =
-          Json.object()
-              .put("apiVersion", "v1")
-              .put("kind", "Status")
-              .put("status", "Failure")
-              .put("code", status)
-              .put("message", message);
-
       response
           .setStatusCode(status)
           .putHeader("Content-Type", "application/json")
-          .end(body.toString());
+          .end(Buffer.buffer(Answer.failure(status, message).body()));
     }
 
     @Override
