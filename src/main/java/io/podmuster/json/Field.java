@@ -56,6 +56,10 @@ public final class Field {
     return child(member(field), field, path.field(field));
   }
 
+  public Field get(String first, String second) {
+    return get(first).get(second);
+  }
+
   public Field get(String first, String... rest) {
     Field field = get(first);
     for (String next : rest) {
@@ -73,11 +77,9 @@ public final class Field {
     return child(node.path(index), index, path.index(index));
   }
 
-  /**
-   * The hottest call of all. The type test lets the compiler inline what would be a virtual call.
-   */
+  /** The type test lets the compiler inline what would be a virtual call. */
   private JsonNode member(String name) {
-    JsonNode value = node instanceof ObjectNode object ? object.get(name) : null;
+    JsonNode value = node instanceof CompactObject object ? object.get(name) : node.get(name);
     return value == null ? MissingNode.getInstance() : value;
   }
 
@@ -102,8 +104,11 @@ public final class Field {
     if (!(node instanceof ObjectNode) || node.isEmpty()) {
       return Map.of();
     }
-    Map<String, Field> entries = new LinkedHashMap<>();
-    node.fieldNames().forEachRemaining(name -> entries.put(name, key(name)));
+    Map<String, Field> entries = new LinkedHashMap<>(2 * node.size());
+    for (Map.Entry<String, JsonNode> entry : node.properties()) {
+      entries.put(
+          entry.getKey(), child(entry.getValue(), entry.getKey(), path.key(entry.getKey())));
+    }
     return entries;
   }
 

@@ -3,7 +3,6 @@ package io.podmuster.json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,11 +12,11 @@ public final class Json {
   private Json() {}
 
   public static ObjectNode object() {
-    return JsonNodeFactory.instance.objectNode();
+    return new CompactObject();
   }
 
   public static ArrayNode array() {
-    return JsonNodeFactory.instance.arrayNode();
+    return new ArrayNode(CompactObject.NODES);
   }
 
   public static ObjectMapper mapper() {
@@ -43,6 +42,6 @@ public final class Json {
 
   /** A mapper costs a tenth of a second to make, which a command that only builds trees saves. */
   private static final class Holder {
-    static final ObjectMapper MAPPER = new ObjectMapper();
+    static final ObjectMapper MAPPER = new ObjectMapper().setNodeFactory(CompactObject.NODES);
   }
 }
