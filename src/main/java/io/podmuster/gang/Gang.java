@@ -2,6 +2,7 @@ package io.podmuster.gang;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Resources;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.StartOrder;
@@ -37,29 +38,30 @@ public record Gang(String role, List<Part> parts) {
   }
 
   public long size() {
-    return parts.stream().mapToLong(Part::pods).sum();
+    return Lists.sum(parts, Part::pods);
   }
 
   /** The most that a minimum can be: the pods that exist before any member is scheduled. */
   public long firstWave() {
-    return parts.stream().mapToLong(Part::firstWave).sum();
+    return Lists.sum(parts, Part::firstWave);
   }
 
   /** The start order that makes the first wave smaller than the group, if one does. */
   public Optional<StartOrder> cutShortBy() {
-    return parts.stream()
-        .filter(part -> part.firstWave() < part.pods())
-        .flatMap(part -> part.podSet().order().stream())
-        .findFirst();
+    return Lists.first(
+            parts, part -> part.firstWave() < part.pods() && part.podSet().order().isPresent())
+        .flatMap(part -> part.podSet().order());
   }
 
   /** The first {@code min-count} annotation on the group's templates; absent if there is none. */
   public Field minCount() {
-    return parts.stream()
-        .map(part -> part.podSet().template().annotation(Keys.MIN_COUNT))
-        .filter(Field::isPresent)
-        .findFirst()
-        .orElse(Field.ABSENT);
+    for (Part part : parts) {
+      Field stated = part.podSet().template().annotation(Keys.MIN_COUNT);
+      if (stated.isPresent()) {
+        return stated;
+      }
+    }
+    return Field.ABSENT;
   }
 
   /**
@@ -68,7 +70,7 @@ public record Gang(String role, List<Part> parts) {
    */
   public long minimum() {
     long asked = minCount().numberInText().orElse(0);
-    long wanted = asked >= 1 ? asked : parts.stream().mapToLong(Part::needed).sum();
+    long wanted = asked >= 1 ? asked : Lists.sum(parts, Part::needed);
     return Math.max(1, Math.min(wanted, Math.min(firstWave(), Integer.MAX_VALUE)));
   }
 
@@ -100,6 +102,6 @@ public record Gang(String role, List<Part> parts) {
         totals.put(name, total);
       }
     }
-    return new Resources(totals);
+    return Resources.copyOf(totals);
   }
 }

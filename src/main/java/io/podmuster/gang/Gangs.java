@@ -3,6 +3,7 @@ package io.podmuster.gang;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.workload.Count;
 import io.podmuster.workload.KubeflowAdapters;
 import io.podmuster.workload.PodSet;
@@ -27,9 +28,7 @@ public final class Gangs {
    */
   public static List<Gang> at(Level level, Workload workload) {
     List<PodSet> sets =
-        workload.members().stream()
-            .filter(set -> Level.of(set.template()).orElse(null) == level)
-            .toList();
+        Lists.filter(workload.members(), set -> Level.of(set.template()).orElse(null) == level);
     if (level == Level.EXISTING || sets.isEmpty()) {
       return List.of();
     }
@@ -105,6 +104,9 @@ public final class Gangs {
       for (String role : set.order().map(StartOrder::after).orElse(Set.of())) {
         dependants.computeIfAbsent(role, unused -> new ArrayList<>()).add(set.role());
       }
+    }
+    if (dependants.isEmpty()) {
+      return Set.of();
     }
     Deque<String> open = new ArrayDeque<>();
     sets.stream().filter(set -> set.count().value() > 0).forEach(set -> open.add(set.role()));

@@ -8,9 +8,8 @@ public final class Conditions {
 
   /** The condition of a type; absent if the object has none. */
   public static Field of(Field object, String type) {
-    return object.get("status", "conditions").items().stream()
-        .filter(condition -> condition.get("type").is(type))
-        .findFirst()
+    return Lists.first(
+            object.get("status", "conditions").items(), condition -> condition.get("type").is(type))
         .orElse(Field.ABSENT);
   }
 

@@ -13,11 +13,11 @@ public final class Placement {
 
   /** The first taint that keeps a pod with these tolerations away, as {@code key=value:effect}. */
   public static Optional<String> untolerated(List<Field> taints, List<Field> tolerations) {
-    return taints.stream()
-        .filter(
-            taint -> taint.get("effect").is("NoSchedule") || taint.get("effect").is("NoExecute"))
-        .filter(taint -> tolerations.stream().noneMatch(toleration -> tolerates(toleration, taint)))
-        .findFirst()
+    return Lists.first(
+            taints,
+            taint ->
+                (taint.get("effect").is("NoSchedule") || taint.get("effect").is("NoExecute"))
+                    && !Lists.any(tolerations, toleration -> tolerates(toleration, taint)))
         .map(Placement::describe);
   }
 

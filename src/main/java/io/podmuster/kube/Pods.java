@@ -1,7 +1,6 @@
 package io.podmuster.kube;
 
 import io.podmuster.json.Field;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Reads pods and pod templates, which both have {@code metadata} and {@code spec}. */
@@ -13,16 +12,13 @@ public final class Pods {
   /** The regular containers, then the init containers, sidecars among them. */
   public static List<Field> containers(Field pod) {
     Field spec = pod.get("spec");
-    List<Field> all = new ArrayList<>(spec.get("containers").items());
-    all.addAll(spec.get("initContainers").items());
-    return all;
+    return Lists.concat(spec.get("containers").items(), spec.get("initContainers").items());
   }
 
   /** A container's volume mounts, then its raw block devices. */
   public static List<Field> volumeUses(Field container) {
-    List<Field> all = new ArrayList<>(container.get("volumeMounts").items());
-    all.addAll(container.get("volumeDevices").items());
-    return all;
+    return Lists.concat(
+        container.get("volumeMounts").items(), container.get("volumeDevices").items());
   }
 
   public static String scheduler(Field pod) {

@@ -1,22 +1,37 @@
 package io.podmuster.kube;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import java.math.BigDecimal;
 import java.util.Collections;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Amounts of compute resources, by name. */
-public record Resources(SortedMap<String, BigDecimal> amounts) {
+public final class Resources {
   public static final Resources NONE = new Resources(new TreeMap<>());
 
-  public Resources {
-    amounts = Collections.unmodifiableSortedMap(new TreeMap<>(amounts));
+  /** Never changed, and shared with nobody. */
+  private final SortedMap<String, BigDecimal> amounts;
+
+  private Resources(SortedMap<String, BigDecimal> amounts) {
+    this.amounts = amounts;
+  }
+
+  public static Resources copyOf(Map<String, BigDecimal> amounts) {
+    return new Resources(new TreeMap<>(amounts));
+  }
+
+  public static Resources of(String name, long amount) {
+    return copyOf(Map.of(name, BigDecimal.valueOf(amount)));
   }
 
   /** Reads a map of quantities, and passes over entries that are none. */
@@ -24,10 +39,11 @@ public record Resources(SortedMap<String, BigDecimal> amounts) {
     if (list.isAbsent()) {
       return NONE;
     }
-    SortedMap<String, BigDecimal> amounts = new TreeMap<>();
-    list.entries()
-        .forEach(
-            (name, value) -> Quantity.of(value).ifPresent(amount -> amounts.put(name, amount)));
+    TreeMap<String, BigDecimal> amounts = new TreeMap<>();
+    for (Map.Entry<String, JsonNode> entry : list.node().properties()) {
+      Quantity.of(list.key(entry.getKey()))
+          .ifPresent(amount -> amounts.put(entry.getKey(), amount));
+    }
     return new Resources(amounts);
   }
 
@@ -73,6 +89,10 @@ public record Resources(SortedMap<String, BigDecimal> amounts) {
     return name.equals("cpu") || name.equals("memory") || name.startsWith("hugepages-");
   }
 
+  public SortedMap<String, BigDecimal> amounts() {
+    return Collections.unmodifiableSortedMap(amounts);
+  }
+
   public BigDecimal get(String name) {
     return amounts.getOrDefault(name, BigDecimal.ZERO);
   }
@@ -99,17 +119,24 @@ public record Resources(SortedMap<String, BigDecimal> amounts) {
   }
 
   public Resources times(long count) {
-    SortedMap<String, BigDecimal> scaled = new TreeMap<>(amounts);
-    scaled.replaceAll((name, amount) -> amount.multiply(BigDecimal.valueOf(count)));
-    return new Resources(scaled);
+    return count == 1 ? this : map((name, amount) -> amount.multiply(BigDecimal.valueOf(count)));
+  }
+
+  public Resources map(BiFunction<String, BigDecimal, BigDecimal> change) {
+    TreeMap<String, BigDecimal> changed = new TreeMap<>(amounts);
+    changed.replaceAll(change);
+    return new Resources(changed);
   }
 
   public Resources only(Predicate<String> wanted) {
-    if (isEmpty()) {
-      return this;
+    TreeMap<String, BigDecimal> kept = null;
+    for (String name : amounts.keySet()) {
+      if (!wanted.test(name)) {
+        kept = kept == null ? new TreeMap<>(amounts) : kept;
+        kept.remove(name);
+      }
     }
-    SortedMap<String, BigDecimal> kept = new TreeMap<>(amounts);
-    return kept.keySet().removeIf(wanted.negate()) ? new Resources(kept) : this;
+    return kept == null ? this : new Resources(kept);
   }
 
   public ObjectNode toJson() {
@@ -122,8 +149,23 @@ public record Resources(SortedMap<String, BigDecimal> amounts) {
     if (isEmpty() || other.isEmpty()) {
       return isEmpty() ? other : this;
     }
-    SortedMap<String, BigDecimal> merged = new TreeMap<>(amounts);
+    TreeMap<String, BigDecimal> merged = new TreeMap<>(amounts);
     other.amounts.forEach((name, amount) -> merged.merge(name, amount, both));
     return new Resources(merged);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Resources that && amounts.equals(that.amounts);
+  }
+
+  @Override
+  public int hashCode() {
+    return amounts.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return amounts.toString();
   }
 }

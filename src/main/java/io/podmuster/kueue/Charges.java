@@ -3,6 +3,7 @@ package io.podmuster.kueue;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Quantity;
 import io.podmuster.kube.Resources;
@@ -33,10 +34,7 @@ final class Charges {
         transformed(requests.only(name -> !settings.excludes(name)))
             .only(name -> !mayBeChargedAsDevices(name))
             .plus(devices(pod));
-    SortedMap<String, BigDecimal> whole = new TreeMap<>(charged.amounts());
-    whole.values().removeIf(amount -> amount.signum() <= 0);
-    whole.replaceAll(Charges::rounded);
-    return new Resources(whole);
+    return charged.only(name -> charged.get(name).signum() > 0).map(Charges::rounded);
   }
 
   /** Kueue counts in millicores and otherwise in whole units. */
@@ -78,20 +76,24 @@ final class Charges {
       }
     }
     generated.values().removeIf(amount -> amount.signum() <= 0);
-    return new Resources(retained).plus(new Resources(generated));
+    return Resources.copyOf(retained).plus(Resources.copyOf(generated));
   }
 
   /** An extended resource that a DeviceClass backs is charged under that class's mapping. */
   private boolean mayBeChargedAsDevices(String resource) {
     return resource.contains("/")
-        && cluster.list(Kinds.DEVICE_CLASS, "").orElse(List.of()).stream()
-            .filter(deviceClass -> deviceClass.get("spec", "extendedResourceName").is(resource))
-            .anyMatch(
-                deviceClass ->
-                    !settings.areGiven() || settings.mappingOf(Meta.name(deviceClass)).isPresent());
+        && Lists.any(
+            cluster.list(Kinds.DEVICE_CLASS, "").orElse(List.of()),
+            deviceClass ->
+                deviceClass.get("spec", "extendedResourceName").is(resource)
+                    && (!settings.areGiven()
+                        || settings.mappingOf(Meta.name(deviceClass)).isPresent()));
   }
 
   private Resources devices(Field pod) {
+    if (settings.deviceClassMappings().isEmpty()) {
+      return Resources.NONE;
+    }
     SortedMap<String, BigDecimal> counts = new TreeMap<>();
     for (DeviceRequest request : DeviceRequest.ofPod(pod, cluster, namespace)) {
       settings
@@ -102,6 +104,6 @@ final class Charges {
                   counts.merge(
                       mapping.name(), BigDecimal.valueOf(request.count()), BigDecimal::add));
     }
-    return new Resources(counts);
+    return Resources.copyOf(counts);
   }
 }

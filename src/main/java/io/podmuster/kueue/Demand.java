@@ -4,6 +4,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Lists;
 import io.podmuster.workload.CoreAdapters;
 import io.podmuster.workload.Count;
 import io.podmuster.workload.PodSet;
@@ -97,9 +98,10 @@ public record Demand(Field queue, String noun, List<Part> parts) {
   }
 
   private static List<Part> parts(Workload workload, ToLongFunction<PodSet> count) {
-    return workload.podSets().stream()
-        .map(set -> new Part(set.role(), set.template(), count.applyAsLong(set)))
-        .filter(part -> part.count() > 0)
-        .toList();
+    return Lists.filter(
+        Lists.map(
+            workload.podSets(),
+            set -> new Part(set.role(), set.template(), count.applyAsLong(set))),
+        part -> part.count() > 0);
   }
 }

@@ -2,9 +2,9 @@ package io.podmuster.kueue;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Resources;
 import io.podmuster.settings.KueueResources;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -13,8 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.BooleanSupplier;
 
 /** What keeps a demand out of a ClusterQueue even when the cluster is empty. */
 public record Fit(
@@ -40,11 +39,11 @@ public record Fit(
       String namespace,
       KueueResources settings) {
     Charges charges = new Charges(cluster, namespace, settings);
+    List<Demand.Part> parts = demand.parts();
     List<Charged> sets =
-        demand.parts().stream()
-            .limit(MOST_POD_SETS)
-            .map(part -> new Charged(part, charges.ofPod(part.template()).times(part.count())))
-            .toList();
+        Lists.map(
+            parts.subList(0, Math.min(parts.size(), MOST_POD_SETS)),
+            part -> new Charged(part, charges.ofPod(part.template()).times(part.count())));
     Flavors flavors = new Flavors(clusterQueue, cluster);
     QuotaTree quotas = new QuotaTree(clusterQueue, cluster);
     List<Flavorless> flavorless = new ArrayList<>();
@@ -52,13 +51,12 @@ public record Fit(
     Set<String> covered = new HashSet<>();
     for (Field group : clusterQueue.get("spec", "resourceGroups").items()) {
       Set<String> resources =
-          group.get("coveredResources").items().stream()
-              .map(Field::text)
-              .collect(Collectors.toSet());
+          new HashSet<>(Lists.map(group.get("coveredResources").items(), Field::text));
+      List<String> offered = Flavors.namesIn(group);
       covered.addAll(resources);
       List<Packing.Item> items = new ArrayList<>();
       for (List<Charged> joined : joined(sets)) {
-        item(joined, Flavors.namesIn(group), resources, flavors, flavorless).ifPresent(items::add);
+        item(joined, offered, resources, flavors, flavorless).ifPresent(items::add);
       }
       Packing.shortfall(items, quotas).ifPresent(shortfalls::add);
     }
@@ -67,13 +65,15 @@ public record Fit(
   }
 
   private static List<Uncovered> uncovered(List<Charged> sets, Set<String> covered) {
-    return sets.stream()
-        .flatMap(
-            set ->
-                set.total().amounts().keySet().stream()
-                    .filter(resource -> !covered.contains(resource))
-                    .map(resource -> new Uncovered(set.part(), resource)))
-        .toList();
+    List<Uncovered> uncovered = new ArrayList<>();
+    for (Charged set : sets) {
+      for (String resource : set.total().amounts().keySet()) {
+        if (!covered.contains(resource)) {
+          uncovered.add(new Uncovered(set.part(), resource));
+        }
+      }
+    }
+    return uncovered;
   }
 
   /** Pod sets with the same group name share their flavors. */
@@ -95,17 +95,11 @@ public record Fit(
       Set<String> resources,
       Flavors flavors,
       List<Flavorless> flavorless) {
-    Resources need =
-        joined.stream()
-            .map(
-                set ->
-                    set.total()
-                        .plus(
-                            new Resources(
-                                new TreeMap<>(
-                                    Map.of(PODS, BigDecimal.valueOf(set.part().count()))))))
-            .reduce(Resources.NONE, Resources::plus)
-            .only(resources::contains);
+    Resources total = Resources.of(PODS, Lists.sum(joined, set -> set.part().count()));
+    for (Charged set : joined) {
+      total = total.plus(set.total());
+    }
+    Resources need = total.only(resources::contains);
     if (need.isEmpty() || offered.isEmpty()) {
       return Optional.empty();
     }
@@ -116,7 +110,8 @@ public record Fit(
         continue;
       }
       Field template = set.part().template();
-      boolean occupiesNodes = !Resources.ofPod(template).only(resources::contains).isEmpty();
+      BooleanSupplier occupiesNodes =
+          () -> !Resources.ofPod(template).only(resources::contains).isEmpty();
       open.removeIf(
           flavor ->
               flavors.refusal(flavor, template, occupiesNodes).map(refusals::add).orElse(false));
@@ -125,8 +120,7 @@ public record Fit(
         return Optional.empty();
       }
     }
-    String role =
-        joined.stream().map(set -> set.part().role()).collect(Collectors.joining(" with "));
+    String role = String.join(" with ", Lists.map(joined, set -> set.part().role()));
     return Optional.of(new Packing.Item(role, need, open));
   }
 }

@@ -3,6 +3,7 @@ package io.podmuster.kueue;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Placement;
 import java.util.ArrayList;
@@ -11,12 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 
 /** Which of a ClusterQueue's flavors a pod set may take. One that cannot be read is open to all. */
 public final class Flavors {
   private final ClusterView cluster;
   private final Map<String, Lookup> byName = new LinkedHashMap<>();
-  private final boolean hasPlainFlavor;
 
   public Flavors(Field clusterQueue, ClusterView cluster) {
     this.cluster = cluster;
@@ -24,10 +25,12 @@ public final class Flavors {
       namesIn(group)
           .forEach(name -> byName.put(name, cluster.get(Kinds.RESOURCE_FLAVOR, "", name)));
     }
-    hasPlainFlavor =
-        byName.values().stream()
-            .flatMap(each -> each.found().stream())
-            .anyMatch(flavor -> topologyOf(flavor).isEmpty());
+  }
+
+  private boolean hasPlainFlavor() {
+    return byName.values().stream()
+        .flatMap(each -> each.found().stream())
+        .anyMatch(flavor -> topologyOf(flavor).isEmpty());
   }
 
   /**
@@ -39,9 +42,7 @@ public final class Flavors {
   public record Refusal(Field at, String because) {}
 
   static List<String> namesIn(Field resourceGroup) {
-    return resourceGroup.get("flavors").items().stream()
-        .map(flavor -> flavor.get("name").text())
-        .toList();
+    return Lists.map(resourceGroup.get("flavors").items(), flavor -> flavor.get("name").text());
   }
 
   /** The flavors and topologies that the queue needs and that do not exist, as "Kind name". */
@@ -62,7 +63,7 @@ public final class Flavors {
   /**
    * @param occupiesNodes whether the pod itself requests a resource of the flavor's group
    */
-  Optional<Refusal> refusal(String name, Field template, boolean occupiesNodes) {
+  Optional<Refusal> refusal(String name, Field template, BooleanSupplier occupiesNodes) {
     Field flavor = byName.getOrDefault(name, new Lookup.Absent()).found().orElse(null);
     if (flavor == null) {
       return Optional.empty();
@@ -96,16 +97,17 @@ public final class Flavors {
                                 template.get("metadata", "annotations"), name + " " + because)));
   }
 
-  private Optional<String> topologyRefusal(Field flavor, Field template, boolean occupiesNodes) {
+  private Optional<String> topologyRefusal(
+      Field flavor, Field template, BooleanSupplier occupiesNodes) {
     TopologyRequest request = TopologyRequest.of(template);
     String topology = topologyOf(flavor);
     if (topology.isEmpty()) {
-      return request.asked() && occupiesNodes
+      return request.asked() && occupiesNodes.getAsBoolean()
           ? Optional.of("has no topology, and the pod asks for one")
           : Optional.empty();
     }
     if (!request.asked()) {
-      return hasPlainFlavor
+      return hasPlainFlavor()
           ? Optional.of("is only for pods that ask for a topology")
           : Optional.empty();
     }

@@ -5,6 +5,7 @@ import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Resources;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A namespace's LimitRanges, summed up. Where they give several defaults, the least counts. */
@@ -42,13 +43,15 @@ public final class LimitRanges {
 
   /** The entries of a type, {@code Container} or {@code Pod}. */
   public List<Bounds> bounds(String type) {
-    return ranges.stream()
-        .flatMap(
-            range ->
-                range.get("spec", "limits").items().stream()
-                    .filter(item -> item.get("type").is(type))
-                    .map(item -> new Bounds(Meta.name(range), item)))
-        .toList();
+    List<Bounds> all = new ArrayList<>();
+    for (Field range : ranges) {
+      for (Field item : range.get("spec", "limits").items()) {
+        if (item.get("type").is(type)) {
+          all.add(new Bounds(Meta.name(range), item));
+        }
+      }
+    }
+    return all;
   }
 
   /** Kueue's releases differ on whether a limit or the default fills a missing request. */

@@ -1,5 +1,6 @@
 package io.podmuster.rules;
 
+import io.podmuster.kube.Lists;
 import java.util.List;
 
 /**
@@ -19,7 +20,11 @@ public record Judgement(List<Finding> findings, List<Exemption> exemptions) {
     this(findings, List.of());
   }
 
+  public boolean isClean() {
+    return findings.isEmpty() && exemptions.isEmpty();
+  }
+
   public boolean denies() {
-    return findings.stream().anyMatch(Finding::denies);
+    return Lists.any(findings, Finding::denies);
   }
 }

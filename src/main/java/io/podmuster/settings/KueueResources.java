@@ -71,7 +71,8 @@ public record KueueResources(
   }
 
   public boolean excludes(String resource) {
-    return excludeResourcePrefixes.stream().anyMatch(resource::startsWith);
+    return !excludeResourcePrefixes.isEmpty()
+        && excludeResourcePrefixes.stream().anyMatch(resource::startsWith);
   }
 
   public Optional<DeviceClassMapping> mappingOf(String deviceClass) {

@@ -5,6 +5,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -50,11 +51,11 @@ public record Workload(
 
   /** The pod sets that can belong to a gang. */
   public List<PodSet> members() {
-    return podSets.stream().filter(PodSet::member).toList();
+    return Lists.filter(podSets, PodSet::member);
   }
 
   public Optional<PodSet> podSet(String role) {
-    return podSets.stream().filter(set -> set.role().equals(role)).findFirst();
+    return Lists.first(podSets, set -> set.role().equals(role));
   }
 
   /** Each template once, even if two pod sets share it. */

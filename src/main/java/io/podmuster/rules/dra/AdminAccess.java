@@ -2,6 +2,7 @@ package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.workload.claims.DeviceRequest;
@@ -23,7 +24,7 @@ final class AdminAccess extends ClaimRule {
     String namespace = template.workload().namespace();
     for (PodClaim claim : claims.values()) {
       if (!claim.isShared()
-          && claim.requests().stream().anyMatch(DeviceRequest::hasAdminAccess)
+          && Lists.any(claim.requests(), DeviceRequest::hasAdminAccess)
           && template
               .subject()
               .lookup(Kinds.NAMESPACE, namespace)

@@ -57,7 +57,7 @@ final class DoubleGpus extends ClaimRule {
 
   private static void checkRenamed(Field container, List<PodClaim> gpus, Report report) {
     PodClaim added = gpus.get(0);
-    if (!added.entry().path().toString().startsWith("spec.trainer.")) {
+    if (gpus.size() == 1 || !added.entry().path().toString().startsWith("spec.trainer.")) {
       return;
     }
     gpus.stream()

@@ -2,6 +2,7 @@ package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Names;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
@@ -26,10 +27,7 @@ final class InvalidClaim extends TemplateRule {
     List<Field> claims = template.spec().get("resourceClaims").items();
     if (template.workload().is(Kinds.TRAIN_JOB)) {
       // Those have a rule of their own, which needs no runtime.
-      claims =
-          claims.stream()
-              .filter(claim -> !claim.path().toString().startsWith("spec.trainer."))
-              .toList();
+      claims = Lists.filter(claims, claim -> !claim.path().toString().startsWith("spec.trainer."));
     }
     for (Field claim : claims) {
       checkName(claim.get("name"), report);
@@ -54,7 +52,7 @@ final class InvalidClaim extends TemplateRule {
 
   private static void checkSource(Template template, Field claim, Report report) {
     String name = claim.get("name").text();
-    List<Field> sources = Values.setAmong(claim, SOURCES).stream().map(claim::get).toList();
+    List<Field> sources = Lists.map(Values.setAmong(claim, SOURCES), claim::get);
     if (sources.isEmpty() && template.isRuntime()) {
       report.addDoubtful(
           claim,

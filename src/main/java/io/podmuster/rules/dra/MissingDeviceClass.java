@@ -7,7 +7,9 @@ import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Template;
 import io.podmuster.workload.claims.PodClaim;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 
 final class MissingDeviceClass extends ClaimRule {
   MissingDeviceClass() {
@@ -20,20 +22,18 @@ final class MissingDeviceClass extends ClaimRule {
   void check(Template template, Map<String, PodClaim> claims, Report report) {
     Subject subject = template.subject();
     for (PodClaim claim : claims.values()) {
-      claim.requests().stream()
-          .flatMap(request -> request.deviceClasses().stream())
-          .distinct()
-          .filter(
-              name ->
-                  Names.isDnsSubdomain(name) && subject.lookup(Kinds.DEVICE_CLASS, name).isAbsent())
-          .forEach(
-              name ->
-                  report.add(
-                      claim.source(),
-                      "%s asks for DeviceClass \"%s\", which does not exist, so the pods are unschedulable."
-                          .formatted(claim.describe(), name),
-                      Hints.didYouMean(subject, name, Kinds.DEVICE_CLASS)
-                          + "Install the driver that brings the class, or ask for another."));
+      Set<String> classes = new LinkedHashSet<>();
+      claim.requests().forEach(request -> classes.addAll(request.deviceClasses()));
+      for (String name : classes) {
+        if (Names.isDnsSubdomain(name) && subject.lookup(Kinds.DEVICE_CLASS, name).isAbsent()) {
+          report.add(
+              claim.source(),
+              "%s asks for DeviceClass \"%s\", which does not exist, so the pods are unschedulable."
+                  .formatted(claim.describe(), name),
+              Hints.didYouMean(subject, name, Kinds.DEVICE_CLASS)
+                  + "Install the driver that brings the class, or ask for another.");
+        }
+      }
     }
   }
 }

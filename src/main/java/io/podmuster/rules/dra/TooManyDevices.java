@@ -1,5 +1,6 @@
 package io.podmuster.rules.dra;
 
+import io.podmuster.kube.Lists;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.workload.claims.DeviceRequest;
@@ -18,7 +19,7 @@ final class TooManyDevices extends ClaimRule {
   @Override
   void check(Template template, Map<String, PodClaim> claims, Report report) {
     for (PodClaim claim : claims.values()) {
-      long devices = claim.requests().stream().mapToLong(DeviceRequest::least).sum();
+      long devices = Lists.sum(claim.requests(), DeviceRequest::least);
       if (devices > MOST_DEVICES) {
         report.add(
             claim.source(),

@@ -16,11 +16,13 @@ import io.podmuster.workload.PodSet;
 import io.podmuster.workload.Workload;
 import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds every group that a workload asks for, and the minimum of each. */
@@ -42,11 +44,12 @@ final class GangReader {
     if (members.isEmpty()) {
       return gangs;
     }
-    members.stream()
-        .filter(member -> !member.isOffloaded())
-        .flatMap(member -> member.level().stream())
-        .distinct()
-        .forEach(this::readPodmuster);
+    Set<Level> levels = EnumSet.noneOf(Level.class);
+    for (Member member : members) {
+      if (!member.isOffloaded()) {
+        member.level().filter(levels::add).ifPresent(this::readPodmuster);
+      }
+    }
     readNamed();
     for (Member member : members) {
       for (Mechanism mechanism : member.mechanisms()) {

@@ -6,6 +6,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.workload.Workload;
@@ -62,7 +63,8 @@ final class KeyHomes {
     put(
         KUEUE,
         workload ->
-            both(maps(LABELS, workload.templates()), maps(ANNOTATIONS, workload.templates())),
+            Lists.concat(
+                maps(LABELS, workload.templates()), maps(ANNOTATIONS, workload.templates())),
         KueueKeys.POD_GROUP_NAME);
     onTemplates(KUEUE, LABELS, KueueKeys.POD_GROUP_POD_INDEX);
     onTemplates(
@@ -111,7 +113,7 @@ final class KeyHomes {
         "JobSet",
         workload ->
             workload.hasShape(Kinds.JOB_SET)
-                ? maps(ANNOTATIONS, both(List.of(workload.body()), jobTemplates(workload)))
+                ? maps(ANNOTATIONS, Lists.concat(List.of(workload.body()), jobTemplates(workload)))
                 : List.of(),
         "alpha.jobset.sigs.k8s.io/exclusive-topology");
     put(
@@ -132,7 +134,7 @@ final class KeyHomes {
 
   static List<Field> jobTemplates(Workload workload) {
     return workload.hasShape(Kinds.JOB_SET)
-        ? workload.podSets().stream().map(set -> set.source().get("template")).toList()
+        ? Lists.map(workload.podSets(), set -> set.source().get("template"))
         : List.of();
   }
 
@@ -148,7 +150,7 @@ final class KeyHomes {
       return List.of();
     }
     boolean onlyChild = workload.is(Kinds.CRON_JOB) || TrainingRuntime.isRuntime(workload.kind());
-    return both(
+    return Lists.concat(
         onlyChild ? List.of(workload.body()) : List.of(workload.object(), workload.body()),
         workload.is(Kinds.DEPLOYMENT) ? workload.templates() : jobTemplates(workload));
   }
@@ -167,9 +169,9 @@ final class KeyHomes {
       owners.add(workload.body());
     }
     if (madeByPodmuster) {
-      owners.addAll(both(List.of(workload.object()), jobTemplates(workload)));
+      owners.addAll(Lists.concat(List.of(workload.object()), jobTemplates(workload)));
     }
-    return maps(ANNOTATIONS, both(owners, workload.templates()));
+    return maps(ANNOTATIONS, Lists.concat(owners, workload.templates()));
   }
 
   private static List<Field> only(boolean applies, String map, Field... holders) {
@@ -177,11 +179,7 @@ final class KeyHomes {
   }
 
   private static List<Field> maps(String map, List<Field> holders) {
-    return holders.stream().map(holder -> holder.get("metadata", map)).toList();
-  }
-
-  private static List<Field> both(List<Field> first, List<Field> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
+    return Lists.map(holders, holder -> holder.get("metadata", map));
   }
 
   private static void onTemplates(String reader, String map, String... keys) {

@@ -3,6 +3,7 @@ package io.podmuster.rules.gang;
 import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Pods;
 import io.podmuster.settings.Settings;
 import io.podmuster.workload.PodSet;
@@ -48,8 +49,7 @@ record Member(
   }
 
   Optional<Mechanism> marker(GangSystem system) {
-    return mechanisms.stream()
-        .filter(each -> each.type() == Mechanism.Type.MARKER && each.isOf(system))
-        .findFirst();
+    return Lists.first(
+        mechanisms, each -> each.type() == Mechanism.Type.MARKER && each.isOf(system));
   }
 }

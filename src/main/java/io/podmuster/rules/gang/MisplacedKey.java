@@ -5,6 +5,7 @@ import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.gang.KeyHomes.Home;
@@ -49,12 +50,12 @@ final class MisplacedKey extends GangRule {
   /** One key's homes in one workload. */
   private record Places(Set<JsonNode> maps, Optional<Field> usual, boolean anyHasKey) {
     static Places of(String key, List<Field> maps) {
-      Set<JsonNode> nodes = Collections.newSetFromMap(new IdentityHashMap<>());
+      Set<JsonNode> nodes = Collections.newSetFromMap(new IdentityHashMap<>(maps.size()));
       maps.forEach(map -> nodes.add(map.node()));
       return new Places(
           nodes,
-          maps.stream().findFirst(),
-          maps.stream().anyMatch(map -> map.key(key).isPresent()));
+          maps.isEmpty() ? Optional.empty() : Optional.of(maps.get(0)),
+          Lists.any(maps, map -> map.key(key).isPresent()));
     }
   }
 

@@ -3,6 +3,7 @@ package io.podmuster.rules.gang;
 import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.rules.Subject;
 import io.podmuster.settings.LwsSettings;
@@ -25,9 +26,7 @@ final class Plan {
     this.subject = subject;
     this.partOfAnother = isPartOfAnother(workload);
     this.members =
-        workload.members().stream()
-            .map(set -> Member.of(set, workload, subject.settings()))
-            .toList();
+        Lists.map(workload.members(), set -> Member.of(set, workload, subject.settings()));
     this.gangs =
         partOfAnother || members.size() > MAX_POD_SETS
             ? List.of()
@@ -88,9 +87,7 @@ final class Plan {
   }
 
   List<StatedGang> gangs(StatedGang.Source source) {
-    return gangs.isEmpty()
-        ? gangs
-        : gangs.stream().filter(gang -> gang.source() == source).toList();
+    return Lists.filter(gangs, gang -> gang.source() == source);
   }
 
   /**

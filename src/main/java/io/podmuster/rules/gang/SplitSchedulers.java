@@ -1,5 +1,6 @@
 package io.podmuster.rules.gang;
 
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Pods;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.gang.StatedGang.Source;
@@ -23,13 +24,12 @@ final class SplitSchedulers extends GangRule {
     for (StatedGang gang : plan.gangs()) {
       // An operator that makes the group fills in the scheduler where a template names none.
       List<PodSet> sets =
-          gang.sets().stream()
-              .filter(
-                  set ->
-                      set.count().value() > 0
-                          && (gang.source() != Source.OPERATOR
-                              || set.spec().get("schedulerName").isPresent()))
-              .toList();
+          Lists.filter(
+              gang.sets(),
+              set ->
+                  set.count().value() > 0
+                      && (gang.source() != Source.OPERATOR
+                          || set.spec().get("schedulerName").isPresent()));
       for (PodSet set : sets) {
         String first = Pods.scheduler(sets.get(0).template());
         String own = Pods.scheduler(set.template());

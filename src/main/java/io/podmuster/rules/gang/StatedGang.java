@@ -2,6 +2,7 @@ package io.podmuster.rules.gang;
 
 import io.podmuster.gang.Gang;
 import io.podmuster.json.Field;
+import io.podmuster.kube.Lists;
 import io.podmuster.workload.PodSet;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,7 @@ record StatedGang(
   }
 
   List<PodSet> sets() {
-    return gang.parts().stream().map(Gang.Part::podSet).toList();
+    return Lists.map(gang.parts(), Gang.Part::podSet);
   }
 
   boolean isOf(GangSystem other) {
@@ -59,8 +60,7 @@ record StatedGang(
    * Whether pods can be counted against the minimum: some are made, and no placeholder stands in.
    */
   boolean isCountable() {
-    return !isOf(GangSystem.YUNIKORN)
-        && gang.parts().stream().anyMatch(part -> part.podSet().total() > 0);
+    return !isOf(GangSystem.YUNIKORN) && Lists.any(gang.parts(), part -> part.podSet().total() > 0);
   }
 
   /** What to call it at the start of a sentence. */

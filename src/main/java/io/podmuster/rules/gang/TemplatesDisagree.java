@@ -5,6 +5,7 @@ import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.PodSet;
@@ -23,11 +24,7 @@ final class TemplatesDisagree extends GangRule {
 
   @Override
   void check(Plan plan, Report report) {
-    Member first =
-        plan.members().stream()
-            .filter(member -> member.level().isPresent())
-            .findFirst()
-            .orElse(null);
+    Member first = Lists.first(plan.members(), member -> member.level().isPresent()).orElse(null);
     if (first == null || plan.members().size() == 1) {
       return;
     }

@@ -2,6 +2,7 @@ package io.podmuster.rules.gang;
 
 import io.podmuster.gang.GroupLink;
 import io.podmuster.json.Field;
+import io.podmuster.kube.Lists;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.PodSet;
@@ -50,8 +51,7 @@ final class VolcanoKeyIgnored extends GangRule {
             "Write a whole number in quotes, such as \"4\".");
       }
     }
-    plan.gangs().stream()
-        .filter(gang -> gang.isOf(GangSystem.VOLCANO) && gang.podGroup().isPresent())
+    Lists.filter(plan.gangs(), gang -> gang.isOf(GangSystem.VOLCANO) && gang.podGroup().isPresent())
         .forEach(gang -> checkQueue(gang, report));
   }
 

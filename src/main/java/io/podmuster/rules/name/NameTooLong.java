@@ -2,6 +2,7 @@ package io.podmuster.rules.name;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Names;
 import io.podmuster.rules.Doubt;
 import io.podmuster.rules.Report;
@@ -15,6 +16,7 @@ import io.podmuster.workload.KubeflowAdapters;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.Workload;
 import java.math.RoundingMode;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
@@ -56,12 +58,13 @@ final class NameTooLong extends Rule {
       length = Math.min(name.text().length() + GENERATED, Names.MAX_LABEL);
     }
     int actual = length;
-    Limit broken =
-        limits(workload).stream()
-            .filter(limit -> actual > 0 && actual > limit.most())
-            .min(Comparator.comparing((Limit limit) -> !limit.certain()).thenComparing(Limit::most))
-            .orElse(null);
-    if (broken != null) {
+    List<Limit> exceeded =
+        Lists.filter(limits(workload), limit -> actual > 0 && actual > limit.most());
+    if (!exceeded.isEmpty()) {
+      Limit broken =
+          Collections.min(
+              exceeded,
+              Comparator.comparing((Limit limit) -> !limit.certain()).thenComparing(Limit::most));
       Doubt.when(!broken.certain(), report)
           .add(
               name,
@@ -79,7 +82,7 @@ final class NameTooLong extends Rule {
       return leaderWorkerSet(workload);
     }
     if (workload.is(Kinds.JOB_SET) || workload.is(Kinds.TRAIN_JOB)) {
-      return workload.podSets().stream().map(NameTooLong::replicatedJob).toList();
+      return Lists.map(workload.podSets(), NameTooLong::replicatedJob);
     }
     if (workload.hasShape(Kinds.RAY_CLUSTER)) {
       int most = workload.is(Kinds.RAY_CLUSTER) ? RAY_CLUSTER : RAY_PARENT;

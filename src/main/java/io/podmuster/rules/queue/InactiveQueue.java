@@ -4,6 +4,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Conditions;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.kueue.Flavors;
@@ -12,7 +13,6 @@ import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 final class InactiveQueue extends KueueRule {
   InactiveQueue() {
@@ -73,11 +73,10 @@ final class InactiveQueue extends KueueRule {
   }
 
   private static List<String> admissionChecks(Field spec) {
-    return Stream.concat(
-            spec.get("admissionChecks").items().stream(),
-            spec.get("admissionChecksStrategy", "admissionChecks").items().stream()
-                .map(check -> check.get("name")))
-        .map(Field::text)
-        .toList();
+    return Lists.concat(
+        Lists.map(spec.get("admissionChecks").items(), Field::text),
+        Lists.map(
+            spec.get("admissionChecksStrategy", "admissionChecks").items(),
+            check -> check.get("name").text()));
   }
 }

@@ -4,6 +4,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
@@ -29,10 +30,9 @@ final class MissingPriorityClass extends KueueRule {
       return;
     }
     // Without the label, Kueue takes the first class that a template names.
-    workload.templates().stream()
-        .map(template -> template.get("spec", "priorityClassName"))
-        .filter(name -> !name.text().isEmpty())
-        .findFirst()
+    List<Field> classes =
+        Lists.map(workload.templates(), template -> template.get("spec", "priorityClassName"));
+    Lists.first(classes, name -> !name.text().isEmpty())
         .filter(name -> !name.text().startsWith("system-"))
         .ifPresent(name -> require(Kinds.PRIORITY_CLASS, name, subject, report));
   }

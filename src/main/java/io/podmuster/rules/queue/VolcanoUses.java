@@ -6,6 +6,7 @@ import io.podmuster.gang.GroupLink;
 import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Pods;
 import io.podmuster.kube.Resources;
@@ -56,7 +57,7 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
               workload.spec().get("queue"),
               () -> Resources.of(workload.spec().get("minResources"))));
     }
-    if (workload.podSets().stream().noneMatch(set -> isOnVolcano(subject, set))) {
+    if (!Lists.any(workload.podSets(), set -> isOnVolcano(subject, set))) {
       return List.of();
     }
     List<Use> uses = new ArrayList<>();

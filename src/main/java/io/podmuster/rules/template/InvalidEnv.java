@@ -55,6 +55,12 @@ final class InvalidEnv extends TemplateRule {
   }
 
   private static boolean isName(String name) {
-    return name.chars().allMatch(c -> c >= ' ' && c <= '~' && c != '=');
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
+      if (c < ' ' || c > '~' || c == '=') {
+        return false;
+      }
+    }
+    return true;
   }
 }

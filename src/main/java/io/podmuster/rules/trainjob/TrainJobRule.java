@@ -2,6 +2,7 @@ package io.podmuster.rules.trainjob;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
@@ -31,8 +32,7 @@ abstract class TrainJobRule extends Rule {
 
   /** The pod sets that the per-node fields of {@code spec.trainer} apply to. */
   static List<PodSet> nodeSets(Subject subject, TrainingRuntime runtime, TrainerRelease release) {
-    return subject.workload().podSets().stream()
-        .filter(set -> runtime.runsNodes(set.source(), release))
-        .toList();
+    return Lists.filter(
+        subject.workload().podSets(), set -> runtime.runsNodes(set.source(), release));
   }
 }

@@ -1,7 +1,9 @@
 package io.podmuster.workload.claims;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.Lists;
 import io.podmuster.workload.Count;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
@@ -22,11 +24,9 @@ public record DeviceRequest(String name, List<Field> alternatives) {
         alternatives.isEmpty() ? List.of(request.get("exactly").or(request)) : alternatives);
   }
 
+  /** One for each alternative. */
   public List<String> deviceClasses() {
-    return alternatives.stream()
-        .map(each -> each.get("deviceClassName").text())
-        .distinct()
-        .toList();
+    return Lists.map(alternatives, each -> each.get("deviceClassName").text());
   }
 
   public boolean hasAdminAccess() {
@@ -43,7 +43,7 @@ public record DeviceRequest(String name, List<Field> alternatives) {
 
   /** The fewest devices that can satisfy the request. */
   public long least() {
-    return alternatives.stream().mapToLong(each -> count(each).orElse(1)).min().orElse(0);
+    return Collections.min(Lists.map(alternatives, each -> count(each).orElse(1)));
   }
 
   private static OptionalLong count(Field exact) {
@@ -71,7 +71,8 @@ public record DeviceRequest(String name, List<Field> alternatives) {
    */
   public boolean isForGpus() {
     return !hasAdminAccess()
-        && deviceClasses().stream()
-            .allMatch(type -> Gpus.isNamedIn(type) || (Gpus.isNamedIn(name) && !isNetwork(type)));
+        && !Lists.any(
+            deviceClasses(),
+            type -> !Gpus.isNamedIn(type) && (!Gpus.isNamedIn(name) || isNetwork(type)));
   }
 }

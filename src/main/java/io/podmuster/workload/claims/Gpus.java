@@ -1,6 +1,7 @@
 package io.podmuster.workload.claims;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Quantity;
 import java.util.List;
 import java.util.Locale;
@@ -31,9 +32,9 @@ public final class Gpus {
   /** The GPU requests that one entry of a container's {@code resources.claims} gives it. */
   public static List<DeviceRequest> through(Field use, PodClaim claim) {
     String only = use.get("request").text();
-    return claim.requests().stream()
-        .filter(request -> (only.isEmpty() || only.equals(request.name())) && request.isForGpus())
-        .toList();
+    return Lists.filter(
+        claim.requests(),
+        request -> (only.isEmpty() || only.equals(request.name())) && request.isForGpus());
   }
 
   /** The sum of the requests; empty if only the allocation will tell. */

@@ -4,6 +4,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Names;
 import io.podmuster.workload.Workload;
@@ -16,8 +17,15 @@ import java.util.Map;
  *
  * @param source the field that names the ResourceClaim or ResourceClaimTemplate
  * @param lookup what is known of that object
+ * @param requests what the claim asks for; nothing if that object is not known
  */
-public record PodClaim(String name, Field entry, Field source, Kind kind, Lookup lookup) {
+public record PodClaim(
+    String name,
+    Field entry,
+    Field source,
+    Kind kind,
+    Lookup lookup,
+    List<DeviceRequest> requests) {
   /** A template's claims by name, leaving out the malformed ones. */
   public static Map<String, PodClaim> of(Workload workload, Field template, ClusterView cluster) {
     Map<String, PodClaim> claims = new LinkedHashMap<>();
@@ -34,7 +42,8 @@ public record PodClaim(String name, Field entry, Field source, Kind kind, Lookup
               ? cluster.get(kind, workload.namespace(), source.text())
               : new Lookup.Unknown("each TrainJob finds it in its own namespace");
       String name = entry.get("name").text();
-      claims.putIfAbsent(name, new PodClaim(name, entry, source, kind, lookup));
+      claims.putIfAbsent(
+          name, new PodClaim(name, entry, source, kind, lookup, requests(kind, lookup)));
     }
     return claims;
   }
@@ -44,11 +53,10 @@ public record PodClaim(String name, Field entry, Field source, Kind kind, Lookup
     return kind.equals(Kinds.RESOURCE_CLAIM);
   }
 
-  /** What the claim asks for; nothing if its source is not known. */
-  public List<DeviceRequest> requests() {
-    Field spec = lookup.found().orElse(Field.ABSENT).get("spec");
-    return (isShared() ? spec : spec.get("spec"))
-        .get("devices", "requests").items().stream().map(DeviceRequest::of).toList();
+  private static List<DeviceRequest> requests(Kind kind, Lookup source) {
+    Field spec = source.found().orElse(Field.ABSENT).get("spec");
+    Field claim = kind.equals(Kinds.RESOURCE_CLAIM) ? spec : spec.get("spec");
+    return Lists.map(claim.get("devices", "requests").items(), DeviceRequest::of);
   }
 
   /** The source as a message names it. */

@@ -62,7 +62,9 @@ final class MergedTree {
 
   private void spendOn(JsonNode node) {
     spend(1);
-    node.forEach(this::spendOn);
+    if (node.isContainerNode()) {
+      node.forEach(this::spendOn);
+    }
   }
 
   /** Writes a copy of a value, if there is one. */

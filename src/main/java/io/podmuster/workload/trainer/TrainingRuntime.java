@@ -8,12 +8,13 @@ import io.podmuster.json.FieldPath;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.workload.Workload;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A TrainingRuntime or ClusterTrainingRuntime.
@@ -51,9 +52,9 @@ public record TrainingRuntime(Field object, boolean certain) {
     Field reference = trainJob.get("spec", "runtimeRef");
     String group = reference.get("apiGroup").textOr(Kinds.TRAIN_JOB.group());
     String name = reference.get("kind").textOr(Kinds.CLUSTER_TRAINING_RUNTIME.name());
-    return Stream.of(Kinds.TRAINING_RUNTIME, Kinds.CLUSTER_TRAINING_RUNTIME)
-        .filter(kind -> kind.group().equals(group) && kind.name().equals(name))
-        .findFirst();
+    return Lists.first(
+        List.of(Kinds.TRAINING_RUNTIME, Kinds.CLUSTER_TRAINING_RUNTIME),
+        kind -> kind.group().equals(group) && kind.name().equals(name));
   }
 
   /** The TrainJob's snapshot if it has one, else the runtime that it names. */
