@@ -1,5 +1,6 @@
 package io.podmuster.admission;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
@@ -9,21 +10,27 @@ import io.podmuster.kube.Meta;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.settings.Severity;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
 /** Writes the response of an AdmissionReview. */
 public final class ReviewWriter {
   private static final int MAX_EXEMPTIONS = 20;
+  private static final byte[] NO_PATCH = {};
 
   private ReviewWriter() {}
 
   /** The review that the API server would send for a new object. */
   public static byte[] requestToCreate(JsonNode object, String namespace) {
     String apiVersion = object.path("apiVersion").asText();
-    ObjectNode review = envelope();
+    ObjectNode review =
+        Json.object().put("apiVersion", ReviewReader.API_VERSION).put("kind", ReviewReader.KIND);
     ObjectNode request =
         review
             .putObject("request")
@@ -41,27 +48,46 @@ public final class ReviewWriter {
     return Json.bytes(review);
   }
 
-  private static ObjectNode envelope() {
-    return Json.object().put("apiVersion", ReviewReader.API_VERSION).put("kind", ReviewReader.KIND);
-  }
-
   public static byte[] write(Review review, Verdict verdict) {
-    ObjectNode answer = envelope();
-    boolean allowed = verdict.allowed();
-    ObjectNode response =
-        answer.putObject("response").put("uid", review.uid()).put("allowed", allowed);
-    if (allowed && !verdict.patch().isEmpty()) {
-      response
-          .put("patchType", "JSONPatch")
-          .put("patch", Base64.getEncoder().encodeToString(Json.bytes(verdict.patch())));
+    // First, so that the two generators can use the same buffers.
+    byte[] patch =
+        verdict.allowed() && !verdict.patch().isEmpty()
+            ? Base64.getEncoder().encode(Json.bytes(verdict.patch()))
+            : NO_PATCH;
+    ByteArrayOutputStream answer = new ByteArrayOutputStream(0);
+    try (JsonGenerator json = Json.mapper().createGenerator(answer)) {
+      json.writeStartObject();
+      json.writeStringField("apiVersion", ReviewReader.API_VERSION);
+      json.writeStringField("kind", ReviewReader.KIND);
+      json.writeObjectFieldStart("response");
+      writeResponse(json, review.uid(), verdict, patch);
+      json.writeEndObject();
+      json.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    if (!verdict.judgement().equals(Judgement.CLEAN)) {
-      addFindings(response, verdict.judgement());
-    }
-    return Json.bytes(answer);
+    return answer.toByteArray();
   }
 
-  private static void addFindings(ObjectNode response, Judgement judgement) {
+  private static void writeResponse(JsonGenerator json, String uid, Verdict verdict, byte[] patch)
+      throws IOException {
+    json.writeStringField("uid", uid);
+    json.writeBooleanField("allowed", verdict.allowed());
+    if (patch.length > 0) {
+      json.writeStringField("patchType", "JSONPatch");
+      json.writeFieldName("patch");
+      // Base64 holds nothing to escape, and this is most of the answer.
+      json.writeRawUTF8String(patch, 0, patch.length);
+    }
+    if (!verdict.judgement().isClean()) {
+      for (Map.Entry<String, JsonNode> member : findings(verdict.judgement()).properties()) {
+        json.writePOJOField(member.getKey(), member.getValue());
+      }
+    }
+  }
+
+  private static ObjectNode findings(Judgement judgement) {
+    ObjectNode response = Json.object();
     List<Finding> denials = withSeverity(judgement, Severity.DENY);
     if (!denials.isEmpty()) {
       // With the reason Invalid, kubectl would drop the message and the webhook's name.
@@ -94,6 +120,7 @@ public final class ReviewWriter {
             findings.stream().map(Finding::rule).distinct().collect(Collectors.joining(",")));
       }
     }
+    return response;
   }
 
   private static List<Finding> withSeverity(Judgement judgement, Severity severity) {

@@ -114,7 +114,7 @@ final class Reviews {
 
     private Answer succeed(Review review, Verdict verdict) {
       Answer answer = new Answer(Answer.OK, ReviewWriter.write(review, verdict));
-      if (!isRehearsal && !verdict.judgement().equals(Judgement.CLEAN)) {
+      if (!isRehearsal && !verdict.judgement().isClean()) {
         metrics.record(verdict.judgement());
         log(review, verdict.judgement());
       }
