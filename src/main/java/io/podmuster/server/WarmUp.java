@@ -81,9 +81,9 @@ final class WarmUp {
       }
       long end = System.nanoTime() + limit.toNanos();
       int sent = 0;
-      while (sent < ENOUGH && System.nanoTime() - end < 0) {
+      do {
         sent += sendOverOneConnection(samples, end);
-      }
+      } while (sent < ENOUGH && System.nanoTime() - end < 0);
       LOG.infof("Warmed up with %s reviews", Integer.toString(sent));
     } catch (IOException | GeneralSecurityException | InterruptedException e) {
       LOG.warnf("The warm-up ended early, so the first reviews will be slower: %s", e.toString());
@@ -115,7 +115,9 @@ final class WarmUp {
             new BufferedReader(
                 new InputStreamReader(secure.getInputStream(), StandardCharsets.ISO_8859_1));
         int sent = 0;
-        while (sent < REVIEWS_PER_CONNECTION && System.nanoTime() - end < 0) {
+        // Each sample at least once: loading its classes is the slowest part.
+        while (sent < samples.size()
+            || (sent < REVIEWS_PER_CONNECTION && System.nanoTime() - end < 0)) {
           secure.getOutputStream().write(samples.get(sent++ % samples.size()));
           skipAnswer(answers);
         }
