@@ -12,9 +12,28 @@ spec:
   matchConstraints:
     resourceRules:
       - {operations: [UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods, pods/status]}
+  # A write that at most lifts the gate and sets the rank passes every validation, so it is spared them:
+  # they would make the API server convert the pod three more times, a third of its work for a release.
   matchConditions:
     - name: by-podmuster
-      expression: request.userInfo.username == 'system:serviceaccount:podmuster-system:podmuster'
+      expression: |-
+        request.userInfo.username == 'system:serviceaccount:podmuster-system:podmuster' && !(
+          request.?subResource.orValue('') == '' &&
+          oldObject.spec.?schedulingGates.orValue([]).all(gate,
+            gate.name == 'podmuster.io/pod-group' || gate in object.spec.?schedulingGates.orValue([])) &&
+          (object.metadata.?labels == oldObject.metadata.?labels
+            || [object, oldObject].all(o, o.metadata.?labels.orValue({}).all(key,
+                 key == 'podmuster.io/rank' || object.metadata.?labels[?key] == oldObject.metadata.?labels[?key]))) &&
+          object.metadata.?annotations == oldObject.metadata.?annotations &&
+          object.metadata.?finalizers == oldObject.metadata.?finalizers &&
+          object.spec.?containers == oldObject.spec.?containers &&
+          object.spec.?initContainers == oldObject.spec.?initContainers &&
+          object.spec.?tolerations == oldObject.spec.?tolerations &&
+          object.spec.?nodeSelector == oldObject.spec.?nodeSelector &&
+          object.spec.?affinity == oldObject.spec.?affinity &&
+          object.spec.?activeDeadlineSeconds == oldObject.spec.?activeDeadlineSeconds &&
+          object.spec.?terminationGracePeriodSeconds == oldObject.spec.?terminationGracePeriodSeconds &&
+          object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences)
   # A policy sees a patch together with what mutating webhooks have added to it, hence extraKeyPrefixes.
   variables:
     - name: prefixes

@@ -99,6 +99,10 @@ webhooks:
   - name: offloaded-pods.podmuster.io
     rules:
       - {operations: [UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    # It matches the pod before the update too, and spares the API server the condition for all other pods.
+    objectSelector:
+      matchExpressions:
+        - {key: podmuster.io/offload, operator: Exists}
     matchConditions:
       - name: offloaded
         expression: |-

@@ -1,3 +1,9 @@
+{{- define "podmuster.keepsOwnersAndSpec" -}}
+{{- range list "containers" "initContainers" "tolerations" "nodeSelector" "affinity" "activeDeadlineSeconds" "terminationGracePeriodSeconds" -}}
+object.spec.?{{ . }} == oldObject.spec.?{{ . }} &&
+{{ end -}}
+object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences
+{{- end }}
 {{- if and .Values.confinement.enabled (include "podmuster.enforcesAnywhere" .) }}
 # RBAC can grant a patch of the whole pod only, images included. This narrows it to what Podmuster owns.
 apiVersion: admissionregistration.k8s.io/v1
@@ -11,9 +17,21 @@ spec:
   matchConstraints:
     resourceRules:
       - {operations: [UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods, pods/status]}
+  # A write that at most lifts the gate and sets the rank passes every validation, so it is spared them:
+  # they would make the API server convert the pod three more times, a third of its work for a release.
   matchConditions:
     - name: by-podmuster
-      expression: request.userInfo.username == '{{ include "podmuster.user" . }}'
+      expression: |-
+        request.userInfo.username == '{{ include "podmuster.user" . }}' && !(
+          request.?subResource.orValue('') == '' &&
+          oldObject.spec.?schedulingGates.orValue([]).all(gate,
+            gate.name == 'podmuster.io/pod-group' || gate in object.spec.?schedulingGates.orValue([])) &&
+          (object.metadata.?labels == oldObject.metadata.?labels
+            || [object, oldObject].all(o, o.metadata.?labels.orValue({}).all(key,
+                 key == 'podmuster.io/rank' || object.metadata.?labels[?key] == oldObject.metadata.?labels[?key]))) &&
+          object.metadata.?annotations == oldObject.metadata.?annotations &&
+          object.metadata.?finalizers == oldObject.metadata.?finalizers &&
+          {{- include "podmuster.keepsOwnersAndSpec" . | nindent 10 }})
   # A policy sees a patch together with what mutating webhooks have added to it, hence extraKeyPrefixes.
   variables:
     - name: prefixes
@@ -48,10 +66,7 @@ spec:
     - message: Podmuster may not change a pod's owners, containers, placement or deadlines
       reason: Forbidden
       expression: |-
-        {{- range list "containers" "initContainers" "tolerations" "nodeSelector" "affinity" "activeDeadlineSeconds" "terminationGracePeriodSeconds" }}
-        object.spec.?{{ . }} == oldObject.spec.?{{ . }} &&
-        {{- end }}
-        object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences
+        {{- include "podmuster.keepsOwnersAndSpec" . | nindent 8 }}
     - message: Podmuster may write the status of offloaded pods only
       reason: Forbidden
       expression: request.?subResource.orValue('') != 'status' || 'podmuster.io/offload' in variables.oldGates

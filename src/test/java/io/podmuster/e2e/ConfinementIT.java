@@ -81,17 +81,26 @@ class ConfinementIT {
   void itMayChangeNothingElseOnAPod() {
     Map<String, String> refusals =
         Map.of(
-            "spec: {schedulingGates: null}", "only the gate podmuster.io/pod-group",
-            "metadata: {labels: {app: other}}", "only labels that start with podmuster.io/",
-            "metadata: {labels: null}", "only labels that start with podmuster.io/",
-            "metadata: {annotations: {a: b}}", "only annotations that start with podmuster.io/",
+            "spec: {schedulingGates: null}",
+            "only the gate podmuster.io/pod-group",
+            "metadata: {labels: {app: other}}",
+            "only labels that start with podmuster.io/",
+            "metadata: {labels: {podmuster.io/rank: '0', app: null}}",
+            "only labels that start with podmuster.io/",
+            "metadata: {labels: null}",
+            "only labels that start with podmuster.io/",
+            "metadata: {annotations: {a: b}}",
+            "only annotations that start with podmuster.io/",
             "metadata: {finalizers: [example.org/a]}",
-                "only finalizers that start with podmuster.io/",
+            "only finalizers that start with podmuster.io/",
             "metadata: {ownerReferences: [{apiVersion: v1, kind: Pod, name: a, uid: a}]}",
-                "may not change a pod's owners",
-            "spec: {containers: [{name: a, image: other}]}", "containers",
-            "spec: {nodeSelector: {a: b}}", "placement",
-            "spec: {activeDeadlineSeconds: 1}", "deadlines");
+            "may not change a pod's owners",
+            "spec: {containers: [{name: a, image: other}]}",
+            "containers",
+            "spec: {nodeSelector: {a: b}}",
+            "placement",
+            "spec: {activeDeadlineSeconds: 1}",
+            "deadlines");
 
     refusals.forEach(
         (patch, why) ->

@@ -142,6 +142,11 @@ class OffloadAccessIT extends OffloadCase {
     api.patch(Kinds.POD, "guarded-0", "{metadata: {labels: {team: vision}}}");
     e2e.cli("release", "-n", NAMESPACE).succeeded();
     assertThat(E2e.gates(api.get(Kinds.POD, "guarded-0"))).containsExactly(Keys.OFFLOAD_GATE);
+
+    // Podmuster never sends a pod without the label, so nobody else would free this one.
+    api.create(
+        "{apiVersion: v1, kind: Pod, metadata: {name: by-hand}, spec: {containers: [{name: a, image: a}], schedulingGates: [{name: podmuster.io/offload}]}}");
+    assertThat(api.tryLiftGate("by-hand", Keys.OFFLOAD_GATE).message()).isEmpty();
   }
 
   private static void admission() {
