@@ -127,10 +127,14 @@ public final class Cluster implements AutoCloseable {
     return transport.send("PATCH", path(kind, namespace, name), type.contentType, patch);
   }
 
-  /** Saves parsing the patched object, for a caller that writes thousands. */
+  /**
+   * For a caller that writes thousands, with a patch that is known to hold no stray field. The API
+   * server is spared checking for one, and sending the object back.
+   */
   public void patchIgnoringAnswer(
       Kind kind, String namespace, String name, PatchType type, JsonNode patch) {
-    transport.sendIgnoringAnswer("PATCH", path(kind, namespace, name), type.contentType, patch);
+    transport.sendIgnoringAnswer(
+        "PATCH", path(kind, namespace, name) + "?fieldValidation=Ignore", type.contentType, patch);
   }
 
   public Field patchStatus(

@@ -30,6 +30,12 @@ import org.jspecify.annotations.Nullable;
 final class Transport implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
+  private static final String JSON = "application/json";
+
+  /** The cheapest answer to make. A failure has no metadata form, so it comes as JSON. */
+  private static final String METADATA_ONLY =
+      "application/vnd.kubernetes.protobuf;as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON;
+
   private final Config config;
   private final HttpClient client;
   private final String base;
@@ -80,7 +86,11 @@ final class Transport implements AutoCloseable {
 
   Field send(
       String method, String path, String contentType, @Nullable JsonNode body, Duration timeout) {
-    byte[] answer = call(method, path, contentType, body, timeout);
+    HttpRequest.Builder request = request(path, JSON);
+    if (body != null) {
+      request.method(method, contentType, body.toString());
+    }
+    byte[] answer = call(request, timeout);
     try {
       return Field.of(Json.mapper().readTree(answer));
     } catch (IOException e) {
@@ -89,15 +99,10 @@ final class Transport implements AutoCloseable {
   }
 
   void sendIgnoringAnswer(String method, String path, String contentType, JsonNode body) {
-    call(method, path, contentType, body, TIMEOUT);
+    call(request(path, METADATA_ONLY).method(method, contentType, body.toString()), TIMEOUT);
   }
 
-  private byte[] call(
-      String method, String path, String contentType, @Nullable JsonNode body, Duration timeout) {
-    HttpRequest.Builder request = request(path);
-    if (body != null) {
-      request.method(method, contentType, body.toString());
-    }
+  private byte[] call(HttpRequest.Builder request, Duration timeout) {
     HttpResponse<byte[]> response = await(client.sendAsync(request.build(), byte[].class), timeout);
     byte[] answer = response.body() == null ? new byte[0] : response.body();
     if (!response.isSuccessful()) {
@@ -111,7 +116,7 @@ final class Transport implements AutoCloseable {
    * idleLimit}.
    */
   InputStream stream(String path, Map<String, String> headers, Duration idleLimit) {
-    HttpRequest.Builder request = request(path);
+    HttpRequest.Builder request = request(path, JSON);
     headers.forEach(request::header);
     ResponseStream stream = new ResponseStream(idleLimit);
     var response = await(client.consumeBytes(request.build(), stream), TIMEOUT);
@@ -124,8 +129,8 @@ final class Transport implements AutoCloseable {
     return stream;
   }
 
-  private HttpRequest.Builder request(String path) {
-    return client.newHttpRequestBuilder().uri(base + path).header("Accept", "application/json");
+  private HttpRequest.Builder request(String path, String accept) {
+    return client.newHttpRequestBuilder().uri(base + path).header("Accept", accept);
   }
 
   private static Field status(InputStream body) {
