@@ -22,13 +22,13 @@ final class CompactObject extends ObjectNode {
   private static final long serialVersionUID = 1L;
 
   CompactObject() {
-    super(NODES, new MemberMap());
+    super(NODES, new MemberMap<>());
   }
 
   /** The cast spares the hottest call of all a dispatch through the interface. */
   @Override
   public @Nullable JsonNode get(String name) {
-    return ((MemberMap) _children).get(name);
+    return ((MemberMap<JsonNode>) _children).get(name);
   }
 
   @Override

@@ -74,7 +74,9 @@ public final class Field {
   }
 
   public Field item(int index) {
-    return child(node.path(index), index, path.index(index));
+    FieldPath own = path.index(index);
+    return new Field(
+        node.path(index), origins == null ? own : origins.of(node, index, own), origins);
   }
 
   /** The type test lets the compiler inline what would be a virtual call. */
@@ -83,8 +85,8 @@ public final class Field {
     return value == null ? MissingNode.getInstance() : value;
   }
 
-  private Field child(JsonNode value, Object step, FieldPath own) {
-    return new Field(value, origins == null ? own : origins.of(node, step, own), origins);
+  private Field child(JsonNode value, String name, FieldPath own) {
+    return new Field(value, origins == null ? own : origins.of(node, name, own), origins);
   }
 
   /** The items of a list; none if this is no list. */

@@ -1,6 +1,5 @@
 package io.podmuster.json;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Arrays;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The members of a JSON object, in their order. Kubernetes objects are made of many small ones, for
  * which one array takes a third of the memory of a hash table, and is quicker to fill.
  */
-final class MemberMap extends AbstractMap<String, JsonNode> {
+final class MemberMap<V> extends AbstractMap<String, V> {
   /** Beyond this a search through the array would make a wide object cost quadratic time. */
   static final int MOST_IN_ARRAY = 32;
 
@@ -30,7 +29,7 @@ final class MemberMap extends AbstractMap<String, JsonNode> {
   /** One bit for the hash of each name ever put, so that most misses need no search. */
   private long hashes;
 
-  private @Nullable Map<String, JsonNode> table;
+  private @Nullable Map<String, V> table;
 
   @Override
   public int size() {
@@ -43,16 +42,16 @@ final class MemberMap extends AbstractMap<String, JsonNode> {
   }
 
   @Override
-  public @Nullable JsonNode get(@Nullable Object name) {
+  public @Nullable V get(@Nullable Object name) {
     if (table != null) {
       return table.get(name);
     }
     int slot = slotOf(name);
-    return slot < 0 ? null : (JsonNode) slots[slot + 1];
+    return slot < 0 ? null : valueAt(slot);
   }
 
   @Override
-  public @Nullable JsonNode put(String name, JsonNode value) {
+  public @Nullable V put(String name, V value) {
     if (table != null) {
       return table.put(name, value);
     }
@@ -76,7 +75,7 @@ final class MemberMap extends AbstractMap<String, JsonNode> {
   }
 
   @Override
-  public @Nullable JsonNode remove(@Nullable Object name) {
+  public @Nullable V remove(@Nullable Object name) {
     if (table != null) {
       return table.remove(name);
     }
@@ -85,7 +84,7 @@ final class MemberMap extends AbstractMap<String, JsonNode> {
   }
 
   @Override
-  public Set<Entry<String, JsonNode>> entrySet() {
+  public Set<Entry<String, V>> entrySet() {
     return new AbstractSet<>() {
       @Override
       public int size() {
@@ -93,7 +92,7 @@ final class MemberMap extends AbstractMap<String, JsonNode> {
       }
 
       @Override
-      public Iterator<Entry<String, JsonNode>> iterator() {
+      public Iterator<Entry<String, V>> iterator() {
         return table == null ? new Cursor() : table.entrySet().iterator();
       }
     };
@@ -118,21 +117,26 @@ final class MemberMap extends AbstractMap<String, JsonNode> {
     return -1;
   }
 
-  private JsonNode replaceAt(int slot, JsonNode value) {
-    JsonNode old = (JsonNode) slots[slot + 1];
+  @SuppressWarnings("unchecked")
+  private V valueAt(int slot) {
+    return (V) slots[slot + 1];
+  }
+
+  private V replaceAt(int slot, V value) {
+    V old = valueAt(slot);
     slots[slot + 1] = value;
     return old;
   }
 
-  private JsonNode removeAt(int slot) {
-    JsonNode old = (JsonNode) slots[slot + 1];
+  private V removeAt(int slot) {
+    V old = valueAt(slot);
     used -= 2;
     System.arraycopy(slots, slot + 2, slots, slot, used - slot);
     Arrays.fill(slots, used, used + 2, null);
     return old;
   }
 
-  private final class Cursor implements Iterator<Entry<String, JsonNode>> {
+  private final class Cursor implements Iterator<Entry<String, V>> {
     private int next;
     private boolean mayRemove;
 
@@ -142,13 +146,13 @@ final class MemberMap extends AbstractMap<String, JsonNode> {
     }
 
     @Override
-    public Entry<String, JsonNode> next() {
+    public Entry<String, V> next() {
       if (!hasNext()) {
         throw new NoSuchElementException();
       }
       next += 2;
       mayRemove = true;
-      return new Member((String) slots[next - 2], (JsonNode) slots[next - 1]);
+      return new Member((String) slots[next - 2], valueAt(next - 2));
     }
 
     @Override
@@ -162,15 +166,15 @@ final class MemberMap extends AbstractMap<String, JsonNode> {
     }
   }
 
-  private final class Member extends SimpleEntry<String, JsonNode> {
+  private final class Member extends SimpleEntry<String, V> {
     private static final long serialVersionUID = 1L;
 
-    Member(String name, JsonNode value) {
+    Member(String name, V value) {
       super(name, value);
     }
 
     @Override
-    public JsonNode setValue(JsonNode value) {
+    public V setValue(V value) {
       put(getKey(), value);
       return super.setValue(value);
     }

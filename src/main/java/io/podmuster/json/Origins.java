@@ -10,20 +10,26 @@ import java.util.Map;
  * template points at what the user wrote. A value without an entry lies where its parent does.
  */
 public final class Origins {
-  private final IdentityHashMap<JsonNode, Map<Object, FieldPath>> byParent =
-      new IdentityHashMap<>();
+  private final IdentityHashMap<JsonNode, MemberMap<FieldPath>> members = new IdentityHashMap<>();
+  private final IdentityHashMap<JsonNode, Map<Integer, FieldPath>> items = new IdentityHashMap<>();
 
   /** Says that {@code parent[member]} was written, or would have to be, at {@code origin}. */
   public void put(JsonNode parent, String member, FieldPath origin) {
-    byParent.computeIfAbsent(parent, unused -> new HashMap<>()).put(member, origin);
+    members.computeIfAbsent(parent, unused -> new MemberMap<>()).put(member, origin);
   }
 
   public void put(JsonNode parent, int index, FieldPath origin) {
-    byParent.computeIfAbsent(parent, unused -> new HashMap<>()).put(index, origin);
+    items.computeIfAbsent(parent, unused -> new HashMap<>()).put(index, origin);
   }
 
-  FieldPath of(JsonNode parent, Object step, FieldPath otherwise) {
-    Map<Object, FieldPath> origins = byParent.get(parent);
-    return origins == null ? otherwise : origins.getOrDefault(step, otherwise);
+  FieldPath of(JsonNode parent, String member, FieldPath otherwise) {
+    MemberMap<FieldPath> origins = members.get(parent);
+    FieldPath origin = origins == null ? null : origins.get(member);
+    return origin == null ? otherwise : origin;
+  }
+
+  FieldPath of(JsonNode parent, int index, FieldPath otherwise) {
+    Map<Integer, FieldPath> origins = items.get(parent);
+    return origins == null ? otherwise : origins.getOrDefault(index, otherwise);
   }
 }

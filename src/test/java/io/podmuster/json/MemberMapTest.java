@@ -24,7 +24,7 @@ class MemberMapTest {
   @Property(tries = 200)
   void behavesAsALinkedHashMapOnBothSidesOfTheArrayLimit(
       @ForAll @Size(max = 300) List<@IntRange(max = 100_000) Integer> seeds) {
-    Map<String, JsonNode> actual = new MemberMap();
+    Map<String, JsonNode> actual = new MemberMap<>();
     Map<String, JsonNode> expected = new LinkedHashMap<>();
     for (int seed : seeds) {
       Function<Map<String, JsonNode>, Object> step = step(seed);

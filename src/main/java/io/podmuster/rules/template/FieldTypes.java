@@ -170,13 +170,16 @@ final class FieldTypes {
     return types;
   }
 
+  /** Names are interned, as parsed ones are, so that a lookup need not compare their letters. */
   private static void add(Type parent, String path, Type type) {
     int dot = path.indexOf('.');
     if (dot < 0) {
-      parent.members().put(path, type);
+      parent.members().put(path.intern(), type);
     } else {
       Type inner =
-          parent.members().computeIfAbsent(path.substring(0, dot), unused -> Type.object());
+          parent
+              .members()
+              .computeIfAbsent(path.substring(0, dot).intern(), unused -> Type.object());
       add(inner, path.substring(dot + 1), type);
     }
   }
