@@ -36,7 +36,7 @@ final class WarmUp {
   private static final Logger LOG = Logger.getLogger(WarmUp.class);
   private static final String HEADER = "Podmuster-Warm-Up";
 
-  /** The optimising compiler takes up a method after some 5,000 calls. */
+  /** By then what a review calls often is optimised, and the rest can wait. */
   private static final int ENOUGH = 10_000;
 
   /** A burst opens new connections, so the handshake needs practice too. */

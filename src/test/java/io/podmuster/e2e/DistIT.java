@@ -75,6 +75,46 @@ class DistIT {
     }
   }
 
+  @Test
+  void serveAndTheOtherCommandsStartFromTheirClassData(@TempDir Path home) throws IOException {
+    Command.run(
+            "tar",
+            "-xzf",
+            archiveOfACheckoutWithAKey(),
+            "-C",
+            home.toString(),
+            "--strip-components=1")
+        .succeeded();
+    String launcher = home.resolve("bin/podmuster").toString();
+    Command.run(List.of(launcher, "--version"), Map.of("PODMUSTER_WRITE_ARCHIVE", "1"), "")
+        .succeeded();
+    Map<String, String> logged = Map.of("PODMUSTER_JAVA_OPTS", "-Xlog:class+load:stdout");
+    String shared = " source: shared objects file";
+
+    assertThat(Command.run(List.of(launcher, "check", "examples"), logged, "").out())
+        .contains("io.podmuster.judge.Judge" + shared);
+    List<String> serve =
+        List.of(
+            launcher,
+            "serve",
+            "--no-cluster",
+            "--bind=127.0.0.1",
+            "--port=" + Scratch.freePort(),
+            "--management-port=" + Scratch.freePort());
+    try (Daemon server = new Daemon("class-data", serve, logged)) {
+      server.await(
+          "the first answer", () -> server.log().contains("admission.ReviewWriter source"));
+      assertThat(
+              server
+                  .log()
+                  .lines()
+                  .filter(line -> line.contains(shared))
+                  .map(line -> line.split(" ")[1]))
+          .contains(
+              "io.podmuster.server.Reviews", "org.bouncycastle.cert.X509v3CertificateBuilder");
+    }
+  }
+
   private static String archiveOfACheckoutWithAKey() throws IOException {
     Path key = Files.createTempFile(Files.createDirectories(Path.of("certs/dev")), "test", ".key");
     try {
