@@ -4,7 +4,7 @@ BUILD := bin/podmuster --version >/dev/null
 # Runs a main class of the test tree, such as the demo.
 RUN := java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)"
 
-.PHONY: help test lint format manifests docs demo kind-test dist fuzz soak test-programs
+.PHONY: help test lint format manifests docs demo kind-test dist fuzz soak bench test-programs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -40,11 +40,11 @@ fuzz: test-programs ## Fuzz both webhooks and the manifest reader with Jazzer; T
 soak: test-programs ## Run two replicas through every fault under steady traffic, for about five minutes
 	@$(RUN) io.podmuster.e2e.soak.Soak
 
-# Not $(RUN): TLS in the load generator needs the optimising compiler.
+# Not $(RUN): TLS in the load generator needs the optimising compiler. GOGC is Go's default, which the tests raise.
 bench: test-programs ## Measure speed and memory against the targets; ROWS=, PODS=, PEER_URL= and PEER_PID=
 	@$(MVN) -q -f src/test/floor/pom.xml compiler:compile quarkus:build \
 	  -Dquarkus.version="$$(sed -n 's,.*<quarkus.version>\(.*\)<.*,\1,p' pom.xml)"
-	@java -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)" io.podmuster.bench.Bench \
+	@GOGC=100 java -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)" io.podmuster.bench.Bench \
 	  $(if $(ROWS),--rows $(ROWS)) $(if $(PODS),--pods $(PODS)) \
 	  $(if $(PEER_URL),--peer-url $(PEER_URL)) $(if $(PEER_PID),--peer-pid $(PEER_PID))
 

@@ -1,8 +1,10 @@
 package io.podmuster.bench;
 
+import io.podmuster.e2e.harness.Command;
 import java.net.URI;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -66,6 +68,7 @@ public final class Bench implements Runnable {
     long start = System.nanoTime();
     System.out.printf(
         "%d cores, Java %s%n%n", Runtime.getRuntime().availableProcessors(), Runtime.version());
+    writeArchives();
     Table.header();
     Stream.of(Rows.values())
         .filter(each -> rows == null || rows.contains(each))
@@ -80,6 +83,15 @@ public final class Bench implements Runnable {
           Table.text("median %.1f s", Timings.median(starts)));
     }
     System.out.printf("%nTook %.0f s.%n", Timings.secondsSince(start));
+  }
+
+  /** As in the image, and in a checkout after its first command. */
+  private static void writeArchives() {
+    Command.run(
+            List.of("bin/podmuster", "--version"),
+            Map.of("PODMUSTER_NO_BUILD", "1", "PODMUSTER_WRITE_ARCHIVE", "1"),
+            "")
+        .succeeded();
   }
 
   private void measure(Rows which) {

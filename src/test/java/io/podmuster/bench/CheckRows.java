@@ -13,12 +13,7 @@ final class CheckRows {
   private CheckRows() {}
 
   static void run() {
-    // As in the image, and in a checkout after its first command.
-    Command.run(
-            List.of("bin/podmuster", "--version"),
-            Map.of("PODMUSTER_NO_BUILD", "1", "PODMUSTER_WRITE_ARCHIVE", "1"),
-            "")
-        .succeeded();
+
     Table.atMost("podmuster check, one file", 1, seconds(1, 5), "%.2f s", "");
     double thousand = seconds(1000, 3);
     Table.atMost("podmuster check, 1,000 manifests", 4, thousand, "%.2f s", "");

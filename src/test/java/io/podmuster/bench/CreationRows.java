@@ -1,18 +1,24 @@
 package io.podmuster.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.harness.Api;
+import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.Replica;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.LwsKeys;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 
 /** What Podmuster adds to the creation of a pod, and what the pods of others cost it. */
 final class CreationRows {
-  private static final int ROUNDS = 3;
-  private static final int PODS = 500;
+  private static final int ROUNDS = 5;
+  private static final int PODS = 400;
+
+  /** The set whose pods go to the bare handler. */
+  private static final String BARE = "bare";
 
   private final Site site;
 
@@ -21,80 +27,122 @@ final class CreationRows {
   }
 
   /**
-   * The same pods go to two namespaces, one of which the webhooks leave out. No gate is lifted
-   * meanwhile.
+   * The same pods go through Podmuster, through no webhook and through the bare handler, in turn.
+   * No gate is lifted meanwhile.
    */
   void run() {
     Replica replica = site.startAsFollower();
     site.routeTo(replica);
     Usage podmuster = new Usage(replica.process().pid());
-    Api mutated = site.namespace("mutated");
+    Api covered = site.namespace("mutated");
     Api spared = site.namespace("kube-system");
-    JsonNode mutatedSet = site.createSet(mutated, "serve", PODS);
-    JsonNode sparedSet = site.createSet(spared, "serve", PODS);
-    site.createHeldPods(mutated, PODS, i -> Samples.member(mutatedSet, i));
+    try (BareHandler bare = new BareHandler(site.tlsDir())) {
+      register(spared, bare.webhook());
+      Series with = new Series(covered, "serve", podmuster, Site::isHeld);
+      Series without =
+          new Series(spared, "serve", podmuster, pod -> !Site.isHeld(pod) && !isSeen(pod));
+      Series floor = new Series(spared, BARE, bare.webhook().usage(), CreationRows::isSeen);
 
-    List<Round> with = new ArrayList<>();
-    List<Round> without = new ArrayList<>();
-    double growth = 0;
-    for (int round = 1; round <= ROUNDS; round++) {
-      int first = round * PODS;
-      with.add(
-          round(
-              podmuster,
-              () ->
-                  site.createHeldPods(mutated, PODS, i -> Samples.member(mutatedSet, first + i))));
-      growth -= podmuster.liveHeapMegabytes();
-      without.add(
-          round(
-              podmuster,
-              () ->
-                  site.create(
-                      spared,
-                      Kinds.POD,
-                      PODS,
-                      i -> Samples.member(sparedSet, first + i),
-                      pod -> !Site.isHeld(pod))));
-      growth += podmuster.liveHeapMegabytes();
+      double growth = 0;
+      for (int round = 0; round < ROUNDS; round++) {
+        with.measure();
+        growth -= podmuster.liveHeapMegabytes();
+        without.measure();
+        floor.measure();
+        growth += podmuster.liveHeapMegabytes();
+      }
+      Round none = without.median();
+      Table.atMost(
+          "Creating pods, with the mutation against none",
+          1.3,
+          with.median().seconds() / none.seconds(),
+          "%.2fx",
+          with.median() + " against " + none);
+      Table.note(
+          "  with the warm bare handler in Podmuster's place",
+          Table.text("%.2fx", floor.median().seconds() / none.seconds()),
+          floor.median().toString());
+      Table.row(
+          Table.text("Live heap that %,d unrelated pods add", 2 * ROUNDS * PODS),
+          "nothing",
+          Table.text("%.1f MB", growth),
+          growth < 0.5,
+          "");
     }
-    Round on = median(with);
-    Round off = median(without);
-    Table.atMost(
-        "Creating pods, with the mutation against none",
-        1.3,
-        on.seconds() / off.seconds(),
-        "%.2fx",
-        on + " against " + off);
-    Table.row(
-        Table.text("Live heap that %,d unrelated pods add", ROUNDS * PODS),
-        "nothing",
-        Table.text("%.1f MB", growth),
-        growth < 0.5,
-        "");
+    spared.delete(Kinds.MUTATING_WEBHOOKS, "bare");
     site.clear();
   }
 
-  private record Round(double seconds, double apiServerCpu, double podmusterCpu) {
+  /** As cheaply as a webhook can be called: warm, with no match condition and no second call. */
+  private void register(Api api, Webhook bare) {
+    ObjectNode pod = Samples.object("pod.yaml");
+    bare.send(Samples.review(pod), 100_000, Site.CONNECTIONS);
+    api.create(
+        """
+        apiVersion: admissionregistration.k8s.io/v1
+        kind: MutatingWebhookConfiguration
+        metadata: {name: bare}
+        webhooks:
+          - name: bare.example.com
+            rules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}]
+            objectSelector: {matchLabels: {%s: %s}}
+            admissionReviewVersions: [v1]
+            sideEffects: None
+            clientConfig: {url: "%s", caBundle: %s}
+        """
+            .formatted(LwsKeys.NAME, BARE, bare.url(), site.caBundle()));
+    pod.withObjectProperty("metadata").remove("namespace");
+    pod.withObject("/metadata/labels").put(LwsKeys.NAME, BARE);
+    Await.until(
+        "the bare webhook", () -> isSeen(api.dryRun(pod.toString()).succeeded().toString()));
+  }
+
+  private static boolean isSeen(String pod) {
+    return pod.contains("\"seen\":");
+  }
+
+  private record Round(double seconds, double apiServerCpu, double webhookCpu) {
     @Override
     public String toString() {
       return Table.text(
-          "%.0f/s (CPU a pod: API server %.1f ms, Podmuster %.1f ms)",
-          PODS / seconds, 1000 * apiServerCpu / PODS, 1000 * podmusterCpu / PODS);
+          "%.0f/s (CPU a pod: API server %.1f ms, webhook %.1f ms)",
+          PODS / seconds, 1000 * apiServerCpu / PODS, 1000 * webhookCpu / PODS);
     }
   }
 
-  private Round round(Usage podmuster, Supplier<Timings> creation) {
-    Usage apiServer = site.apiServer();
-    double theirs = apiServer.cpuSeconds();
-    double ours = podmuster.cpuSeconds();
-    double seconds = creation.get().seconds();
-    return new Round(seconds, apiServer.cpuSeconds() - theirs, podmuster.cpuSeconds() - ours);
-  }
+  /** The pods of one LeaderWorkerSet, created round by round. */
+  private final class Series {
+    private final Api api;
+    private final JsonNode set;
+    private final Usage webhook;
+    private final Predicate<String> expected;
 
-  private static Round median(List<Round> rounds) {
-    return rounds.stream()
-        .sorted(Comparator.comparingDouble(Round::seconds))
-        .toList()
-        .get(ROUNDS / 2);
+    private final List<Round> rounds = new ArrayList<>();
+
+    Series(Api api, String name, Usage webhook, Predicate<String> expected) {
+      this.api = api;
+      this.set = site.createSet(api, name, PODS);
+      this.webhook = webhook;
+      this.expected = expected;
+    }
+
+    void measure() {
+      int first = rounds.size() * PODS;
+
+      Usage apiServer = site.apiServer();
+      double theirs = apiServer.cpuSeconds();
+      double ours = webhook.cpuSeconds();
+      double seconds =
+          site.create(api, Kinds.POD, PODS, i -> Samples.member(set, first + i), expected)
+              .seconds();
+      rounds.add(new Round(seconds, apiServer.cpuSeconds() - theirs, webhook.cpuSeconds() - ours));
+    }
+
+    Round median() {
+      return rounds.stream()
+          .sorted(Comparator.comparingDouble(Round::seconds))
+          .toList()
+          .get(ROUNDS / 2);
+    }
   }
 }

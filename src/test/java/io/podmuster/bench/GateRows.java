@@ -1,25 +1,22 @@
 package io.podmuster.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.harness.Api;
-import io.podmuster.e2e.harness.Replica;
-import io.podmuster.kube.Kinds;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** How fast gates are lifted, and the memory that the pods take. */
 final class GateRows {
-  /** A second gate on each pod, which the plain client lifts afterwards. */
-  private static final String PLAIN_GATE = "example.com/bench";
-
-  private static final int PLAIN_SAMPLE = 4000;
   private static final int IDLE_GROUPS = 200;
-  private static final int PATIENCE_SECONDS = 600;
+  private static final int SMALL = 1000;
+
+  /** A small release is over in seconds, so one disturbance can decide it. */
+  private static final int SMALL_RUNS = 3;
 
   private final Site site;
 
@@ -34,7 +31,7 @@ final class GateRows {
     site.createHeldPods(
         api, 4 * IDLE_GROUPS, i -> Samples.waitingFor("group-" + i / 4, Samples.member(set, i)));
     // Held pods get their Events after two seconds.
-    pause(5);
+    Timings.pause(5);
     long[] nanos = new long[IDLE_GROUPS];
     try (Stream<String> watch = site.watchPods(api)) {
       Iterator<String> events = watch.iterator();
@@ -51,7 +48,7 @@ final class GateRows {
   }
 
   /** From the answer that the PodGroup was created to the watch event of its last pod. */
-  private static long timeToRelease(Api api, String group, Iterator<String> events) {
+  static long timeToRelease(Api api, String group, Iterator<String> events) {
     api.tryCreate(Samples.podGroup(group)).succeeded();
     long start = System.nanoTime();
     int lifted = 0;
@@ -63,129 +60,73 @@ final class GateRows {
 
   void release(List<Integer> sizes) {
     for (boolean oneGang : List.of(true, false)) {
-      List<Double> perPod = sizes.stream().map(pods -> release(pods, oneGang) / pods).toList();
+      List<Double> rates = sizes.stream().map(pods -> release(pods, oneGang)).toList();
       if (sizes.size() > 1) {
         Table.atMost(
             "  time per pod, largest run over smallest",
             1.25,
-            perPod.get(sizes.size() - 1) / perPod.get(0),
+            rates.get(0) / rates.get(sizes.size() - 1),
             "%.2fx",
             "linear, with room for noise");
       }
     }
   }
 
-  /**
-   * Podmuster makes the PodGroup of the one gang. Those of the small groups exist, so only pods are
-   * written.
-   */
+  /** Returns the pods released a second. The rate is the median run's, and the rest the worst. */
   private double release(int pods, boolean oneGang) {
-    Replica replica = site.startAsFollower();
-    site.routeTo(replica);
-    Usage usage = new Usage(replica.process().pid());
-    Api api = site.namespace("release");
-    Api beside = site.namespace("beside");
-    hold(api, pods, oneGang);
-    int small = oneGang ? 4 : 0;
-    JsonNode smallSet = site.createSet(beside, "small", 4);
-    site.createHeldPods(
-        beside, small, i -> Samples.waitingFor("small", Samples.member(smallSet, i)));
-
-    Map<String, Long> before = site.podRequests();
-    double cpu = usage.cpuSeconds();
-    site.handOverTheLease();
-    long start = System.nanoTime();
-    double smallSeconds = oneGang ? smallGangMeanwhile(replica, beside) : 0;
-    double left = Timings.secondsSince(start);
-    awaitReleased(replica, pods + small);
-    double seconds = Timings.secondsSince(start);
-    cpu = usage.cpuSeconds() - cpu;
-    Map<String, Long> requests = site.podRequests();
-    before.forEach((verb, count) -> requests.merge(verb, -count, Long::sum));
-
-    Webhook.of(replica, "/mutate")
-        .send(Samples.review(Samples.object("pod.yaml")), 30_000, Site.CONNECTIONS);
-    double resident = usage.residentMegabytes();
-    double peak = usage.peakMegabytes();
-    double heap = usage.liveHeapMegabytes();
-    site.stop();
-    double plain =
-        site.liftLastGate(
-                api, Math.min(pods, PLAIN_SAMPLE), i -> Samples.memberName("large", i), PLAIN_GATE)
-            .perSecond();
-    site.clear();
-
-    double rate = (pods + small) / seconds;
+    List<ReleaseRun.Result> runs =
+        Stream.generate(() -> new ReleaseRun(site, pods, oneGang).measure())
+            .limit(pods <= SMALL ? SMALL_RUNS : 1)
+            .sorted(Comparator.comparingDouble(ReleaseRun.Result::percentOfPlain))
+            .toList();
+    ReleaseRun.Result median = runs.get(runs.size() / 2);
+    ReleaseRun.Patching ours = median.podmuster();
+    ReleaseRun.Patching plain = median.plain();
     Table.atLeast(
         Table.text(
             "Releasing %,d pods %s, of the plain rate",
             pods, oneGang ? "as one gang" : "in groups of 4"),
         80,
-        100 * rate / plain,
+        median.percentOfPlain(),
         "%.0f%%",
-        Table.text("%.0f/s against %.0f/s; %.1f s, %.1f s of CPU", rate, plain, seconds, cpu));
-    long writes = requests.getOrDefault("PATCH", 0L) + requests.getOrDefault("PUT", 0L);
-    long lists = requests.getOrDefault("LIST", 0L);
-    Table.atMost("  writes per pod", 1, (double) writes / (pods + small), "%.3f", "");
+        Table.text(
+            "%.0f/s (CPU a pod: API server %.1f ms, Podmuster %.1f ms) against %.0f/s (%.1f ms); runs: %s",
+            ours.perSecond(),
+            ours.millisPerPod(ours.apiServerCpu()),
+            ours.millisPerPod(median.podmusterCpu()),
+            plain.perSecond(),
+            plain.millisPerPod(plain.apiServerCpu()),
+            runs.stream().map(run -> Math.round(run.percentOfPlain())).toList()));
+    Table.atMost(
+        "  writes per pod",
+        1,
+        (double) worst(runs, ReleaseRun.Result::writes).writes() / ours.pods(),
+        "%.3f",
+        "");
+    long lists = worst(runs, ReleaseRun.Result::lists).lists();
     Table.row("  LISTs of pods", "none per event", Long.toString(lists), lists < 10, "");
     if (oneGang) {
+      ReleaseRun.Result slowest = worst(runs, run -> run.small().waited());
+      double left = slowest.podmuster().seconds() - slowest.small().doneAfter();
       Table.row(
           "  a gang of 4 meanwhile",
           "does not wait",
-          Table.text("%.2f s", smallSeconds),
-          smallSeconds < seconds - left,
-          Table.text("the large one took another %.1f s", seconds - left));
+          Table.text("%.2f s", slowest.small().waited()),
+          slowest.small().waited() < left,
+          Table.text("the large one took another %.1f s", left));
     }
+    ReleaseRun.Memory memory = worst(runs, run -> run.memory().resident()).memory();
     Table.atMost(
         "  resident memory under review load",
-        pods <= 1000 ? 220 : 400,
-        resident,
+        pods <= SMALL ? 220 : 400,
+        memory.resident(),
         "%.0f MB",
-        Table.text("peak %.0f MB, live heap %.0f MB", peak, heap));
-    return seconds;
+        Table.text("peak %.0f MB, live heap %.0f MB", memory.peak(), memory.liveHeap()));
+    return ours.perSecond();
   }
 
-  private void hold(Api api, int pods, boolean oneGang) {
-    JsonNode set = site.createSet(api, "large", pods);
-    if (!oneGang) {
-      site.create(
-          api,
-          Kinds.COSCHEDULING_POD_GROUP,
-          pods / 4,
-          i -> Samples.podGroup("group-" + i),
-          group -> true);
-    }
-    site.createHeldPods(
-        api,
-        pods,
-        i -> {
-          ObjectNode pod = Samples.member(set, i);
-          pod.withArray("/spec/schedulingGates").addObject().put("name", PLAIN_GATE);
-          return oneGang ? pod : Samples.waitingFor("group-" + i / 4, pod);
-        });
-  }
-
-  private double smallGangMeanwhile(Replica replica, Api api) {
-    try (Stream<String> watch = site.watchPods(api)) {
-      awaitReleased(replica, 50);
-      return timeToRelease(api, "small", watch.iterator()) / 1e9;
-    }
-  }
-
-  /** Asks seldom while the end is far, since a scrape takes CPU from what is measured. */
-  private static void awaitReleased(Replica replica, int pods) {
-    long start = System.nanoTime();
-    while (Timings.secondsSince(start) < PATIENCE_SECONDS) {
-      double left = pods - replica.metric("podmuster_gate_wait_seconds_count");
-      if (left <= 0) {
-        return;
-      }
-      pause(Math.max(0.05, left / 1500));
-    }
-    throw new IllegalStateException("the pods were not released");
-  }
-
-  private static void pause(double seconds) {
-    LockSupport.parkNanos((long) (seconds * 1e9));
+  private static ReleaseRun.Result worst(
+      List<ReleaseRun.Result> runs, ToDoubleFunction<ReleaseRun.Result> figure) {
+    return Collections.max(runs, Comparator.comparingDouble(figure));
   }
 }

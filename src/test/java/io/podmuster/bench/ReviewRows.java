@@ -1,10 +1,7 @@
 package io.podmuster.bench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.e2e.harness.Daemon;
 import io.podmuster.e2e.harness.Replica;
-import io.podmuster.e2e.harness.Scratch;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -19,7 +16,7 @@ final class ReviewRows {
   /** These come first, and compile the HTTP stack for the others too. */
   private static final int MUTATION_ROUNDS = 20;
 
-  private static final int VALIDATION_ROUNDS = 10;
+  private static final int VALIDATION_ROUNDS = 15;
   private static final int PEER_ROUNDS = 4;
   private static final int ROUND = 15_000;
 
@@ -43,11 +40,8 @@ final class ReviewRows {
 
   void warm(Optional<Webhook> peer) {
     Replica replica = site.start();
-    int port = Scratch.freePort();
-    try (Daemon process = startFloor(port)) {
-      Webhook floor =
-          new Webhook(
-              URI.create("https://127.0.0.1:" + port + "/review"), new Usage(process.pid()));
+    try (BareHandler bare = new BareHandler(site.tlsDir())) {
+      Webhook floor = bare.webhook();
       mutation(Webhook.of(replica, "/mutate"), floor, peer);
       for (String file : List.of("lws.yaml", "trainjob.yaml")) {
         ObjectNode object = Samples.object(file);
@@ -58,6 +52,13 @@ final class ReviewRows {
             inTurn(VALIDATION_ROUNDS, review, Webhook.of(replica, "/validate"), floor);
         compare(what, 3, review, costs.get(0), costs.get(1));
       }
+      Usage usage = new Usage(replica.process().pid());
+      Table.note(
+          "Resident memory after these reviews, with no pod",
+          Table.text("%.0f MB", usage.residentMegabytes()),
+          Table.text(
+              "peak %.0f MB; the bare handler holds %.0f MB",
+              usage.peakMegabytes(), floor.usage().residentMegabytes()));
     }
   }
 
@@ -112,25 +113,5 @@ final class ReviewRows {
 
   private static Webhook.Cost cheapest(List<Webhook.Cost> rounds) {
     return Collections.min(rounds, Comparator.comparingDouble(Webhook.Cost::cpuMicros));
-  }
-
-  /** With Podmuster's collector, and no limit that could slow it down. */
-  private Daemon startFloor(int port) {
-    Daemon floor =
-        new Daemon(
-            "floor",
-            List.of(
-                Usage.jdkProgram("java"),
-                "-XX:+UseSerialGC",
-                "-Dquarkus.http.host=127.0.0.1",
-                "-Dquarkus.http.ssl-port=" + port,
-                "-Dquarkus.http.insecure-requests=disabled",
-                "-Dquarkus.http.ssl.certificate.files=" + site.tlsDir().resolve("tls.crt"),
-                "-Dquarkus.http.ssl.certificate.key-files=" + site.tlsDir().resolve("tls.key"),
-                "-jar",
-                "target/floor/quarkus-app/quarkus-run.jar"),
-            Map.of());
-    floor.await("the bare handler", () -> floor.log().contains("Listening on"));
-    return floor;
   }
 }

@@ -22,6 +22,7 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -53,6 +54,12 @@ final class Site {
 
   Api namespace(String name) {
     return testbed.api().in(name).createNamespace();
+  }
+
+  /** For a webhook that serves the certificate in {@link #tlsDir}. */
+  String caBundle() {
+    return Base64.getEncoder()
+        .encodeToString(podmuster.caBundle().getBytes(StandardCharsets.US_ASCII));
   }
 
   Path tlsDir() {
@@ -224,12 +231,7 @@ final class Site {
           Json.object()
               .put("key", (prefix + "/").getBytes(StandardCharsets.UTF_8))
               .put("range_end", (prefix + "0").getBytes(StandardCharsets.UTF_8));
-      HttpRequest delete =
-          HttpRequest.newBuilder(
-                  URI.create(testbed.controlPlane().etcdUrl() + "/v3/kv/deleterange"))
-              .POST(HttpRequest.BodyPublishers.ofString(range.toString()))
-              .build();
-      http.sendAsync(delete, HttpResponse.BodyHandlers.discarding()).join();
+      etcd("deleterange", range);
     }
     Await.until(
         "an empty watch cache",
@@ -241,6 +243,19 @@ final class Site {
                 .succeeded()
                 .path("items")
                 .isEmpty());
+  }
+
+  /** It goes up by one with each write to the cluster, and costs next to nothing to read. */
+  long storeRevision() {
+    return etcd("range", Json.object().put("key", new byte[1])).at("/header/revision").asLong();
+  }
+
+  private JsonNode etcd(String call, JsonNode request) {
+    HttpRequest post =
+        HttpRequest.newBuilder(URI.create(testbed.controlPlane().etcdUrl() + "/v3/kv/" + call))
+            .POST(HttpRequest.BodyPublishers.ofString(request.toString()))
+            .build();
+    return Json.parse(http.sendAsync(post, HttpResponse.BodyHandlers.ofString()).join().body());
   }
 
   private Load load() {

@@ -2,6 +2,7 @@ package io.podmuster.bench;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** How long each of a number of calls took, and all of them together. */
 final class Timings {
@@ -15,6 +16,10 @@ final class Timings {
 
   static double secondsSince(long startNanos) {
     return (System.nanoTime() - startNanos) / 1e9;
+  }
+
+  static void pause(double seconds) {
+    LockSupport.parkNanos((long) (seconds * 1e9));
   }
 
   static double median(List<Double> values) {

@@ -17,7 +17,8 @@ public final class ControlPlane {
   private static final String CONTROLLERS =
       "deployment,replicaset,statefulset,job,cronjob,garbagecollector,podgc,namespace,serviceaccount,root-ca-cert-publisher,resource-claim-controller";
   // These live for minutes, so memory is cheaper than collecting it.
-  private static final Map<String, String> GO = Map.of("GOGC", "400");
+  private static final Map<String, String> GO =
+      Map.of("GOGC", System.getenv().getOrDefault("GOGC", "400"));
 
   private final Path folder = Scratch.folder("control-plane");
   private final String etcdUrl = "http://127.0.0.1:" + Scratch.freePort();

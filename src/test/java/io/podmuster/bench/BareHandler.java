@@ -1,0 +1,43 @@
+package io.podmuster.bench;
+
+import io.podmuster.e2e.harness.Daemon;
+import io.podmuster.e2e.harness.Scratch;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The least that a Quarkus webhook can do, with Podmuster's collector and no limit to slow it. */
+final class BareHandler implements AutoCloseable {
+  private final int port = Scratch.freePort();
+  private final Daemon process;
+
+  BareHandler(Path tlsDir) {
+    process =
+        new Daemon(
+            "floor",
+            List.of(
+                Usage.jdkProgram("java"),
+                "-XX:+UseSerialGC",
+                "-Dquarkus.http.host=127.0.0.1",
+                "-Dquarkus.http.ssl-port=" + port,
+                "-Dquarkus.http.insecure-requests=disabled",
+                "-Dquarkus.http.http2=false",
+                "-Dquarkus.http.ssl.certificate.files=" + tlsDir.resolve("tls.crt"),
+                "-Dquarkus.http.ssl.certificate.key-files=" + tlsDir.resolve("tls.key"),
+                "-jar",
+                "target/floor/quarkus-app/quarkus-run.jar"),
+            Map.of());
+    process.await("the bare handler", () -> process.log().contains("Listening on"));
+  }
+
+  Webhook webhook() {
+    return new Webhook(
+        URI.create("https://127.0.0.1:" + port + "/review"), new Usage(process.pid()));
+  }
+
+  @Override
+  public void close() {
+    process.close();
+  }
+}
