@@ -96,13 +96,10 @@ webhooks:
           values: ["kube-system","podmuster-system"]
 
   # Lifting the offload gate would run a pod both here and at the remote site, so the off switch spares this entry.
+  # It goes by the gate and has no selector, since a label can be removed unseen, through the status route.
   - name: offloaded-pods.podmuster.io
     rules:
       - {operations: [UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
-    # It matches the pod before the update too, and spares the API server the condition for all other pods.
-    objectSelector:
-      matchExpressions:
-        - {key: podmuster.io/offload, operator: Exists}
     matchConditions:
       - name: offloaded
         expression: |-

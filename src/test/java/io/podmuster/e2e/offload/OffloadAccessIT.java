@@ -143,10 +143,10 @@ class OffloadAccessIT extends OffloadCase {
     e2e.cli("release", "-n", NAMESPACE).succeeded();
     assertThat(E2e.gates(api.get(Kinds.POD, "guarded-0"))).containsExactly(Keys.OFFLOAD_GATE);
 
-    // Podmuster never sends a pod without the label, so nobody else would free this one.
-    api.create(
-        "{apiVersion: v1, kind: Pod, metadata: {name: by-hand}, spec: {containers: [{name: a, image: a}], schedulingGates: [{name: podmuster.io/offload}]}}");
-    assertThat(api.tryLiftGate("by-hand", Keys.OFFLOAD_GATE).message()).isEmpty();
+    // The webhook does not see the status route, through which labels can change too.
+    api.patch(Kinds.POD, "guarded-0/status", "{metadata: {labels: {podmuster.io/offload: null}}}");
+    assertThat(api.tryLiftGate("guarded-0", Keys.OFFLOAD_GATE).message())
+        .contains("Nobody may lift the gate");
   }
 
   private static void admission() {
