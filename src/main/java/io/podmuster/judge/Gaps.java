@@ -7,6 +7,7 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,9 @@ final class Gaps implements ClusterView {
 
   private final @Nullable DryRun dryRun;
   private final Map<Grouping, Optional<Map<String, List<Field>>>> indexes = new HashMap<>();
+
+  private final IdentityHashMap<List<Field>, Map<Class<?>, Object>> derived =
+      new IdentityHashMap<>();
 
   Gaps(ClusterView behind, @Nullable DryRun dryRun) {
     this.behind = behind;
@@ -69,6 +73,14 @@ final class Gaps implements ClusterView {
                     .list(kind, namespace)
                     .map(objects -> objects.stream().collect(Collectors.groupingBy(key))));
     return answer(kind, index.orElse(Map.of()).getOrDefault(value, List.of()), index.isEmpty());
+  }
+
+  @Override
+  public <T> T derive(List<Field> objects, Class<T> type, Function<List<Field>, T> analysis) {
+    return type.cast(
+        derived
+            .computeIfAbsent(objects, unused -> new HashMap<>())
+            .computeIfAbsent(type, unused -> analysis.apply(objects)));
   }
 
   @Override

@@ -46,6 +46,14 @@ public interface ClusterView {
         .toList();
   }
 
+  /**
+   * An analysis of what {@link #listBy} returned. A view that never changes may keep it, one for
+   * each type.
+   */
+  default <T> T derive(List<Field> objects, Class<T> type, Function<List<Field>, T> analysis) {
+    return analysis.apply(objects);
+  }
+
   /** Present only where a call to the API server for each template is affordable. */
   default Optional<DryRun> dryRun() {
     return Optional.empty();
