@@ -17,6 +17,8 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Starts a server on loopback, uses it once and stops it, so that the launcher can record the
@@ -24,13 +26,16 @@ import java.time.Duration;
  */
 public final class Rehearsal {
   private static final String HOST = "127.0.0.1";
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private Rehearsal() {}
 
   public static void main(String[] unused) throws IOException {
     ServeOptions options = onFreePorts();
     Threads.start("rehearsal", () -> useAndStop(options));
+    // Whatever hangs, a build must go on.
+    CompletableFuture.delayedExecutor(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        .execute(() -> Runtime.getRuntime().halt(2));
     Server.run(options, SettingsLoader.parse("server: {warmUp: 500ms, shutdownDelay: 0s}"));
     System.exit(0);
   }
@@ -46,8 +51,8 @@ public final class Rehearsal {
 
   private static void useAndStop(ServeOptions options) {
     try {
-      long end = System.nanoTime() + PATIENCE.toNanos();
-      while (!answers(options, "/readyz") && System.nanoTime() - end < 0) {
+
+      while (!answers(options, "/readyz")) {
         Thread.sleep(100);
       }
       if (answers(options, "/metrics")) {
