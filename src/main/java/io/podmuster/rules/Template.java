@@ -21,7 +21,7 @@ import java.util.Set;
  * @param pod the template, with {@code metadata} and {@code spec}
  * @param containers the regular containers, then the init containers
  */
-public record Template(Subject subject, PodSet set, Field pod, List<Field> containers) {
+public record Template(Subject subject, PodSet set, Field pod, Field spec, List<Field> containers) {
   private record All(List<Template> templates) {}
 
   /** Each template of a subject once. */
@@ -35,7 +35,7 @@ public record Template(Subject subject, PodSet set, Field pod, List<Field> conta
     for (PodSet set : subject.workload().podSets()) {
       Field pod = set.template();
       if (!isAddedByPatch(subject.workload(), set.source()) && seen.add(pod.node())) {
-        templates.add(new Template(subject, set, pod, Pods.containers(pod)));
+        templates.add(new Template(subject, set, pod, pod.get("spec"), Pods.containers(pod)));
       }
     }
     return new All(templates);
@@ -50,10 +50,6 @@ public record Template(Subject subject, PodSet set, Field pod, List<Field> conta
 
   public Workload workload() {
     return subject.workload();
-  }
-
-  public Field spec() {
-    return pod.get("spec");
   }
 
   /** Whether this is a runtime's template, which each TrainJob may still add to. */

@@ -77,9 +77,9 @@ public record Workload(
     }
     // A CronJob is not queued itself, its Jobs are; a DisaggregatedSet's role may have its own
     // queue.
-    Field onChild = body.label(KueueKeys.QUEUE_NAME);
-    return is(Kinds.CRON_JOB) || (is(Kinds.DISAGGREGATED_SET) && onChild.isPresent())
-        ? onChild
-        : object.label(KueueKeys.QUEUE_NAME);
+    boolean onChild =
+        is(Kinds.CRON_JOB)
+            || (is(Kinds.DISAGGREGATED_SET) && body.label(KueueKeys.QUEUE_NAME).isPresent());
+    return (onChild ? body : object).label(KueueKeys.QUEUE_NAME);
   }
 }
