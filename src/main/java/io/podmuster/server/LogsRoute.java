@@ -15,9 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/**
- * {@code GET /logs/{namespace}/{pod}}. It streams, which is simpler on Vert.x than through REST.
- */
+/** {@code GET /logs/{namespace}/{pod}}, streamed. */
 @Singleton
 final class LogsRoute {
   private static final long WRITE_TIMEOUT_SECONDS = 60;

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -70,6 +71,23 @@ class BadInputIT {
     assertThat(replica.process().log()).doesNotContain("ERROR");
     Await.until(
         "the budget to be free", () -> replica.metric("podmuster_review_memory_bytes") == 0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "GET /mutate, 405",
+    "PUT /validate, 405",
+    "POST /, 404",
+    "POST /mutate/pods, 404",
+    "POST /validate/, 400"
+  })
+  void onlyAPostToAWebhooksPathIsReadAsAReview(String request, int status) throws IOException {
+    SSLSocket socket = client.connect();
+    WebhookClient.write(
+        socket,
+        request + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
+
+    assertThat(WebhookClient.rest(socket)).startsWith("HTTP/1.1 " + status);
   }
 
   @ParameterizedTest
