@@ -8,7 +8,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.nio.charset.StandardCharsets;
 
-/** The least that a Quarkus webhook does: parse the review to a tree, and add one label. */
+/** A bare Quarkus webhook: parse the review to a tree, and add one label. */
 @Path("/review")
 public class Floor {
   @POST

@@ -36,7 +36,7 @@ final class WarmUp {
   private static final Logger LOG = Logger.getLogger(WarmUp.class);
   private static final String HEADER = "Podmuster-Warm-Up";
 
-  /** By then what a review calls often is optimised, and the rest can wait. */
+  /** Ends a long warm-up: by then whatever a review calls often is optimised. */
   private static final int ENOUGH = 10_000;
 
   /** A burst opens new connections, so the handshake needs practice too. */

@@ -7,18 +7,30 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** The least that a Quarkus webhook can do, with Podmuster's collector and no limit to slow it. */
+/**
+ * A Quarkus webhook that does next to nothing, with Podmuster's collector and no limit to slow it.
+ */
 final class BareHandler implements AutoCloseable {
   private final int port = Scratch.freePort();
+  private final Style style;
   private final Daemon process;
 
-  BareHandler(Path tlsDir) {
+  enum Style {
+    /** A REST resource, as most are written. The targets refer to this one. */
+    REST,
+    /** A Vert.x route with pooled TLS buffers, as Podmuster's are. */
+    ROUTE
+  }
+
+  BareHandler(Path tlsDir, Style style) {
+    this.style = style;
     process =
         new Daemon(
             "floor",
             List.of(
                 Usage.jdkProgram("java"),
                 "-XX:+UseSerialGC",
+                "-Dfloor.route=" + (style == Style.ROUTE),
                 "-Dquarkus.http.host=127.0.0.1",
                 "-Dquarkus.http.ssl-port=" + port,
                 "-Dquarkus.http.insecure-requests=disabled",
@@ -33,7 +45,8 @@ final class BareHandler implements AutoCloseable {
 
   Webhook webhook() {
     return new Webhook(
-        URI.create("https://127.0.0.1:" + port + "/review"), new Usage(process.pid()));
+        URI.create("https://127.0.0.1:" + port + (style == Style.ROUTE ? "/route" : "/review")),
+        new Usage(process.pid()));
   }
 
   @Override

@@ -76,7 +76,7 @@ public final class Bench implements Runnable {
     if (site != null) {
       List<Double> starts = site.starts();
       Table.atMost(
-          "Start to ready, slowest of " + starts.size(),
+          "Start to ready, with no pod to read, slowest of " + starts.size(),
           8,
           Collections.max(starts),
           "%.1f s",

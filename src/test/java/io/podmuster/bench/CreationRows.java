@@ -36,7 +36,7 @@ final class CreationRows {
     Usage podmuster = new Usage(replica.process().pid());
     Api covered = site.namespace("mutated");
     Api spared = site.namespace("kube-system");
-    try (BareHandler bare = new BareHandler(site.tlsDir())) {
+    try (BareHandler bare = new BareHandler(site.tlsDir(), BareHandler.Style.REST)) {
       register(spared, bare.webhook());
       Series with = new Series(covered, "serve", podmuster, Site::isHeld);
       Series without =
@@ -59,7 +59,7 @@ final class CreationRows {
           "%.2fx",
           with.median() + " against " + none);
       Table.note(
-          "  with the warm bare handler in Podmuster's place",
+          "  with the bare handler in Podmuster's place",
           Table.text("%.2fx", floor.median().seconds() / none.seconds()),
           floor.median().toString());
       Table.row(
@@ -73,7 +73,7 @@ final class CreationRows {
     site.clear();
   }
 
-  /** As cheaply as a webhook can be called: warm, with no match condition and no second call. */
+  /** As cheaply as a webhook can be called: with no match condition and no second call. */
   private void register(Api api, Webhook bare) {
     ObjectNode pod = Samples.object("pod.yaml");
     bare.send(Samples.review(pod), 100_000, Site.CONNECTIONS);

@@ -100,7 +100,7 @@ final class GateRows {
     Table.atMost(
         "  writes per pod",
         1,
-        (double) worst(runs, ReleaseRun.Result::writes).writes() / ours.pods(),
+        worst(runs, ReleaseRun.Result::writesPerPod).writesPerPod(),
         "%.3f",
         "");
     long lists = worst(runs, ReleaseRun.Result::lists).lists();
@@ -110,9 +110,9 @@ final class GateRows {
       double left = slowest.podmuster().seconds() - slowest.small().doneAfter();
       Table.row(
           "  a gang of 4 meanwhile",
-          "does not wait",
+          "no wait: 0.5 s",
           Table.text("%.2f s", slowest.small().waited()),
-          slowest.small().waited() < left,
+          slowest.small().waited() < 0.5 && left > 1,
           Table.text("the large one took another %.1f s", left));
     }
     ReleaseRun.Memory memory = worst(runs, run -> run.memory().resident()).memory();
@@ -122,6 +122,12 @@ final class GateRows {
         memory.resident(),
         "%.0f MB",
         Table.text("peak %.0f MB, live heap %.0f MB", memory.peak(), memory.liveHeap()));
+    Table.atMost(
+        "  start to ready, with these pods to read",
+        8,
+        worst(runs, ReleaseRun.Result::restartSeconds).restartSeconds(),
+        "%.1f s",
+        "");
     return ours.perSecond();
   }
 

@@ -40,10 +40,11 @@ final class ReleaseRun {
       Patching podmuster,
       double podmusterCpu,
       Patching plain,
-      long writes,
+      double writesPerPod,
       long lists,
       Bystander small,
-      Memory memory) {
+      Memory memory,
+      double restartSeconds) {
     double percentOfPlain() {
       return 100 * podmuster.perSecond() / plain.perSecond();
     }
@@ -77,12 +78,15 @@ final class ReleaseRun {
     double theirs = site.apiServer().cpuSeconds();
     site.handOverTheLease();
     long start = System.nanoTime();
+    // The leader has begun by the time that its Lease is seen.
+    int early = (int) (site.storeRevision() - revision);
     Bystander small = oneGang ? smallGangMeanwhile(revision, start) : new Bystander(0, 0);
     // A scrape takes CPU from what is measured, so it only confirms the end.
     await(() -> revision + held - site.storeRevision());
     await(() -> held - replica.metric("podmuster_gate_wait_seconds_count"));
     Patching released =
-        new Patching(held, Timings.secondsSince(start), site.apiServer().cpuSeconds() - theirs);
+        new Patching(
+            held - early, Timings.secondsSince(start), site.apiServer().cpuSeconds() - theirs);
     ours = usage.cpuSeconds() - ours;
     Map<String, Long> requests = site.podRequests();
     before.forEach((verb, count) -> requests.merge(verb, -count, Long::sum));
@@ -93,15 +97,17 @@ final class ReleaseRun {
         new Memory(usage.residentMegabytes(), usage.peakMegabytes(), usage.liveHeapMegabytes());
     site.stop();
     Patching plain = patchPlainly();
+    double restartSeconds = site.startOnAFullCluster();
     site.clear();
     return new Result(
         released,
         ours,
         plain,
-        requests.getOrDefault("PATCH", 0L) + requests.getOrDefault("PUT", 0L),
+        (double) (requests.getOrDefault("PATCH", 0L) + requests.getOrDefault("PUT", 0L)) / held,
         requests.getOrDefault("LIST", 0L),
         small,
-        memory);
+        memory,
+        restartSeconds);
   }
 
   /** Returns how many pods are held, the small gang's included. */

@@ -3,13 +3,12 @@ package io.podmuster.bench;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.harness.Replica;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.BinaryOperator;
 
 /** What a review costs, beside a bare Quarkus handler and a peer. */
 final class ReviewRows {
@@ -17,8 +16,8 @@ final class ReviewRows {
   private static final int MUTATION_ROUNDS = 20;
 
   private static final int VALIDATION_ROUNDS = 15;
-  private static final int PEER_ROUNDS = 4;
   private static final int ROUND = 15_000;
+  private static final int ROUND_SECONDS = 3;
 
   private final Site site;
   private final String pod = Samples.review(Samples.object("pod.yaml"));
@@ -28,7 +27,6 @@ final class ReviewRows {
   }
 
   void first() {
-
     Timings first = Webhook.of(site.start(), "/mutate").send(pod, 1000, 4);
     Table.atMost(
         "First 1,000 reviews after /readyz, p99",
@@ -40,17 +38,11 @@ final class ReviewRows {
 
   void warm(Optional<Webhook> peer) {
     Replica replica = site.start();
-    try (BareHandler bare = new BareHandler(site.tlsDir())) {
-      Webhook floor = bare.webhook();
-      mutation(Webhook.of(replica, "/mutate"), floor, peer);
+    try (BareHandler rest = new BareHandler(site.tlsDir(), BareHandler.Style.REST);
+        BareHandler route = new BareHandler(site.tlsDir(), BareHandler.Style.ROUTE)) {
+      mutation(Webhook.of(replica, "/mutate"), rest, route, peer);
       for (String file : List.of("lws.yaml", "trainjob.yaml")) {
-        ObjectNode object = Samples.object(file);
-        String what =
-            "Validating a " + object.path("kind").asText() + ", CPU beside the bare handler";
-        String review = Samples.review(object);
-        List<Webhook.Cost> costs =
-            inTurn(VALIDATION_ROUNDS, review, Webhook.of(replica, "/validate"), floor);
-        compare(what, 3, review, costs.get(0), costs.get(1));
+        validation(Samples.object(file), Webhook.of(replica, "/validate"), rest, route);
       }
       Usage usage = new Usage(replica.process().pid());
       Table.note(
@@ -58,21 +50,22 @@ final class ReviewRows {
           Table.text("%.0f MB", usage.residentMegabytes()),
           Table.text(
               "peak %.0f MB; the bare handler holds %.0f MB",
-              usage.peakMegabytes(), floor.usage().residentMegabytes()));
+              usage.peakMegabytes(), rest.webhook().usage().residentMegabytes()));
     }
   }
 
-  private void mutation(Webhook podmuster, Webhook floor, Optional<Webhook> peer) {
-    List<Webhook.Cost> costs = inTurn(MUTATION_ROUNDS, pod, podmuster, floor);
-    compare("Pod mutation, CPU beside the bare handler", 1.5, pod, costs.get(0), costs.get(1));
+  private void mutation(
+      Webhook podmuster, BareHandler rest, BareHandler route, Optional<Webhook> peer) {
+    List<Webhook> webhooks = new ArrayList<>(List.of(podmuster, rest.webhook(), route.webhook()));
+    peer.ifPresent(webhooks::add);
+    List<Webhook.Cost> costs = inTurn(MUTATION_ROUNDS, pod, webhooks);
+    compare("Pod mutation", 1.5, pod, costs);
     String what = "Pod mutation, CPU beside the peer";
     if (peer.isEmpty()) {
       Table.note(what, "not run", "needs --peer-url and --peer-pid");
       return;
     }
-    Webhook.Cost theirs =
-        cheapest(
-            Stream.generate(() -> peer.get().measure(pod, ROUND / 5)).limit(PEER_ROUNDS).toList());
+    Webhook.Cost theirs = costs.get(3);
     double times = theirs.cpuMicros() / costs.get(0).cpuMicros();
     Table.row(
         what,
@@ -84,34 +77,46 @@ final class ReviewRows {
             costs.get(0), theirs, peer.get().usage().peakMegabytes()));
   }
 
-  private static void compare(
-      String what, double target, String review, Webhook.Cost ours, Webhook.Cost floor) {
+  private static void validation(
+      ObjectNode object, Webhook podmuster, BareHandler rest, BareHandler route) {
+    String review = Samples.review(object);
+    List<Webhook.Cost> costs =
+        inTurn(VALIDATION_ROUNDS, review, List.of(podmuster, rest.webhook(), route.webhook()));
+    compare("Validating a " + object.path("kind").asText(), 3, review, costs);
+  }
+
+  /** The costs are Podmuster's, the bare REST handler's and the bare route's. */
+  private static void compare(String what, double target, String review, List<Webhook.Cost> costs) {
+    double ours = costs.get(0).cpuMicros();
     Table.atMost(
-        what,
+        what + ", CPU beside the bare handler",
         target,
-        ours.cpuMicros() / floor.cpuMicros(),
+        ours / costs.get(1).cpuMicros(),
         "%.2fx",
-        Table.text("%s against %s; %,d bytes", ours, floor, review.length()));
+        Table.text("%s against %s; %,d bytes", costs.get(0), costs.get(1), review.length()));
+    Table.note(
+        "  beside the same as a plain route",
+        Table.text("%.2fx", ours / costs.get(2).cpuMicros()),
+        costs.get(2).toString());
   }
 
   /**
    * Each one's cheapest round, since compiling and noise only add. They take turns, so that a
-   * disturbance falls on all alike.
+   * disturbance falls on all alike. A slow one gets shorter rounds.
    */
-  private static List<Webhook.Cost> inTurn(int count, String review, Webhook... webhooks) {
-    Map<Webhook, List<Webhook.Cost>> rounds = new HashMap<>();
-
+  private static List<Webhook.Cost> inTurn(int count, String review, List<Webhook> webhooks) {
+    Map<Webhook, Webhook.Cost> cheapest = new HashMap<>();
     for (int round = 0; round < count; round++) {
       for (Webhook webhook : webhooks) {
-        rounds
-            .computeIfAbsent(webhook, unused -> new ArrayList<>())
-            .add(webhook.measure(review, ROUND));
+        Webhook.Cost best = cheapest.get(webhook);
+        int reviews =
+            best == null ? ROUND : (int) Math.min(ROUND, ROUND_SECONDS * best.perSecond());
+        cheapest.merge(
+            webhook,
+            webhook.measure(review, reviews),
+            BinaryOperator.minBy(Comparator.comparingDouble(Webhook.Cost::cpuMicros)));
       }
     }
-    return Stream.of(webhooks).map(rounds::get).map(ReviewRows::cheapest).toList();
-  }
-
-  private static Webhook.Cost cheapest(List<Webhook.Cost> rounds) {
-    return Collections.min(rounds, Comparator.comparingDouble(Webhook.Cost::cpuMicros));
+    return webhooks.stream().map(cheapest::get).toList();
   }
 }

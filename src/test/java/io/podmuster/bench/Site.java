@@ -97,7 +97,25 @@ final class Site {
     return starts;
   }
 
+  /** Seconds to readiness of a process that must first read what the cluster now holds. */
+  double startOnAFullCluster() {
+    startAsFollower();
+    return starts.remove(starts.size() - 1);
+  }
+
+  /** Waits until the control plane has digested what went before, for at most 20 seconds. */
+  private static void awaitQuiet() {
+    for (int i = 0; i < 40; i++) {
+      double before = Usage.ofChildren();
+      Timings.pause(0.5);
+      if (Usage.ofChildren() - before < 0.1) {
+        return;
+      }
+    }
+  }
+
   private Replica launch() {
+    awaitQuiet();
     long start = System.nanoTime();
     Replica replica =
         podmuster
@@ -155,8 +173,8 @@ final class Site {
   }
 
   /**
-   * The plain client: the patch that Podmuster sends, as the administrator. No gate may be left
-   * afterwards.
+   * The plain client: the administrator, with a patch like Podmuster's and no option that would
+   * make it cheaper. No gate may be left afterwards.
    */
   Timings liftLastGate(Api api, int count, IntFunction<String> names, String gate) {
     String patch =

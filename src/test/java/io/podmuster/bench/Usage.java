@@ -3,6 +3,7 @@ package io.podmuster.bench;
 import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.Scratch;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** What another process has used, as Linux counts it. */
 record Usage(long pid) {
@@ -12,6 +13,16 @@ record Usage(long pid) {
             .flatMap(process -> process.info().totalCpuDuration())
             .orElseThrow(() -> new IllegalStateException("there is no process " + pid))
             .toNanos()
+        / 1e9;
+  }
+
+  /** The CPU seconds of all the running processes that this one has started. */
+  static double ofChildren() {
+    return ProcessHandle.current()
+            .children()
+            .flatMap(child -> child.info().totalCpuDuration().stream())
+            .mapToLong(Duration::toNanos)
+            .sum()
         / 1e9;
   }
 
