@@ -93,6 +93,15 @@ class DistIT {
 
     assertThat(Command.run(List.of(launcher, "check", "examples"), logged, "").out())
         .contains("io.podmuster.judge.Judge" + shared);
+    assertThat(
+            Command.run(
+                    List.of(launcher, "--version"),
+                    Map.of(
+                        "PODMUSTER_JAVA_OPTS",
+                        "-XX:SharedArchiveFile=own.jsa -XX:+PrintFlagsFinal"),
+                    "")
+                .out())
+        .containsPattern("SharedArchiveFile += own.jsa");
     List<String> serve =
         List.of(
             launcher,
