@@ -11,7 +11,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code make bench}. A miss is printed, and is no failure. */
 @CommandLine.Command(
@@ -50,11 +52,13 @@ public final class Bench implements Runnable {
       names = "--pods",
       split = ",",
       defaultValue = "1000,10000",
-      description = "The sizes of the release rows, in multiples of 4.")
+      description = "The sizes of the release rows: multiples of 4, from 400 up.")
   private List<Integer> pods;
 
   @ArgGroup(exclusive = false)
   private @Nullable Peer peer;
+
+  @Spec private CommandSpec spec;
 
   private @Nullable Site site;
 
@@ -65,6 +69,7 @@ public final class Bench implements Runnable {
 
   @Override
   public void run() {
+    checkOptions();
     long start = System.nanoTime();
     System.out.printf(
         "%d cores, Java %s%n%n", Runtime.getRuntime().availableProcessors(), Runtime.version());
@@ -83,6 +88,24 @@ public final class Bench implements Runnable {
           Table.text("median %.1f s", Timings.median(starts)));
     }
     System.out.printf("%nTook %.0f s.%n", Timings.secondsSince(start));
+  }
+
+  private void checkOptions() {
+    require(
+        pods.stream().allMatch(size -> size >= 400 && size % 4 == 0),
+        "--pods (PODS) takes multiples of 4, from 400 up");
+    if (peer != null) {
+      require(rows == null || rows.contains(Rows.REVIEWS), "only the row reviews measures a peer");
+      require(
+          ProcessHandle.of(peer.pid).isPresent(),
+          "--peer-pid (PEER_PID): there is no process " + peer.pid);
+    }
+  }
+
+  private void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new CommandLine.ParameterException(spec.commandLine(), otherwise);
+    }
   }
 
   /** As in the image, and in a checkout after its first command. */
@@ -105,7 +128,7 @@ public final class Bench implements Runnable {
                       .map(given -> new Webhook(given.url, new Usage(given.pid))));
       case LATENCY -> new GateRows(site()).latency();
       case CREATE -> new CreationRows(site()).run();
-      case RELEASE -> new GateRows(site()).release(pods);
+      case RELEASE -> new GateRows(site()).release(pods.stream().sorted().toList());
     }
   }
 
