@@ -1,7 +1,6 @@
 package io.podmuster.kueue;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lists;
@@ -10,6 +9,7 @@ import io.podmuster.workload.Count;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.Workload;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 
 /**
@@ -44,10 +44,13 @@ public record Demand(Field queue, String noun, List<Part> parts) {
         : label;
   }
 
-  public static Demand of(Workload workload, ClusterView cluster) {
+  /**
+   * @param podGroup the group of a plain pod, if it is in one
+   */
+  public static Demand of(Workload workload, Optional<PlainGroup> podGroup) {
     Field queue = queueOf(workload);
     if (workload.is(Kinds.POD)) {
-      return PlainGroup.of(workload, cluster)
+      return podGroup
           .map(group -> new Demand(queue, "Pod group " + group.name(), group.parts()))
           .orElseGet(() -> new Demand(queue, "The pod", parts(workload, PodSet::total)));
     }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 
 /** What keeps a demand out of a ClusterQueue even when the cluster is empty. */
 public record Fit(
@@ -110,11 +109,12 @@ public record Fit(
         continue;
       }
       Field template = set.part().template();
-      BooleanSupplier occupiesNodes =
-          () -> !Resources.ofPod(template).only(resources::contains).isEmpty();
+      boolean needsTopology =
+          TopologyRequest.of(template).asked()
+              && !Resources.ofPod(template).only(resources::contains).isEmpty();
       open.removeIf(
           flavor ->
-              flavors.refusal(flavor, template, occupiesNodes).map(refusals::add).orElse(false));
+              flavors.refusal(flavor, template, needsTopology).map(refusals::add).orElse(false));
       if (open.isEmpty()) {
         flavorless.add(new Flavorless(set.part(), List.copyOf(need.amounts().keySet()), refusals));
         return Optional.empty();

@@ -12,12 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 
 /** Which of a ClusterQueue's flavors a pod set may take. One that cannot be read is open to all. */
 public final class Flavors {
   private final ClusterView cluster;
   private final Map<String, Lookup> byName = new LinkedHashMap<>();
+  private final boolean hasPlainFlavor;
 
   public Flavors(Field clusterQueue, ClusterView cluster) {
     this.cluster = cluster;
@@ -25,12 +25,10 @@ public final class Flavors {
       namesIn(group)
           .forEach(name -> byName.put(name, cluster.get(Kinds.RESOURCE_FLAVOR, "", name)));
     }
-  }
-
-  private boolean hasPlainFlavor() {
-    return byName.values().stream()
-        .flatMap(each -> each.found().stream())
-        .anyMatch(flavor -> topologyOf(flavor).isEmpty());
+    hasPlainFlavor =
+        Lists.any(
+            List.copyOf(byName.values()),
+            each -> each.found().filter(flavor -> topologyOf(flavor).isEmpty()).isPresent());
   }
 
   /**
@@ -61,9 +59,10 @@ public final class Flavors {
   }
 
   /**
-   * @param occupiesNodes whether the pod itself requests a resource of the flavor's group
+   * @param needsTopology whether the pod asks for a topology, and itself requests a resource of the
+   *     flavor's group
    */
-  Optional<Refusal> refusal(String name, Field template, BooleanSupplier occupiesNodes) {
+  Optional<Refusal> refusal(String name, Field template, boolean needsTopology) {
     Field flavor = byName.getOrDefault(name, new Lookup.Absent()).found().orElse(null);
     if (flavor == null) {
       return Optional.empty();
@@ -90,24 +89,23 @@ public final class Flavors {
                                     .formatted(name, taint))))
         .or(
             () ->
-                topologyRefusal(flavor, template, occupiesNodes)
+                topologyRefusal(flavor, template, needsTopology)
                     .map(
                         because ->
                             new Refusal(
                                 template.get("metadata", "annotations"), name + " " + because)));
   }
 
-  private Optional<String> topologyRefusal(
-      Field flavor, Field template, BooleanSupplier occupiesNodes) {
+  private Optional<String> topologyRefusal(Field flavor, Field template, boolean needsTopology) {
     TopologyRequest request = TopologyRequest.of(template);
     String topology = topologyOf(flavor);
     if (topology.isEmpty()) {
-      return request.asked() && occupiesNodes.getAsBoolean()
+      return needsTopology
           ? Optional.of("has no topology, and the pod asks for one")
           : Optional.empty();
     }
     if (!request.asked()) {
-      return hasPlainFlavor()
+      return hasPlainFlavor
           ? Optional.of("is only for pods that ask for a topology")
           : Optional.empty();
     }

@@ -21,7 +21,8 @@ final class BrokenPodGroup extends KueueRule {
 
   @Override
   void checkKueue(Subject subject, Queued queued, Report report) {
-    PlainGroup.of(subject.workload(), subject.cluster())
+    queued
+        .podGroup()
         .ifPresent(
             group -> {
               long total = group.totalCount().numberInText().orElse(0);

@@ -6,6 +6,7 @@ import io.podmuster.kube.Lookup;
 import io.podmuster.kueue.Demand;
 import io.podmuster.kueue.Fit;
 import io.podmuster.kueue.Holds;
+import io.podmuster.kueue.PlainGroup;
 import io.podmuster.rules.Subject;
 import io.podmuster.workload.Workload;
 import java.util.List;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** A workload's way into Kueue, followed once for all the rules. */
 final class Queued {
   private record Found(Optional<Queued> queued) {}
+
+  private record Grouped(Optional<PlainGroup> group) {}
 
   private final Subject subject;
   private final Field label;
@@ -78,9 +81,15 @@ final class Queued {
     return localQueue.found().orElse(Field.ABSENT).get("spec", "clusterQueue").text();
   }
 
+  Optional<PlainGroup> podGroup() {
+    return subject
+        .derive(Grouped.class, each -> new Grouped(PlainGroup.of(each.workload(), each.cluster())))
+        .group();
+  }
+
   Demand demand() {
     if (demand == null) {
-      demand = Demand.of(subject.workload(), subject.cluster());
+      demand = Demand.of(subject.workload(), podGroup());
     }
     return demand;
   }
