@@ -13,7 +13,7 @@ spec:
     resourceRules:
       - {operations: [UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods, pods/status]}
   # A write that at most lifts the gate and sets the rank passes every validation, so it is spared them:
-  # they would make the API server convert the pod three more times, a third of its work for a release.
+  # they would make the API server convert the pod three more times.
   matchConditions:
     - name: by-podmuster
       expression: |-
