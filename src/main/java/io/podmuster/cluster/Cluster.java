@@ -1,5 +1,7 @@
 package io.podmuster.cluster;
 
+import static io.podmuster.cluster.Transport.JSON;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.Config;
@@ -26,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * cluster-scoped kind.
  */
 public final class Cluster implements AutoCloseable {
-  private static final String JSON = "application/json";
 
   /** What kubectl asks for: a page stays at a few megabytes. */
   private static final int PAGE = 500;

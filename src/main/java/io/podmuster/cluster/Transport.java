@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Transport implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
-  private static final String JSON = "application/json";
+  static final String JSON = "application/json";
 
   /** The cheapest answer to make. A failure has no metadata form, so it comes as JSON. */
   private static final String METADATA_ONLY =

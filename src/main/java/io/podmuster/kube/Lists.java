@@ -45,6 +45,10 @@ public final class Lists {
     return first(items, wanted).isPresent();
   }
 
+  public static <T> boolean all(List<T> items, Predicate<T> wanted) {
+    return !any(items, wanted.negate());
+  }
+
   public static <T> long sum(List<T> items, ToLongFunction<T> amount) {
     long sum = 0;
     for (int i = 0; i < items.size(); i++) {

@@ -51,7 +51,6 @@ public final class Rehearsal {
 
   private static void useAndStop(ServeOptions options) {
     try {
-
       while (!answers(options, "/readyz")) {
         Thread.sleep(100);
       }

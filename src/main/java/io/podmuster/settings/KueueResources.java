@@ -1,6 +1,7 @@
 package io.podmuster.settings;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Quantity;
 import java.util.List;
 import java.util.Map;
@@ -71,8 +72,7 @@ public record KueueResources(
   }
 
   public boolean excludes(String resource) {
-    return !excludeResourcePrefixes.isEmpty()
-        && excludeResourcePrefixes.stream().anyMatch(resource::startsWith);
+    return Lists.any(excludeResourcePrefixes, resource::startsWith);
   }
 
   public Optional<DeviceClassMapping> mappingOf(String deviceClass) {

@@ -13,7 +13,6 @@ final class CheckRows {
   private CheckRows() {}
 
   static void run() {
-
     Table.atMost("podmuster check, one file", 1, seconds(1, 5), "%.2f s", "");
     double thousand = seconds(1000, 3);
     Table.atMost("podmuster check, 1,000 manifests", 4, thousand, "%.2f s", "");

@@ -69,7 +69,7 @@ final class CreationRows {
           growth < 0.5,
           "");
     }
-    spared.delete(Kinds.MUTATING_WEBHOOKS, "bare");
+    spared.delete(Kinds.MUTATING_WEBHOOKS, BARE);
     site.clear();
   }
 
@@ -81,7 +81,7 @@ final class CreationRows {
         """
         apiVersion: admissionregistration.k8s.io/v1
         kind: MutatingWebhookConfiguration
-        metadata: {name: bare}
+        metadata: {name: %s}
         webhooks:
           - name: bare.example.com
             rules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}]
@@ -90,7 +90,7 @@ final class CreationRows {
             sideEffects: None
             clientConfig: {url: "%s", caBundle: %s}
         """
-            .formatted(LwsKeys.NAME, BARE, bare.url(), site.caBundle()));
+            .formatted(BARE, LwsKeys.NAME, BARE, bare.url(), site.caBundle()));
     pod.withObjectProperty("metadata").remove("namespace");
     pod.withObject("/metadata/labels").put(LwsKeys.NAME, BARE);
     Await.until(

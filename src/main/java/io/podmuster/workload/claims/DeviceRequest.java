@@ -71,8 +71,8 @@ public record DeviceRequest(String name, List<Field> alternatives) {
    */
   public boolean isForGpus() {
     return !hasAdminAccess()
-        && !Lists.any(
+        && Lists.all(
             deviceClasses(),
-            type -> !Gpus.isNamedIn(type) && (!Gpus.isNamedIn(name) || isNetwork(type)));
+            type -> Gpus.isNamedIn(type) || (Gpus.isNamedIn(name) && !isNetwork(type)));
   }
 }
