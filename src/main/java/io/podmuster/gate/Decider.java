@@ -44,7 +44,7 @@ public final class Decider {
     this.roster = snapshot.roster();
     this.cluster = snapshot.cluster();
     this.census = new Census(roster, cluster);
-    this.held = new HeldPods(census);
+    this.held = new HeldPods(census, cluster);
     this.version = cluster.servedVersion(key.kind()).orElse(key.kind().versions().get(0));
     this.provider = PodGroupProvider.of(key.provider(), version);
   }

@@ -3,7 +3,9 @@ package io.podmuster.gate;
 import io.podmuster.gang.Membership;
 import io.podmuster.gang.Ranks;
 import io.podmuster.json.Field;
+import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
+import io.podmuster.kube.Lists;
 import io.podmuster.workload.Workload;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,14 +18,16 @@ import java.util.stream.Stream;
 /** Releases the pods behind the gate, or tells them what they wait for. */
 final class HeldPods {
   /** The most pods of a group that are told at a time. Its owner is told too. */
-  private static final int MOST_TOLD = 64;
+  static final int MOST_TOLD = 64;
 
   private final Census census;
   private final Roster roster;
+  private final NativeFaults nativeFaults;
 
-  HeldPods(Census census) {
+  HeldPods(Census census, ClusterView cluster) {
     this.census = census;
     this.roster = census.roster();
+    this.nativeFaults = new NativeFaults(roster, cluster);
   }
 
   /** For a group that is ready. Strays stay, since they would count towards its minimum. */
@@ -34,6 +38,9 @@ final class HeldPods {
       if (actions.size() == Decider.BATCH) {
         break;
       }
+      if (DroppedLink.afflicts(entry.pod())) {
+        continue;
+      }
       if (faultOf(entry).isEmpty()) {
         actions.add(new Action.Release(entry.pod(), rank(entry, plan)));
       } else {
@@ -41,11 +48,13 @@ final class HeldPods {
       }
     }
     actions.addAll(tellStrays(strays));
+    actions.addAll(nativeFaults.blockedBy(strays, plan.owner()));
+    actions.addAll(nativeFaults.droppedLinks());
     return actions;
   }
 
   List<Action> releaseGuests() {
-    return roster.heldGuests().stream()
+    return linked(roster.heldGuests())
         .limit(Decider.BATCH)
         .<Action>map(entry -> new Action.Release(entry.pod(), OptionalLong.empty()))
         .toList();
@@ -57,31 +66,38 @@ final class HeldPods {
         groupExists
             ? releaseGuests()
             : tell(
-                roster.heldGuests().stream(),
+                linked(roster.heldGuests()),
                 Field.ABSENT,
                 Reason.WAITING_FOR_POD_GROUP,
                 "which does not exist yet and is not Podmuster's to make");
-    return Stream.concat(guests.stream(), tellStrays(roster.heldMembers()).stream()).toList();
+    return Stream.of(
+            guests,
+            tellStrays(linked(roster.heldMembers()).toList()),
+            nativeFaults.droppedLinks(),
+            nativeFaults.basicPolicy())
+        .flatMap(List::stream)
+        .toList();
   }
 
   List<Action> holdAll(Field owner, Reason reason, String clause) {
-    return tell(
-        Stream.concat(roster.heldMembers().stream(), roster.heldGuests().stream()),
-        owner,
-        reason,
-        clause);
+    Stream<Roster.Entry> pods =
+        Stream.concat(linked(roster.heldMembers()), linked(roster.heldGuests()));
+    return Lists.concat(tell(pods, owner, reason, clause), nativeFaults.droppedLinks());
   }
 
   List<Action> holdMembers(Field owner, Reason reason, String clause) {
-    return tell(roster.heldMembers().stream(), owner, reason, clause);
+    return Lists.concat(
+        tell(linked(roster.heldMembers()), owner, reason, clause), nativeFaults.droppedLinks());
+  }
+
+  /** The pods that a PodGroup can help. The others wait for nothing, and are told so. */
+  private static Stream<Roster.Entry> linked(Collection<Roster.Entry> pods) {
+    return pods.stream().filter(entry -> !DroppedLink.afflicts(entry.pod()));
   }
 
   private List<Action> tell(Stream<Roster.Entry> pods, Field owner, Reason reason, String clause) {
-    List<Field> about =
-        Stream.concat(
-                pods.limit(MOST_TOLD).map(Roster.Entry::pod),
-                Stream.of(owner).filter(Field::isPresent))
-            .toList();
+    List<Field> told = pods.limit(MOST_TOLD).map(Roster.Entry::pod).toList();
+    List<Field> about = owner.isPresent() ? Lists.concat(told, List.of(owner)) : told;
     String message = "Waiting for " + roster.key().describe() + ", " + clause + ".";
     return about.isEmpty() ? List.of() : List.of(new Action.Notice(about, reason, message));
   }

@@ -4,6 +4,7 @@ import io.podmuster.gang.GroupLink;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Pods;
 import io.podmuster.rules.Report;
@@ -16,7 +17,7 @@ final class ApiNotServed extends GangRule {
     super(
         "gang.api-not-served",
         Severity.WARN,
-        "The cluster does not serve the gang API that the workload uses. Podmuster holds the pods until it does; without Podmuster's label they start one by one.");
+        "The cluster does not serve the gang API that the workload uses. Podmuster holds the pods until it does, and pods that use Kubernetes' own gang scheduling must then be recreated; without Podmuster's label they start one by one.");
   }
 
   @Override
@@ -46,10 +47,7 @@ final class ApiNotServed extends GangRule {
                         each.at(),
                         "The cluster does not serve %s, so %s."
                             .formatted(
-                                kind.resource(),
-                                held
-                                    ? "Podmuster will hold the pods until it does"
-                                    : "there will be no gang"),
+                                kind.resource(), held ? hold(kind) : "there will be no gang"),
                         "Use a gang scheduler that the cluster has, or ask an administrator to enable this one."));
       }
       Field old = member.set().spec().get("workloadRef");
@@ -66,13 +64,23 @@ final class ApiNotServed extends GangRule {
   private static void checkProvider(Member member, Subject subject, Report report) {
     String scheduler = Pods.scheduler(member.template());
     Provider provider = subject.settings().gang().providerOf(scheduler).orElse(null);
-    if (provider != null
-        && subject.cluster().serves(GroupLink.podGroupKind(provider)) == ClusterView.Served.NO) {
+    if (provider == null) {
+      return;
+    }
+    Kind kind = GroupLink.podGroupKind(provider);
+    if (subject.cluster().serves(kind) == ClusterView.Served.NO) {
       report.add(
           member.schedulerName(),
-          "The setting gang.schedulers maps \"%s\" to %s, but the cluster does not serve %s. Podmuster will hold the pods until it does."
-              .formatted(scheduler, provider, GroupLink.podGroupKind(provider).resource()),
+          "The setting gang.schedulers maps \"%s\" to %s, but the cluster does not serve %s. %s."
+              .formatted(scheduler, provider, kind.resource(), hold(kind)),
           "Name a gang scheduler that the cluster has, or ask an administrator to enable the API or change the setting.");
     }
+  }
+
+  /** An API server without native PodGroups drops the field that names one, for good. */
+  private static String hold(Kind podGroup) {
+    return podGroup.equals(Kinds.NATIVE_POD_GROUP)
+        ? "Podmuster will hold the pods, and those made while the feature gate GenericWorkload is off must be recreated"
+        : "Podmuster will hold the pods until it does";
   }
 }
