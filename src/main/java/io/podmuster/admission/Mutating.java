@@ -22,6 +22,7 @@ import io.podmuster.stamp.Mutator;
 import io.podmuster.stamp.OffloadStamp;
 import io.podmuster.stamp.ProcessCountMutator;
 import io.podmuster.stamp.Refusal;
+import io.podmuster.stamp.VolcanoTaskStamp;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,10 @@ public final class Mutating {
           Map.entry(
               Kinds.POD,
               List.of(
-                  new LwsStamp(ThreadLocalRandom::current), new GangStamp(), new OffloadStamp())),
+                  new LwsStamp(ThreadLocalRandom::current),
+                  new GangStamp(),
+                  new VolcanoTaskStamp(),
+                  new OffloadStamp())),
           Map.entry(Kinds.TRAIN_JOB, List.of(new ProcessCountMutator())),
           Map.entry(Kinds.LEADER_WORKER_SET, List.of(new LwsDefaults())),
           Map.entry(Kinds.MINI_CLUSTER, List.of(new MiniClusterDefaults())),

@@ -21,9 +21,9 @@ import java.util.stream.Stream;
  * warm and reports the gated pods; the leader alone acts.
  */
 public final class GateController implements LeaderTask {
-  /** The pods' owners, and the native Workload. */
+  /** What a decision reads beside pods and PodGroups: their owners, and what those ask for. */
   static final List<Kind> OWNER_KINDS =
-      Stream.concat(Lineage.kinds().stream(), Stream.of(Kinds.NATIVE_WORKLOAD))
+      Stream.concat(Lineage.kinds().stream(), Stream.of(Kinds.NATIVE_WORKLOAD, Kinds.NAMESPACE))
           .filter(kind -> !kind.equals(Kinds.POD))
           .toList();
 

@@ -57,7 +57,7 @@ final class Releases implements AutoCloseable {
         if (failure.isPresent()) {
           roster.postpone(name);
         } else {
-          roster.released(name);
+          roster.released(batch.get(i));
         }
       }
     } catch (InterruptedException e) {

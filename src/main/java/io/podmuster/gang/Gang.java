@@ -4,12 +4,18 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Resources;
+import io.podmuster.workload.KubeflowAdapters;
+import io.podmuster.workload.LwsAdapter;
 import io.podmuster.workload.PodSet;
+import io.podmuster.workload.RayAdapter;
 import io.podmuster.workload.StartOrder;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -20,6 +26,10 @@ import java.util.TreeMap;
  * @param parts the pod sets in the group, in rank order
  */
 public record Gang(String role, List<Part> parts) {
+  private static final Set<String> HEADS =
+      Set.of(
+          RayAdapter.HEAD, KubeflowAdapters.LAUNCHER, KubeflowAdapters.MASTER, LwsAdapter.LEADER);
+
   public Gang {
     parts = List.copyOf(parts);
   }
@@ -35,6 +45,11 @@ public record Gang(String role, List<Part> parts) {
     public Part(PodSet podSet, long pods, long firstWave) {
       this(podSet, pods, firstWave, firstWave);
     }
+
+    /** Whether some of its pods are created only after a member has been scheduled. */
+    public boolean comesLater() {
+      return firstWave < pods && podSet.order().isPresent();
+    }
   }
 
   public long size() {
@@ -48,9 +63,31 @@ public record Gang(String role, List<Part> parts) {
 
   /** The start order that makes the first wave smaller than the group, if one does. */
   public Optional<StartOrder> cutShortBy() {
-    return Lists.first(
-            parts, part -> part.firstWave() < part.pods() && part.podSet().order().isPresent())
-        .flatMap(part -> part.podSet().order());
+    return Lists.first(parts, Part::comesLater).flatMap(part -> part.podSet().order());
+  }
+
+  /**
+   * The parts that start only once all of the first wave has ended, as trainers after an
+   * initializer do. No member holds a node while they wait, and they start as a gang.
+   */
+  public List<Part> startingAfresh() {
+    Set<String> awaited = new HashSet<>();
+    parts.forEach(
+        part -> part.podSet().order().ifPresent(order -> awaited.addAll(order.afterEndOf())));
+    if (Lists.any(parts, part -> part.firstWave() > 0 && !awaited.contains(part.podSet().role()))) {
+      return List.of();
+    }
+    return Lists.filter(
+        parts,
+        part ->
+            part.comesLater()
+                && part.podSet()
+                    .order()
+                    .filter(
+                        order ->
+                            !order.waitsForRunningPods()
+                                && order.atOnce() >= part.podSet().count().value())
+                    .isPresent());
   }
 
   /** The first {@code min-count} annotation on the group's templates; absent if there is none. */
@@ -75,33 +112,79 @@ public record Gang(String role, List<Part> parts) {
   }
 
   /**
-   * What {@code minimum} pods of the first wave request. Where any of them may make up the number,
-   * each resource counts the pods that ask least, so the figure never holds back a group that fits.
+   * How many of {@code minimum} pods each part must supply, in the order of the parts. A minimum
+   * below what the roles need says that any pods will do, as long as the head is among them.
    */
-  public Resources minResources(long minimum) {
-    record Share(Resources each, long pods) {}
-    List<Share> shares =
-        parts.stream()
-            .map(part -> new Share(Resources.ofPod(part.podSet().template()), part.firstWave()))
-            .toList();
-    SortedMap<String, BigDecimal> totals = new TreeMap<>();
-    for (String name :
-        shares.stream()
-            .flatMap(share -> share.each().amounts().keySet().stream())
-            .distinct()
-            .toList()) {
-      long left = minimum;
-      BigDecimal total = BigDecimal.ZERO;
-      for (Share share :
-          shares.stream().sorted(Comparator.comparing(share -> share.each().get(name))).toList()) {
-        long taken = Math.min(left, share.pods());
-        total = total.add(share.each().get(name).multiply(BigDecimal.valueOf(taken)));
-        left -= taken;
-      }
-      if (total.signum() > 0) {
-        totals.put(name, total);
+  public List<Long> shares(long minimum) {
+    if (minimum >= Lists.sum(parts, Part::needed)) {
+      return Lists.map(parts, Part::needed);
+    }
+    Part head =
+        Lists.first(parts, part -> part.needed() == 1 && HEADS.contains(part.podSet().role()))
+            .orElse(null);
+    return Lists.map(parts, part -> minimum > 0 && part.equals(head) ? 1L : 0L);
+  }
+
+  /**
+   * The minimum for a scheduler that only counts pods. To it any pod is as good as another, so only
+   * all pods together are sure to include each role's share, and no part of a multi-host replica.
+   */
+  public long minimumByCount(long minimum) {
+    if (minCount().isPresent() || minimum != Lists.sum(parts, Part::needed)) {
+      return minimum;
+    }
+    long sure = minimum;
+    for (Part part : parts) {
+      if (part.firstWave() > 0 && RayAdapter.hostsPerReplica(part.podSet()) > 1) {
+        sure = firstWave();
+      } else if (part.needed() > 0) {
+        sure = Math.max(sure, firstWave() - part.firstWave() + part.needed());
       }
     }
+    return Math.min(sure, Integer.MAX_VALUE);
+  }
+
+  /**
+   * What {@code minimum} pods of the first wave request: each part's share, and for the rest the
+   * pods that ask least of each resource, so that the figure never holds back a group that fits.
+   */
+  public Resources minResources(long minimum) {
+    List<Long> shares = shares(minimum);
+    Resources needed = Resources.NONE;
+    List<Spare> spares = new ArrayList<>(parts.size());
+    for (int i = 0; i < parts.size(); i++) {
+      Resources each = Resources.ofPod(parts.get(i).podSet().template());
+      needed = needed.plus(each.times(shares.get(i)));
+      spares.add(new Spare(each, parts.get(i).firstWave() - shares.get(i)));
+    }
+    Resources total = needed.plus(least(spares, minimum - Lists.sum(shares, Long::longValue)));
+    return total.only(name -> total.get(name).signum() > 0);
+  }
+
+  private record Spare(Resources each, long pods) {}
+
+  private static Resources least(List<Spare> spares, long pods) {
+    if (pods <= 0) {
+      return Resources.NONE;
+    }
+
+    SortedMap<String, BigDecimal> totals = new TreeMap<>();
+    for (String name :
+        spares.stream()
+            .flatMap(spare -> spare.each().amounts().keySet().stream())
+            .distinct()
+            .toList()) {
+      long left = pods;
+      BigDecimal total = BigDecimal.ZERO;
+      for (Spare spare :
+          spares.stream().sorted(Comparator.comparing(spare -> spare.each().get(name))).toList()) {
+        long taken = Math.min(left, spare.pods());
+        total = total.add(spare.each().get(name).multiply(BigDecimal.valueOf(taken)));
+        left -= taken;
+      }
+      totals.put(name, total);
+    }
+
     return Resources.copyOf(totals);
   }
 }

@@ -7,6 +7,7 @@ import io.podmuster.kube.Lists;
 import io.podmuster.workload.Count;
 import io.podmuster.workload.KubeflowAdapters;
 import io.podmuster.workload.PodSet;
+import io.podmuster.workload.RayAdapter;
 import io.podmuster.workload.StartOrder;
 import io.podmuster.workload.Workload;
 import java.util.ArrayDeque;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,10 +35,20 @@ public final class Gangs {
       return List.of();
     }
     boolean perReplica = isPerReplica(level, workload.shape());
-    if (isPerRole(level, workload.shape())) {
-      return sets.stream().map(set -> of(set.role(), List.of(set), perReplica, workload)).toList();
+    if (workload.hasShape(Kinds.DEPLOYMENT)) {
+      // Its first pods are all made at once, and the controller lowers the minimum for a rollout.
+      sets = Lists.map(sets, set -> set.withOrder(Optional.empty()));
     }
-    return List.of(of("", sets, perReplica, workload));
+    if (!isPerRole(level, workload.shape())) {
+      return List.of(of("", sets, perReplica, workload));
+    }
+    Map<String, List<PodSet>> byRole = new LinkedHashMap<>();
+    sets.forEach(
+        set ->
+            byRole.computeIfAbsent(Membership.roleOf(set), unused -> new ArrayList<>()).add(set));
+    List<Gang> gangs = new ArrayList<>(byRole.size());
+    byRole.forEach((role, own) -> gangs.add(of(role, own, perReplica, workload)));
+    return gangs;
   }
 
   /** The group of a pod with this role. */
@@ -76,6 +88,18 @@ public final class Gangs {
       long firstWave = Math.min(pods, Math.min(set.count().value(), atOnce) * replicas);
       parts.add(new Gang.Part(set, pods, firstWave, Math.min(firstWave, floor(set, workload))));
     }
+    if (Lists.sum(parts, Gang.Part::needed) == 0) {
+      // A group of optional pods alone starts with one replica, which may have several hosts.
+      for (int i = 0; i < parts.size(); i++) {
+        Gang.Part part = parts.get(i);
+        if (part.firstWave() > 0) {
+          long replica = Math.min(part.firstWave(), RayAdapter.hostsPerReplica(part.podSet()));
+          parts.set(i, new Gang.Part(part.podSet(), part.pods(), part.firstWave(), replica));
+          break;
+        }
+      }
+    }
+
     return new Gang(role, parts);
   }
 
@@ -91,8 +115,7 @@ public final class Gangs {
     if (workload.hasShape(Kinds.RAY_CLUSTER)
         && spec.get("enableInTreeAutoscaling").isTrue()
         && set.source().get("groupName").isPresent()) {
-      return Count.of(set.source().get("minReplicas"), 0).value()
-          * Count.of(set.source().get("numOfHosts"), 1).value();
+      return Count.of(set.source().get("minReplicas"), 0).value() * RayAdapter.hostsPerReplica(set);
     }
     return Long.MAX_VALUE;
   }

@@ -6,7 +6,6 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.settings.Provider;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** How a pod names its PodGroup under each provider, and what kind that PodGroup is. */
 public final class GroupLink {
@@ -31,26 +30,6 @@ public final class GroupLink {
     return Arrays.stream(Provider.values())
         .filter(provider -> !field(provider, pod).text().isEmpty())
         .toList();
-  }
-
-  /**
-   * The field that names the Volcano queue of a group that Podmuster makes; else the one that
-   * would.
-   *
-   * @param pods a pod or template for each role in the group
-   * @param workloads the object that runs them, then those above it
-   */
-  public static Field volcanoQueue(List<Field> pods, List<Field> workloads) {
-    return Stream.concat(pods.stream(), workloads.stream())
-        .flatMap(
-            object ->
-                Stream.of(
-                    object.annotation(VOLCANO_QUEUE_ANNOTATION),
-                    object.label(VOLCANO_QUEUE_LABEL),
-                    object.get("spec", "runPolicy", "schedulingPolicy", "queue")))
-        .filter(queue -> !queue.text().isEmpty())
-        .findFirst()
-        .orElse(pods.isEmpty() ? Field.ABSENT : pods.get(0).annotation(VOLCANO_QUEUE_ANNOTATION));
   }
 
   public static Kind podGroupKind(Provider provider) {

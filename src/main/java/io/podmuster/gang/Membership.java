@@ -3,6 +3,8 @@ package io.podmuster.gang;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.workload.PodSet;
+import io.podmuster.workload.RayAdapter;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -16,7 +18,7 @@ import java.util.OptionalLong;
  * @param incarnation tells this object from a predecessor of its name, where every member shows
  *     that
  * @param revision the template's hash, where a rollout makes new groups
- * @param role as in {@code PodSet.role()}
+ * @param role the value of the label {@code podmuster.io/role}
  * @param replica the LWS group index (a key under Hash) or the JobSet job index; else empty
  * @param index the pod's position within its role and replica, from 0, where the kind gives one
  */
@@ -34,6 +36,17 @@ public record Membership(
    */
   public static Optional<Membership> of(Field pod) {
     return MembershipReader.read(pod);
+  }
+
+  /** The {@code PodSet.role()} of the pod's set: its role, unless two sets share that. */
+  public String podSet() {
+    boolean worker = shape.equals(Kinds.RAY_CLUSTER) && index.isEmpty();
+    return worker && role.equals(RayAdapter.HEAD) ? RayAdapter.WORKERS_NAMED_HEAD : role;
+  }
+
+  /** The role that the pods of a set bear. */
+  public static String roleOf(PodSet set) {
+    return set.role().equals(RayAdapter.WORKERS_NAMED_HEAD) ? RayAdapter.HEAD : set.role();
   }
 
   /** The name of the pod's leaf group: readable, a DNS label, and unique within the namespace. */

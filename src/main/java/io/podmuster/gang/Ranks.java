@@ -5,9 +5,9 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Ordinals;
-import io.podmuster.workload.Count;
 import io.podmuster.workload.LwsAdapter;
 import io.podmuster.workload.PodSet;
+import io.podmuster.workload.RayAdapter;
 import io.podmuster.workload.Workload;
 import java.util.Comparator;
 import java.util.OptionalLong;
@@ -42,8 +42,8 @@ public final class Ranks {
   /** The rank, given the workload's counts; empty where the kind gives no order. */
   public static OptionalLong of(Field pod, Membership member, Level level, Workload workload) {
     OptionalLong own = fromPod(member, level);
-    Gang gang = Gangs.holding(member.role(), level, workload).orElse(null);
-    PodSet set = workload.podSet(member.role()).orElse(null);
+    Gang gang = Gangs.holding(member.podSet(), level, workload).orElse(null);
+    PodSet set = workload.podSet(member.podSet()).orElse(null);
     if (own.isPresent() || gang == null || set == null) {
       return own;
     }
@@ -84,8 +84,7 @@ public final class Ranks {
       long host = MembershipReader.index(pod.label("ray.io/replica-host-index")).orElse(0);
       return replica.isEmpty()
           ? replica
-          : OptionalLong.of(
-              replica.getAsLong() * Count.of(set.source().get("numOfHosts"), 1).value() + host);
+          : OptionalLong.of(replica.getAsLong() * RayAdapter.hostsPerReplica(set) + host);
     }
     return member.index();
   }

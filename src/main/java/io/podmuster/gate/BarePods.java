@@ -4,10 +4,13 @@ import io.podmuster.gang.Gang;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Resources;
+import io.podmuster.workload.CoreAdapters;
 import io.podmuster.workload.Count;
 import io.podmuster.workload.PodSet;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -25,34 +28,47 @@ final class BarePods {
         .orElse(0);
   }
 
-  /** {@link Size#NONE} if no pod states a minimum. */
-  static Size size(Census census, Size stored) {
+  /**
+   * @param group the pods' own PodGroup; absent if they have none yet
+   */
+  static Need need(Census census, Field group, long storedMinimum) {
     List<Cohort> cohorts = census.active();
+    Baseline stored = Baseline.of(group);
+    long before = stored.sizes().getOrDefault(CoreAdapters.MAIN, storedMinimum);
     SortedSet<Long> stated = new TreeSet<>();
     cohorts.forEach(cohort -> stated.add(statedMinimum(cohort.sample())));
     stated.remove(0L);
-    if (stated.isEmpty()) {
-      return stored;
-    }
     // A latecomer that disagrees does not change what the others asked for.
-    long minimum = stated.contains(stored.minimum()) ? stored.minimum() : stated.first();
-    if (census.activePods() >= minimum) {
-      List<Gang.Part> parts = cohorts.stream().map(BarePods::part).toList();
-      return new Size(minimum, new Gang("", parts).minResources(minimum));
-    }
-    // The pods still to come are unknown, so they count as the least of those that are here.
+    long size = stated.isEmpty() || stated.contains(before) ? before : stated.first();
+    boolean started = stored.started() || census.placed() > 0;
+    long active = census.activePods();
+    // Each full set of succeeded pods is an earlier run of the same name.
+    long left = size == 0 ? 0 : size - census.roster().succeeded() % size;
+    long minimum = Math.min(size, Math.max(left, active));
+    Gang gang = new Gang("", Lists.map(cohorts, BarePods::part));
+    // Nobody is known to replace a bare pod, so a started group reserves only for those it has.
+    Resources resources =
+        started || active >= minimum
+            ? gang.minResources(Math.min(minimum, active))
+            : least(cohorts, minimum);
+    return new Need(
+        gang, minimum, resources, new Baseline(Map.of(CoreAdapters.MAIN, size), started));
+  }
+
+  /** The pods still to come are unknown, so they count as the least of those that are here. */
+  private static Resources least(List<Cohort> cohorts, long pods) {
     Resources least =
         cohorts.stream()
             .map(cohort -> Resources.ofPod(cohort.sample()))
-            .reduce(Size::common)
+            .reduce(Resources::common)
             .orElse(Resources.NONE);
-    return new Size(minimum, least.times(minimum).only(name -> least.get(name).signum() > 0));
+    return least.only(name -> least.get(name).signum() > 0).times(pods);
   }
 
   private static Gang.Part part(Cohort cohort) {
     Field pod = cohort.sample();
     long pods = cohort.active();
     PodSet set = PodSet.of(cohort.seat().role(), pod, pod, new Count(pods, pod.path()));
-    return new Gang.Part(set, pods, pods);
+    return new Gang.Part(set, pods, pods, 0);
   }
 }

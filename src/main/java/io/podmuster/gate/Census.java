@@ -58,6 +58,40 @@ final class Census {
     return active(role).findFirst().map(Cohort::sample);
   }
 
+  long activePods(String role) {
+    return active(role).mapToLong(Cohort::active).sum();
+  }
+
+  /** The genuine, active pods of a role that have a node. */
+  long placed(String role) {
+    return placed(role, true);
+  }
+
+  long placed() {
+    return roster.roles().stream().mapToLong(this::placed).sum();
+  }
+
+  /**
+   * The pods of an earlier start that still have a node, such as a replaced leader's workers. A
+   * scheduler counts them, so they would make up the number for a gang that starts anew.
+   *
+   * @param withDeleted whether the scheduler counts a deleted pod until it is gone
+   */
+  long predecessors(boolean withDeleted) {
+    if (!roster.hasUnscheduledPods() || placed() > 0) {
+      return 0;
+    }
+    return roster.roles().stream().mapToLong(role -> placed(role, false)).sum()
+        + (withDeleted ? roster.leaving() : 0);
+  }
+
+  private long placed(String role, boolean genuine) {
+    return roster.cohorts(role).stream()
+        .filter(cohort -> cohort.placed() > 0 && lineage(cohort).isSound() == genuine)
+        .mapToLong(Cohort::placed)
+        .sum();
+  }
+
   long activePods() {
     return active().stream().mapToLong(Cohort::active).sum();
   }

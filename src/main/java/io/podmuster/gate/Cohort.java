@@ -1,5 +1,7 @@
 package io.podmuster.gate;
 
+import io.podmuster.gang.Membership;
+import io.podmuster.gang.VolcanoTask;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.LwsKeys;
@@ -23,6 +25,12 @@ final class Cohort {
 
   private int pods;
   private int succeeded;
+  private int finished;
+  private int placed;
+  private int firstPlaced;
+  private int awaitingLws;
+  private int activeWithoutTask;
+  private int succeededWithTask;
 
   Cohort(String id, Seat seat, Field founder) {
     this.id = id;
@@ -53,8 +61,21 @@ final class Cohort {
   }
 
   private void count(Field pod, int change) {
+    boolean isActive = isActive(pod);
+    boolean hasSucceeded = Pods.hasSucceeded(pod);
+    boolean hasTask = !VolcanoTask.of(pod).isEmpty();
     pods += change;
-    succeeded += pod.get("status", "phase").is("Succeeded") ? change : 0;
+    succeeded += hasSucceeded ? change : 0;
+    finished += Pods.isFinished(pod) ? change : 0;
+    placed += isActive && Pods.hasNode(pod) ? change : 0;
+    firstPlaced += (isActive || hasSucceeded) && Pods.hasNode(pod) && isFirst(pod) ? change : 0;
+    awaitingLws += isActive && Pods.hasGate(pod, LwsKeys.REPLACEMENT_GATE) ? change : 0;
+    activeWithoutTask += isActive && !hasTask ? change : 0;
+    succeededWithTask += hasSucceeded && hasTask ? change : 0;
+  }
+
+  private static boolean isFirst(Field pod) {
+    return Membership.of(pod).filter(member -> member.index().orElse(-1) == 0).isPresent();
   }
 
   String id() {
@@ -77,6 +98,34 @@ final class Cohort {
 
   int succeeded() {
     return succeeded;
+  }
+
+  int finished() {
+    return finished;
+  }
+
+  /** The active pods that have a node. */
+  int placed() {
+    return placed;
+  }
+
+  /** Whether the pod of index 0 has a node. */
+  boolean isFirstPlaced() {
+    return firstPlaced > 0;
+  }
+
+  /** The active leaders behind LWS's own gate, which get no workers while it stays. */
+  int awaitingLws() {
+    return awaitingLws;
+  }
+
+  /** The active pods that Volcano counts for no role. */
+  int activeWithoutTask() {
+    return activeWithoutTask;
+  }
+
+  int succeededWithTask() {
+    return succeededWithTask;
   }
 
   boolean isEmpty() {

@@ -1,50 +1,34 @@
 package io.podmuster.gate;
 
-import io.podmuster.gang.Gang;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Ordinals;
 import io.podmuster.workload.PodSet;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Counts the pods that a batch workload will still run at the same time. kube-scheduler does not
- * count finished pods, so a Job's last wave, or the job that follows an initializer, would
- * otherwise wait for companions that never come.
+ * Counts the pods of a batch workload that have finished and will not be replaced. A Job's last
+ * pods, or the job that follows an initializer, would otherwise wait for them.
  */
 final class Completions {
   private static final Set<Kind> BATCH =
-      Set.of(Kinds.JOB, Kinds.JOB_SET, Kinds.MPI_JOB, Kinds.PYTORCH_JOB);
+      Set.of(Kinds.JOB, Kinds.JOB_SET, Kinds.MPI_JOB, Kinds.PYTORCH_JOB, Kinds.MINI_CLUSTER);
 
   private Completions() {}
 
   static boolean haveBegun(Roster roster, Anchor anchor) {
     Lineage lineage = anchor.lineage();
     return BATCH.contains(anchor.seat().membership().shape())
-        && (roster.hasSucceededPods()
+        && (roster.hasFinishedPods()
             || settled(lineage.nearest(), 0) > 0
             || succeededJobs(lineage.runner()) > 0);
   }
 
-  /** The gang with, as its first wave, the pods that have started and not finished. */
-  static Gang left(Gang gang, Census census, Anchor anchor) {
-    List<Gang.Part> parts = new ArrayList<>();
-    for (Gang.Part part : gang.parts()) {
-      PodSet set = part.podSet();
-      boolean started = part.firstWave() > 0 || census.sample(set.role()).isPresent();
-      long left = started ? Math.max(0, part.pods() - gone(set, census, anchor)) : 0;
-      parts.add(new Gang.Part(set, part.pods(), left));
-    }
-    return new Gang(gang.role(), parts);
-  }
-
   /** Finished pods may have been deleted, and a status may lag, so the larger count holds. */
-  private static long gone(PodSet set, Census census, Anchor anchor) {
+  static long gone(PodSet set, Census census, Anchor anchor) {
     long each = set.count().value();
     long byPods =
         census
@@ -61,7 +45,8 @@ final class Completions {
 
   private static long gone(long atOnce, Cohort cohort, Field owner) {
     if (!Kinds.JOB.describes(owner)) {
-      return cohort.succeeded();
+      // The pod keeps its name, so it has a successor only once it is deleted.
+      return cohort.finished();
     }
     long outstanding =
         owner.get("spec", "completions").numberOr(atOnce) - settled(owner, cohort.succeeded());

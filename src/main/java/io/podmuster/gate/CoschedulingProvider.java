@@ -3,7 +3,6 @@ package io.podmuster.gate;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
-import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import java.util.List;
@@ -11,25 +10,15 @@ import java.util.List;
 /** The PodGroups of scheduler-plugins' coscheduling. */
 final class CoschedulingProvider implements PodGroupProvider {
   @Override
-  public ObjectNode spec(Plan plan, ClusterView cluster) {
-    return resize(Size.NONE, plan.size());
+  public long minimum(Plan plan, Census census) {
+    return plan.need().minimumByCount() + census.predecessors(true);
   }
 
   @Override
-  public ObjectNode resize(Size stored, Size wanted) {
-    ObjectNode spec = Json.object();
-    if (stored.minimum() != wanted.minimum()) {
-      spec.put("minMember", wanted.minimum());
-    }
-    // Both sides are written out anew, so that 1.5Gi equals 1536Mi.
-    ObjectNode resources = wanted.resources().toJson();
-    if (!resources.equals(stored.resources().toJson())) {
-      stored.resources().amounts().keySet().stream()
-          .filter(name -> !resources.has(name))
-          .forEach(resources::putNull);
-      spec.set("minResources", resources);
-    }
-    return spec;
+  public GroupValues values(Plan plan, Census census, Field group, long minimum) {
+    GroupValues values = new GroupValues();
+    values.spec.put("minMember", minimum);
+    return values.minResources(plan.need().resources());
   }
 
   /**
@@ -49,10 +38,5 @@ final class CoschedulingProvider implements PodGroupProvider {
         .putObject("annotations")
         .put(StoredFormat.WOKEN_FOR, Meta.uid(pod));
     return List.of(new Action.Patch(Kinds.COSCHEDULING_POD_GROUP, group, patch));
-  }
-
-  @Override
-  public String madeWith(Plan plan) {
-    return "";
   }
 }

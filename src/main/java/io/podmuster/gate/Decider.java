@@ -2,6 +2,7 @@ package io.podmuster.gate;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.gang.GroupLink;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
@@ -62,11 +63,9 @@ public final class Decider {
       hold(Field.ABSENT, Reason.API_UNAVAILABLE, "but " + unknown.why());
     } else if (Meta.isTerminating(group)) {
       outlast(group);
-    } else if (roster.isEmpty()) {
-      // A MiniCluster's group is the only record of its quorum.
-      if (StoredFormat.isPodmusters(group) && group.annotation(StoredFormat.QUORUM).isAbsent()) {
-        actions.add(new Action.Delete(group, UNUSED_FOR));
-      }
+    } else if (!roster.hasActivePods() && roster.sponsors().isEmpty()) {
+      retire(group);
+
     } else {
       Plan plan = Plan.of(snapshot, census, group).orElse(null);
       if (plan == null) {
@@ -76,6 +75,18 @@ public final class Decider {
       } else {
         use(group, plan);
       }
+    }
+  }
+
+  /** Finished pods stay for as long as their owner does, and must keep nothing reserved. */
+  private void retire(Field group) {
+    if (!StoredFormat.isPodmusters(group)) {
+      return;
+    }
+    update(group, GroupValues.ofIdle(group));
+    // A MiniCluster's group is the only record of its quorum.
+    if (!roster.hasUnfinishedPods() && group.annotation(StoredFormat.QUORUM).isAbsent()) {
+      actions.add(new Action.Delete(group, UNUSED_FOR));
     }
   }
 
@@ -106,7 +117,7 @@ public final class Decider {
   }
 
   private void create(Plan plan) {
-    if (!plan.size().exists()) {
+    if (plan.need().minimum() == 0) {
       hold(
           Field.ABSENT,
           Reason.MINIMUM_UNKNOWN,
@@ -118,12 +129,11 @@ public final class Decider {
       ObjectNode group =
           StoredFormat.blank(key.kind(), version, key.namespace(), key.name(), plan.owner());
       group.withObject("/metadata/labels").put(Keys.GROUP, key.name());
-      ObjectNode annotations = group.withObject("/metadata/annotations");
-      plan.quorum().ifPresent(size -> annotations.put(StoredFormat.QUORUM, Long.toString(size)));
-      if (!provider.madeWith(plan).isEmpty()) {
-        annotations.put(StoredFormat.MADE_WITH, provider.madeWith(plan));
-      }
-      group.set("spec", provider.spec(plan, cluster));
+      GroupValues values = values(plan, Field.ABSENT, provider.minimum(plan, census), true);
+      plan.quorum()
+          .ifPresent(size -> values.annotations.put(StoredFormat.QUORUM, Long.toString(size)));
+      values.fill(group);
+
       actions.add(new Action.Create(key.kind(), group));
     }
     hold(plan.owner(), Reason.WAITING_FOR_POD_GROUP, "which Podmuster is creating");
@@ -157,11 +167,13 @@ public final class Decider {
   }
 
   private void follow(Field group, Plan plan) {
-    Size stored = Size.of(key.provider(), group);
-    ObjectNode resize = provider.resize(stored, plan.size());
-    boolean frozen = !resize.isEmpty() && !provider.canResize();
+    long stored = GroupLink.minimum(key.provider(), group).numberOr(0);
+    long wanted = provider.minimum(plan, census);
+    boolean frozen = wanted != stored && !provider.canResize();
     boolean misplaced =
-        !group.annotation(StoredFormat.MADE_WITH).text().equals(provider.madeWith(plan));
+        !group.annotation(StoredFormat.MADE_WITH).text().equals(provider.madeWith(plan, cluster))
+            && provider.prepare(plan, cluster).isEmpty();
+
     // What cannot be changed can still be replaced, as long as no scheduler has seen a member.
     if ((frozen || misplaced)
         && roster.hasHeldPods()
@@ -171,11 +183,11 @@ public final class Decider {
       return;
     }
     if (frozen) {
-      actions.add(immutable(group, plan, stored));
-    } else if (!resize.isEmpty()) {
-      actions.add(
-          new Action.Patch(key.kind(), group, StoredFormat.patchOf(group).set("spec", resize)));
+      actions.add(immutable(group, plan, stored, wanted));
     }
+    boolean move = misplaced && provider.canMove() && !roster.hasBoundPods();
+    update(group, values(plan, group, frozen ? stored : wanted, move));
+
     List<Action> releases = held.release(plan);
     actions.addAll(releases);
     if (roster.heldMembers().size() <= BATCH
@@ -186,13 +198,29 @@ public final class Decider {
     actions.addAll(provider.maintain(plan, cluster));
   }
 
+  private GroupValues values(Plan plan, Field group, long minimum, boolean withFixedSpec) {
+    GroupValues values = provider.values(plan, census, group, Math.min(minimum, Integer.MAX_VALUE));
+    plan.need().baseline().writeTo(values.annotations);
+    if (withFixedSpec) {
+      String madeWith = provider.madeWith(plan, cluster);
+      values.annotations.put(StoredFormat.MADE_WITH, madeWith.isEmpty() ? null : madeWith);
+      values.spec.setAll(provider.fixedSpec(plan, cluster));
+    }
+    return values;
+  }
+
+  private void update(Field group, GroupValues values) {
+    values
+        .patchFor(group)
+        .ifPresent(patch -> actions.add(new Action.Patch(key.kind(), group, patch)));
+  }
+
   private void replace(Field group, Plan plan) {
     actions.add(new Action.Delete(group, Duration.ZERO));
     hold(plan.owner(), Reason.WAITING_FOR_POD_GROUP, "which Podmuster is replacing");
   }
 
-  private Action immutable(Field group, Plan plan, Size stored) {
-    long wanted = plan.size().minimum();
+  private Action immutable(Field group, Plan plan, long stored, long wanted) {
     return new Action.Notice(
         List.of(plan.owner().or(group)),
         Reason.MINIMUM_IMMUTABLE,
@@ -200,9 +228,9 @@ public final class Decider {
             .formatted(
                 key.describe(),
                 wanted,
-                stored.minimum(),
+                stored,
                 key.kind().apiVersion(version),
-                wanted < stored.minimum()
+                wanted < stored
                     ? "A new pod may stay Pending until all pods of the group are recreated."
                     : "Pods beyond it are scheduled one by one."));
   }

@@ -1,12 +1,8 @@
 package io.podmuster.gate;
 
-import io.podmuster.gang.Membership;
-import io.podmuster.gang.Ranks;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
-import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lists;
-import io.podmuster.workload.Workload;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -34,6 +30,7 @@ final class HeldPods {
   List<Action> release(Plan plan) {
     List<Action> actions = new ArrayList<>(releaseGuests());
     List<Roster.Entry> strays = new ArrayList<>();
+    RankPicker ranks = new RankPicker(roster, plan);
     for (Roster.Entry entry : roster.heldMembers()) {
       if (actions.size() == Decider.BATCH) {
         break;
@@ -42,7 +39,7 @@ final class HeldPods {
         continue;
       }
       if (faultOf(entry).isEmpty()) {
-        actions.add(new Action.Release(entry.pod(), rank(entry, plan)));
+        actions.add(new Action.Release(entry.pod(), ranks.pick(entry)));
       } else {
         strays.add(entry);
       }
@@ -129,17 +126,5 @@ final class HeldPods {
   private String faultOf(Roster.Entry entry) {
     Cohort cohort = entry.cohort();
     return cohort == null ? "" : census.lineage(cohort).fault();
-  }
-
-  private static OptionalLong rank(Roster.Entry entry, Plan plan) {
-    Field pod = entry.pod();
-    Cohort cohort = entry.cohort();
-    Workload workload = plan.workload();
-    if (cohort == null || workload == null || pod.label(Keys.RANK).isPresent()) {
-      return OptionalLong.empty();
-    }
-    return Membership.of(pod)
-        .map(member -> Ranks.of(pod, member, cohort.seat().level(), workload))
-        .orElse(OptionalLong.empty());
   }
 }

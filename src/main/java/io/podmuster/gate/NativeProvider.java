@@ -12,7 +12,7 @@ import java.util.List;
  */
 record NativeProvider(String version) implements PodGroupProvider {
   @Override
-  public ObjectNode spec(Plan plan, ClusterView cluster) {
+  public ObjectNode fixedSpec(Plan plan, ClusterView cluster) {
     Field workload = NativeWorkloads.stored(plan, cluster);
     String name = NativeWorkloads.templateName(plan.gang(), plan.anchor().seat().level());
     ObjectNode spec = Json.object();
@@ -26,8 +26,11 @@ record NativeProvider(String version) implements PodGroupProvider {
             });
     // The template is as old as the Workload, and the scheduler refuses a group whose priority is
     // not its pods'. The API server derives the other two from the class.
-    spec.remove(List.of("name", "priorityClassName", "priority", "preemptionPolicy"));
-    return NativeWorkloads.withGang(spec, plan.size().minimum(), plan.priorityClass());
+    spec.remove(
+        List.of("name", "priorityClassName", "priority", "preemptionPolicy", "schedulingPolicy"));
+    return plan.priorityClass().isEmpty()
+        ? spec
+        : spec.put("priorityClassName", plan.priorityClass());
   }
 
   private void link(ObjectNode spec, String workload, String template) {
@@ -42,14 +45,19 @@ record NativeProvider(String version) implements PodGroupProvider {
   }
 
   @Override
-  public ObjectNode resize(Size stored, Size wanted) {
-    return stored.minimum() == wanted.minimum()
-        ? Json.object()
-        : NativeWorkloads.withGang(Json.object(), wanted.minimum(), "");
+  public long minimum(Plan plan, Census census) {
+    return plan.need().minimumByCount() + (canResize() ? census.predecessors(true) : 0);
   }
 
   @Override
-  public String madeWith(Plan plan) {
+  public GroupValues values(Plan plan, Census census, Field group, long minimum) {
+    GroupValues values = new GroupValues();
+    NativeWorkloads.withGang(values.spec, minimum, "");
+    return values;
+  }
+
+  @Override
+  public String madeWith(Plan plan, ClusterView cluster) {
     return "priorityClass=" + plan.priorityClass();
   }
 

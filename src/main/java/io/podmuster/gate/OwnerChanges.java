@@ -1,6 +1,7 @@
 package io.podmuster.gate;
 
 import io.podmuster.json.Field;
+import io.podmuster.workload.Lifecycle;
 import java.util.List;
 
 /** Tells the changes of an owner that can alter a decision from the steady churn of its status. */
@@ -9,6 +10,8 @@ public final class OwnerChanges {
       List.of("uid", "generation", "deletionTimestamp", "ownerReferences", "labels", "annotations");
   private static final List<String> STATUS =
       List.of(
+          "replicas",
+          "updatedReplicas",
           "currentRevision",
           "updateRevision",
           "succeeded",
@@ -20,6 +23,7 @@ public final class OwnerChanges {
   public static boolean matter(Field before, Field after) {
     return differ(before.get("metadata"), after.get("metadata"), METADATA)
         || differ(before.get("status"), after.get("status"), STATUS)
+        || Lifecycle.isFinished(before) != Lifecycle.isFinished(after)
         || Rollouts.isUpdating(before) != Rollouts.isUpdating(after)
         || Completions.succeededJobs(before) != Completions.succeededJobs(after);
   }

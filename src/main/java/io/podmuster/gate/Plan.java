@@ -10,6 +10,7 @@ import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.workload.Adapters;
+import io.podmuster.workload.Lifecycle;
 import io.podmuster.workload.Submission;
 import io.podmuster.workload.Workload;
 import java.util.Comparator;
@@ -23,17 +24,10 @@ import org.jspecify.annotations.Nullable;
  * The PodGroup that a workload should have now.
  *
  * @param workload null for bare pods
- * @param gang the workload's pods in this group; no parts for bare pods
+ * @param need without resources where the group is to reserve none
  * @param quorum a MiniCluster's, which is fixed for its life
  */
-record Plan(
-    Anchor anchor,
-    @Nullable Workload workload,
-    Gang gang,
-    Size size,
-    String priorityClass,
-    String queue,
-    OptionalLong quorum) {
+record Plan(Anchor anchor, @Nullable Workload workload, Need need, OptionalLong quorum) {
 
   /** Empty if no genuine pod needs the group. */
   static Optional<Plan> of(Snapshot snapshot, Census census, Field group) {
@@ -47,39 +41,24 @@ record Plan(
   private static Plan of(Anchor anchor, Snapshot snapshot, Census census, Field group) {
     // Another owner's group, or a predecessor's, says nothing of this workload.
     Field own = Ownership.of(group, anchor.lineage()).isOwn() ? group : Field.ABSENT;
-    Size stored = Size.of(snapshot.key().provider(), own);
-    if (anchor.seat().hasShape(Kinds.POD)) {
-      Field pod = anchor.pod();
-      return new Plan(
-          anchor,
-          null,
-          new Gang("", List.of()),
-          BarePods.size(census, stored),
-          priorityClass(List.of(pod)),
-          GroupLink.volcanoQueue(List.of(pod), List.of()).text(),
-          OptionalLong.empty());
+    long storedMinimum = GroupLink.minimum(snapshot.key().provider(), own).numberOr(0);
+    Workload workload = anchor.seat().hasShape(Kinds.POD) ? null : adapt(anchor, snapshot);
+    OptionalLong quorum = OptionalLong.empty();
+    Need need;
+    if (workload == null) {
+      need = BarePods.need(census, own, storedMinimum);
+    } else {
+      Sizing sizing = new Sizing(census, anchor, workload, own);
+      if (anchor.seat().hasShape(Kinds.MINI_CLUSTER)) {
+        quorum = OptionalLong.of(quorum(anchor, sizing.declared(), own));
+      }
+      need = sizing.need(storedMinimum, quorum);
     }
-    Workload workload = adapt(anchor, snapshot);
-    Sizing sizing = new Sizing(census, anchor, workload, stored);
-    Gang gang = sizing.gang();
-    OptionalLong quorum =
-        anchor.seat().hasShape(Kinds.MINI_CLUSTER)
-            ? OptionalLong.of(quorum(anchor, gang, own))
-            : OptionalLong.empty();
-    // Real pods come first: admission may have given them a class that no template names.
-    List<Field> pods =
-        gang.parts().stream()
-            .map(part -> part.podSet().template())
-            .sorted(Comparator.comparing(pod -> Meta.uid(pod).isEmpty()))
-            .toList();
-    return new Plan(
-        anchor,
-        workload,
-        gang,
-        sizing.size(quorum),
-        priorityClass(pods),
-        GroupLink.volcanoQueue(pods, anchor.lineage().workloads()).text(),
-        quorum);
+    boolean reserves =
+        snapshot.settings().gang().minResources()
+            && census.roster().hasActivePods()
+            && (workload == null || !Lifecycle.isAtRest(workload.object()));
+    return new Plan(anchor, workload, reserves ? need : need.withoutResources(), quorum);
   }
 
   /** A leader whose workers will come to this group, so that it is there when they do. */
@@ -132,8 +111,22 @@ record Plan(
         .orElse(1);
   }
 
-  private static String priorityClass(List<Field> pods) {
-    return pods.isEmpty() ? "" : pods.get(0).get("spec", "priorityClassName").text();
+  Gang gang() {
+    return need.gang();
+  }
+
+  /**
+   * One for each role. Real pods come first: admission may have given them what no template has.
+   */
+  List<Field> pods() {
+    return gang().parts().stream()
+        .map(part -> part.podSet().template())
+        .sorted(Comparator.comparing(pod -> Meta.uid(pod).isEmpty()))
+        .toList();
+  }
+
+  String priorityClass() {
+    return pods().stream().findFirst().orElse(Field.ABSENT).get("spec", "priorityClassName").text();
   }
 
   Field owner() {

@@ -2,6 +2,7 @@ package io.podmuster.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
+import io.podmuster.json.Json;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.settings.Provider;
 import java.util.List;
@@ -16,17 +17,33 @@ interface PodGroupProvider {
     };
   }
 
-  /** The spec of a new group. */
-  ObjectNode spec(Plan plan, ClusterView cluster);
+  /** The part of a new group's spec that is set once. */
+  default ObjectNode fixedSpec(Plan plan, ClusterView cluster) {
+    return Json.object();
+  }
 
-  /** A merge patch for the spec; empty if the group has the size already. */
-  ObjectNode resize(Size stored, Size wanted);
+  /** The values behind {@link #fixedSpec} that the workload asked for; empty if there are none. */
+  default String madeWith(Plan plan, ClusterView cluster) {
+    return "";
+  }
 
-  /** The values that are set once, when the group is made; empty if there are none. */
-  String madeWith(Plan plan);
+  /** The minimum, counted as this API's scheduler counts. */
+  long minimum(Plan plan, Census census);
+
+  /**
+   * What follows the workload.
+   *
+   * @param group absent for a new one
+   */
+  GroupValues values(Plan plan, Census census, Field group, long minimum);
 
   default boolean canResize() {
     return true;
+  }
+
+  /** Whether {@link #fixedSpec} may still change while no member has a node. */
+  default boolean canMove() {
+    return false;
   }
 
   /** What must be done before a group can be made; empty once it can. */

@@ -4,10 +4,12 @@ import io.podmuster.gang.Gang;
 import io.podmuster.gang.Gangs;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.workload.Count;
 import io.podmuster.workload.LwsAdapter;
+import io.podmuster.workload.RollingUpdate;
 import io.podmuster.workload.Workload;
 import java.util.List;
 import java.util.Map;
@@ -21,18 +23,37 @@ final class Rollouts {
 
   private Rollouts() {}
 
-  /** The minimum for the pods of one ReplicaSet. An old one only ever shrinks. */
-  static long ofDeployment(Lineage lineage, long derived, Size stored) {
-    Field deployment = lineage.runner().get("spec");
+  /**
+   * The most pods that the group of a Deployment's ReplicaSet may wait for; no limit for other
+   * kinds. An old ReplicaSet only ever shrinks.
+   *
+   * @param asked the {@code min-count}, or 0
+   */
+  static long limit(Anchor anchor, Gang.Part part, long asked, Baseline stored) {
+    Lineage lineage = anchor.lineage();
+    if (!anchor.seat().hasShape(Kinds.DEPLOYMENT) || lineage.links().isEmpty()) {
+      return Long.MAX_VALUE;
+    }
+    Field deployment = lineage.runner();
     Field replicaSet = lineage.nearest().get("spec");
     long replicas = replicaSet.get("replicas").numberOr(1);
-    if (lineage.links().isEmpty()) {
-      return derived;
+    if (!isSameTemplate(replicaSet.get("template"), deployment.get("spec", "template"))) {
+      return Math.min(replicas, stored.sizes().getOrDefault(part.podSet().role(), replicas));
     }
-    if (!isSameTemplate(replicaSet.get("template"), deployment.get("template"))) {
-      return Math.min(stored.exists() ? stored.minimum() : derived, replicas);
-    }
-    return deployment.get("paused").isTrue() ? Math.min(derived, replicas) : derived;
+    Field status = deployment.get("status");
+    boolean besideOldPods =
+        status.get("replicas").numberOr(0) > status.get("updatedReplicas").numberOr(0)
+            || (replicas > 0 && replicas < part.pods());
+    // On a full cluster a step has only the room of the old pods that it removes, and less if those
+    // were smaller or had no node. So new pods start singly unless the user or the step says more.
+    long step =
+        RollingUpdate.of(deployment)
+            .filter(unused -> besideOldPods)
+            .map(RollingUpdate::placedTogether)
+            .filter(together -> together < part.pods())
+            .map(together -> asked > 0 ? together : 1)
+            .orElse(Long.MAX_VALUE);
+    return deployment.get("spec", "paused").isTrue() ? Math.min(step, replicas) : step;
   }
 
   /** The Deployment controller's own test, which no status can lag behind. */
@@ -52,9 +73,11 @@ final class Rollouts {
    * goes on only once the new ones run.
    */
   static OptionalLong ceiling(
-      Census census, Anchor anchor, Workload workload, Gang gang, Size stored) {
+      Census census, Anchor anchor, Workload workload, Gang gang, long storedMinimum) {
     if (workload.hasShape(Kinds.LEADER_WORKER_SET)) {
-      return ofWholeSet(census, workload, gang);
+      return anchor.seat().isPerReplica()
+          ? OptionalLong.empty()
+          : ofWholeSet(census, workload, gang);
     }
     if (!workload.hasShape(Kinds.STATEFUL_SET)) {
       return OptionalLong.empty();
@@ -70,11 +93,14 @@ final class Rollouts {
                 && anchor.pod().label("controller-revision-hash").is(current));
     // A member that is being replaced comes back, so the stored minimum stays within reach.
     return rolling
-        ? OptionalLong.of(Math.max(stored.minimum(), census.activePods()))
+        ? OptionalLong.of(Math.max(storedMinimum, census.activePods()))
         : OptionalLong.empty();
   }
 
-  /** Each leader in the group stands for a replica of the size that it states. */
+  /**
+   * Each leader in the group stands for a replica of the size that it states. LWS never lets an
+   * outdated leader through its own gate, so those behind it are left out.
+   */
   private static OptionalLong ofWholeSet(Census census, Workload lws, Gang gang) {
     long size = lws.spec().get("leaderWorkerTemplate", "size").numberOr(1);
     List<Cohort> leaders = census.active(LwsAdapter.LEADER).toList();
@@ -91,10 +117,18 @@ final class Rollouts {
         gang.parts().stream()
             .map(Gang.Part::podSet)
             .anyMatch(set -> set.role().equals(LwsAdapter.WORKER) && set.order().isEmpty());
-    return OptionalLong.of(
-        leaders.stream()
-            .mapToLong(cohort -> cohort.active() * (withWorkers ? sizeOf(cohort, size) : 1))
-            .sum());
+    long byLeaders =
+        Lists.sum(
+            leaders,
+            cohort ->
+                (cohort.active() - cohort.awaitingLws())
+                    * (withWorkers ? sizeOf(cohort, size) : 1));
+    // Workers that follow their leader count once they have begun to come.
+    long lateWorkers =
+        withWorkers
+            ? 0
+            : census.active(LwsAdapter.WORKER).mapToLong(cohort -> sizeOf(cohort, size) - 1).sum();
+    return OptionalLong.of(byLeaders + lateWorkers);
   }
 
   /**
@@ -112,8 +146,8 @@ final class Rollouts {
                 each -> each.get("type").is("UpdateInProgress") && each.get("status").is("True"));
   }
 
-  private static long sizeOf(Cohort leaders, long fallback) {
-    Field size = leaders.sample().annotation(LwsKeys.SIZE);
+  private static long sizeOf(Cohort cohort, long fallback) {
+    Field size = cohort.sample().annotation(LwsKeys.SIZE);
     return new Count(size.numberInText().orElse(fallback), size.path()).value();
   }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -23,8 +24,9 @@ public final class Roster {
   /**
    * @param cohort null for a guest, which waits for the group and has no say in it
    * @param gated by Podmuster's gate, as far as is known: a lifted gate cannot come back
+   * @param rank its label, or what its release wrote there
    */
-  record Entry(Field pod, @Nullable Cohort cohort, boolean gated) {}
+  record Entry(Field pod, @Nullable Cohort cohort, boolean gated, OptionalLong rank) {}
 
   private final GroupKey key;
   private final Map<String, Entry> entries = new HashMap<>();
@@ -32,10 +34,17 @@ public final class Roster {
   private final Map<String, Entry> heldGuests = new LinkedHashMap<>();
   private final SortedMap<String, SortedMap<String, Cohort>> byRole = new TreeMap<>();
   private final SortedMap<String, Field> sponsors = new TreeMap<>();
+
+  /** How many active members bear each rank. */
+  private final Map<Long, Integer> ranks = new HashMap<>();
+
   private int pastGate;
   private int bound;
   private int unscheduled;
   private int succeeded;
+  private int unfinished;
+  private int active;
+  private int leaving;
 
   public Roster(GroupKey key) {
     this.key = key;
@@ -48,11 +57,18 @@ public final class Roster {
   /** Takes the present state of the pod of this name; absent if there is none. */
   public void update(String name, Field pod) {
     Entry before = entries.get(name);
-    boolean released =
-        before != null && !before.gated() && Meta.uid(before.pod()).equals(Meta.uid(pod));
+    Entry released =
+        before != null && !before.gated() && Meta.uid(before.pod()).equals(Meta.uid(pod))
+            ? before
+            : null;
     forget(name);
     if (GroupKey.namedBy(pod).filter(key::equals).isPresent()) {
-      add(name, pod, !released && Pods.hasGate(pod, Keys.POD_GROUP_GATE));
+      add(
+          name,
+          pod,
+          released == null && Pods.hasGate(pod, Keys.POD_GROUP_GATE),
+          released == null ? OptionalLong.empty() : released.rank());
+
     } else if (Cohort.isActive(pod) && GroupKey.concerning(pod).contains(key)) {
       sponsors.put(name, pod);
     }
@@ -61,15 +77,16 @@ public final class Roster {
   /** Takes a pod that names the group but bears none of Podmuster's keys. */
   public void addOutsider(Field pod) {
     forget(Meta.name(pod));
-    add(Meta.name(pod), pod, false);
+    add(Meta.name(pod), pod, false, OptionalLong.empty());
   }
 
   /** Records that a pod's gate is lifted, so that a lagging cache causes no second write. */
-  public void released(String name) {
+  public void released(Action.Release release) {
+    String name = Meta.name(release.pod());
     Entry entry = entries.get(name);
     if (entry != null) {
       forget(name);
-      add(name, entry.pod(), false);
+      add(name, entry.pod(), false, release.rank());
     }
   }
 
@@ -85,9 +102,10 @@ public final class Roster {
     return entry.cohort() == null ? heldGuests : heldMembers;
   }
 
-  private void add(String name, Field pod, boolean gated) {
+  private void add(String name, Field pod, boolean gated, OptionalLong writtenRank) {
     Cohort cohort = Seat.of(pod, key.name()).map(seat -> cohortOf(pod, seat)).orElse(null);
-    Entry entry = new Entry(pod, cohort, gated);
+    OptionalLong rank = pod.label(Keys.RANK).numberInText();
+    Entry entry = new Entry(pod, cohort, gated, rank.isPresent() ? rank : writtenRank);
     entries.put(name, entry);
     count(entry, 1);
     if (gated && Cohort.isActive(pod)) {
@@ -131,7 +149,14 @@ public final class Roster {
     pastGate += !entry.gated() && !Pods.isFinished(pod) ? change : 0;
     bound += Pods.hasNode(pod) && !Pods.isFinished(pod) ? change : 0;
     unscheduled += Cohort.isActive(pod) && !Pods.hasNode(pod) ? change : 0;
-    succeeded += pod.get("status", "phase").is("Succeeded") ? change : 0;
+    succeeded += Pods.hasSucceeded(pod) ? change : 0;
+    unfinished += Pods.isFinished(pod) ? 0 : change;
+    active += Cohort.isActive(pod) ? change : 0;
+    leaving += Meta.isTerminating(pod) && Pods.hasNode(pod) && !Pods.isFinished(pod) ? change : 0;
+    if (entry.cohort() != null && entry.rank().isPresent() && Cohort.isActive(pod)) {
+      ranks.merge(
+          entry.rank().getAsLong(), change, (was, more) -> was + more == 0 ? null : was + more);
+    }
   }
 
   /** The names of every pod known here. */
@@ -142,6 +167,15 @@ public final class Roster {
   /** Whether no pod names the group and no leader expects workers in it. */
   public boolean isEmpty() {
     return entries.isEmpty() && sponsors.isEmpty();
+  }
+
+  boolean hasUnfinishedPods() {
+    return unfinished > 0;
+  }
+
+  /** Whether a pod has neither finished nor been deleted. */
+  boolean hasActivePods() {
+    return active > 0;
   }
 
   /** The pods behind the gate that claim a seat in the group, in line. */
@@ -156,6 +190,10 @@ public final class Roster {
 
   boolean hasHeldPods() {
     return !heldMembers.isEmpty() || !heldGuests.isEmpty();
+  }
+
+  boolean isTaken(long rank) {
+    return ranks.containsKey(rank);
   }
 
   Set<String> roles() {
@@ -189,7 +227,16 @@ public final class Roster {
     return unscheduled > 0;
   }
 
-  boolean hasSucceededPods() {
-    return succeeded > 0;
+  boolean hasFinishedPods() {
+    return unfinished < entries.size();
+  }
+
+  int succeeded() {
+    return succeeded;
+  }
+
+  /** The deleted pods that still hold their node. */
+  int leaving() {
+    return leaving;
   }
 }

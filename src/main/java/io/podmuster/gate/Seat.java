@@ -24,8 +24,9 @@ record Seat(Membership membership, Level level) {
     return membership.groupName(level);
   }
 
+  /** As in {@code PodSet.role()}. */
   String role() {
-    return membership.role();
+    return membership.podSet();
   }
 
   boolean hasShape(Kind shape) {

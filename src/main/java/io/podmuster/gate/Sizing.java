@@ -4,12 +4,17 @@ import io.podmuster.gang.Gang;
 import io.podmuster.gang.Gangs;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.LwsKeys;
+import io.podmuster.kube.Resources;
 import io.podmuster.workload.Count;
 import io.podmuster.workload.LwsAdapter;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.Workload;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /**
@@ -20,75 +25,74 @@ final class Sizing {
   private final Census census;
   private final Anchor anchor;
   private final Workload workload;
-  private final Size stored;
+  private final Field group;
+  private final Baseline stored;
   private final Gang declared;
-  private final Gang sampled;
 
-  Sizing(Census census, Anchor anchor, Workload workload, Size stored) {
+  /**
+   * @param group the workload's own PodGroup; absent if it has none yet
+   */
+  Sizing(Census census, Anchor anchor, Workload workload, Field group) {
     this.census = census;
     this.anchor = anchor;
     this.workload = workload;
-    this.stored = stored;
+    this.group = group;
+    this.stored = Baseline.of(group);
     this.declared = declaredGang();
-    this.sampled = new Gang(declared.role(), declared.parts().stream().map(this::sampled).toList());
   }
 
-  /** The group with a real pod in place of each template that has one. */
-  Gang gang() {
-    return sampled;
+  /** The group as the workload states it. */
+  Gang declared() {
+    return declared;
   }
 
-  Size size(OptionalLong quorum) {
-    Seat seat = anchor.seat();
-    if (quorum.isPresent()) {
-      return sized(Math.min(quorum.getAsLong(), declared.firstWave()));
+  Need need(long storedMinimum, OptionalLong quorum) {
+    boolean started = stored.started() || census.placed() > 0;
+    Gang sampled = new Gang(declared.role(), Lists.map(declared.parts(), this::sampled));
+    // An old revision keeps the min-count that its pods bear.
+    Gang stating = isLwsReplica() || anchor.seat().hasShape(Kinds.DEPLOYMENT) ? sampled : declared;
+    long asked = quorum.orElse(stating.minCount().numberInText().orElse(0));
+    Waves waves = new Waves(declared, census, anchor);
+    Map<String, Long> sizes = new LinkedHashMap<>();
+    List<Gang.Part> parts = new ArrayList<>();
+    for (Gang.Part part : sampled.parts()) {
+      String role = part.podSet().role();
+      long limit =
+          Math.min(
+              started ? stored.limit(part, census.placed(role)) : Long.MAX_VALUE,
+              Rollouts.limit(anchor, part, asked, stored));
+      long needed = part.comesLater() ? part.pods() : part.needed();
+      long size = Math.min(limit, asked > 0 ? part.pods() : needed);
+      sizes.put(role, started ? size : Math.min(size, stored.sizes().getOrDefault(role, size)));
+      long due = Math.min(limit, waves.due(part));
+      parts.add(new Gang.Part(part.podSet(), part.pods(), due, Math.min(due, needed)));
     }
-    if (seat.hasShape(Kinds.DEPLOYMENT)) {
-      return sized(Rollouts.ofDeployment(anchor.lineage(), sampled.minimum(), stored));
-    }
-    if (isLwsReplica()) {
-      // Templates may be of a later revision, so they size a new group and never an existing one.
-      return sized(
-          stored.exists() && !isFullySampled()
-              ? Math.min(stored.minimum(), sampled.firstWave())
-              : sampled.minimum());
-    }
-    OptionalLong ceiling = Rollouts.ceiling(census, anchor, workload, declared, stored);
-    if (ceiling.isPresent()) {
-      long minimum = Math.max(1, Math.min(declared.minimum(), ceiling.getAsLong()));
-      return new Size(
-          minimum, Size.common(declared.minResources(minimum), sampled.minResources(minimum)));
-    }
-    return Completions.haveBegun(census.roster(), anchor) ? winding() : sized(declared.minimum());
+    Gang now = new Gang(declared.role(), parts);
+    OptionalLong ceiling = Rollouts.ceiling(census, anchor, workload, declared, storedMinimum);
+    long wanted =
+        asked > 0 ? Math.min(asked, now.firstWave()) : Lists.sum(parts, Gang.Part::needed);
+    long minimum = Math.max(1, Math.min(wanted, ceiling.orElse(Integer.MAX_VALUE)));
+    Resources resources =
+        ceiling.isPresent()
+            ? declared.minResources(minimum).common(now.minResources(minimum))
+            : resources(now, minimum, storedMinimum);
+    return new Need(now, minimum, resources, new Baseline(sizes, started));
   }
 
-  /** Pods that have succeeded are not replaced, so a late pod has fewer companions. */
-  private Size winding() {
-    // Following each completion would cost a write a pod, and matters only to a pod without a node.
-    if (stored.exists()
-        && stored.minimum() <= declared.minimum()
-        && !census.roster().hasUnscheduledPods()) {
-      return stored;
-    }
-    Gang left = Completions.left(sampled, census, anchor);
-    long minimum = Math.max(1, Math.min(declared.minimum(), left.firstWave()));
-    return new Size(minimum, left.minResources(minimum));
-  }
-
-  private Size sized(long wanted) {
-    long minimum = Math.max(1, wanted);
-    return stored.minimum() == minimum && !isFullySampled()
-        ? stored
-        : new Size(minimum, sampled.minResources(minimum));
+  /** A template may be of a later revision, so it sizes a new group and never an existing one. */
+  private Resources resources(Gang now, long minimum, long storedMinimum) {
+    Resources kept = Resources.of(group.get("spec", "minResources"));
+    boolean fullySampled =
+        Lists.all(
+            now.parts(),
+            part -> part.needed() == 0 || census.sample(part.podSet().role()).isPresent());
+    return fullySampled || kept.isEmpty() || storedMinimum != minimum
+        ? now.minResources(minimum)
+        : kept;
   }
 
   private boolean isLwsReplica() {
     return anchor.seat().hasShape(Kinds.LEADER_WORKER_SET) && anchor.seat().isPerReplica();
-  }
-
-  private boolean isFullySampled() {
-    return declared.parts().stream()
-        .allMatch(part -> part.firstWave() == 0 || census.sample(part.podSet().role()).isPresent());
   }
 
   private Gang declaredGang() {
@@ -118,21 +122,15 @@ final class Sizing {
   private PodSet atOwnSize(PodSet set) {
     OptionalLong size = anchor.pod().annotation(LwsKeys.SIZE).numberInText();
     return size.isPresent() && set.role().equals(LwsAdapter.WORKER)
-        ? copy(set, set.template(), new Count(size.getAsLong() - 1, set.count().at()))
+        ? set.withCount(new Count(size.getAsLong() - 1, set.count().at()))
         : set;
   }
 
   private Gang.Part sampled(Gang.Part part) {
-    PodSet set = part.podSet();
     return census
-        .sample(set.role())
-        .map(pod -> copy(set, pod, set.count()))
+        .sample(part.podSet().role())
+        .map(part.podSet()::withTemplate)
         .map(real -> new Gang.Part(real, part.pods(), part.firstWave(), part.needed()))
         .orElse(part);
-  }
-
-  private static PodSet copy(PodSet set, Field template, Count count) {
-    return new PodSet(
-        set.role(), set.source(), template, count, set.replicas(), set.order(), set.job(), true);
   }
 }

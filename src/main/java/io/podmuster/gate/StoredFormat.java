@@ -28,6 +28,11 @@ public final class StoredFormat {
   /** The UID of the pod whose release last called for the scheduler to be woken. */
   static final String WOKEN_FOR = Keys.PREFIX + "woken-for";
 
+  /** The two halves of a {@link Baseline}. */
+  static final String SIZES = Keys.PREFIX + "role-sizes";
+
+  static final String STARTED = Keys.PREFIX + "started";
+
   private StoredFormat() {}
 
   public static boolean isPodmusters(Field object) {

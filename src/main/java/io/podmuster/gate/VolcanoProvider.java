@@ -1,31 +1,104 @@
 package io.podmuster.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.gang.VolcanoQueue;
+import io.podmuster.json.Field;
+import io.podmuster.json.Json;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.Resources;
+import java.util.List;
 
-/** Volcano's PodGroups: sized as coscheduling's are, with a queue and a priority class. */
+/** Volcano's PodGroups, which have a queue, and can tell roles apart. */
 final class VolcanoProvider implements PodGroupProvider {
-  private final PodGroupProvider sizes = new CoschedulingProvider();
-
   @Override
-  public ObjectNode spec(Plan plan, ClusterView cluster) {
-    ObjectNode spec = sizes.spec(plan, cluster).put("queue", queue(plan));
-    return plan.priorityClass().isEmpty()
-        ? spec
-        : spec.put("priorityClassName", plan.priorityClass());
+  public List<Action> prepare(Plan plan, ClusterView cluster) {
+    // A group made before the namespaces are read would miss its namespace's queue.
+    return cluster.serves(Kinds.NAMESPACE) == ClusterView.Served.UNKNOWN
+            && namespace(plan, cluster) instanceof Lookup.Unknown unknown
+        ? List.of(
+            new Action.Notice(List.of(plan.anchor().pod()), Reason.API_UNAVAILABLE, unknown.why()))
+        : List.of();
   }
 
   @Override
-  public ObjectNode resize(Size stored, Size wanted) {
-    return sizes.resize(stored, wanted);
+  public ObjectNode fixedSpec(Plan plan, ClusterView cluster) {
+    String priorityClass = plan.priorityClass();
+    return Json.object()
+        .put("queue", queue(plan, cluster))
+        .put("priorityClassName", priorityClass.isEmpty() ? null : priorityClass);
   }
 
   @Override
-  public String madeWith(Plan plan) {
-    return "priorityClass=" + plan.priorityClass() + ",queue=" + queue(plan);
+  public String madeWith(Plan plan, ClusterView cluster) {
+    return "priorityClass=" + plan.priorityClass() + ",queue=" + queue(plan, cluster);
   }
 
-  private static String queue(Plan plan) {
-    return plan.queue().isEmpty() ? "default" : plan.queue();
+  @Override
+  public boolean canMove() {
+    return true;
+  }
+
+  /** Volcano counts succeeded pods (job_info.go, ReadyTaskNum; 1.16), so they come on top. */
+  @Override
+  public long minimum(Plan plan, Census census) {
+    return plan.need().minimum() + census.roster().succeeded() + census.predecessors(false);
+  }
+
+  @Override
+  public GroupValues values(Plan plan, Census census, Field group, long minimum) {
+    GroupValues values = new GroupValues();
+    values.spec.put("minMember", minimum);
+    values.minResources(isQueued(group) ? withoutPlaced(plan, census) : plan.need().resources());
+    VolcanoRoles roles = new VolcanoRoles(plan, census);
+    values.set("minTaskMember", roles.minTaskMember());
+    values.set("subGroupPolicy", roles.subGroupPolicy());
+    VolcanoRequests.copy(plan, values);
+    // Volcano lets in a group without minResources unchecked. It must queue again before it
+    // reserves.
+    if (group.get("status", "phase").is("Inqueue")
+        && group.get("spec", "minResources").isAbsent()
+        && !plan.need().resources().isEmpty()
+        && census.placed() == 0) {
+      values.status.put("phase", "Pending");
+    }
+    return values;
+  }
+
+  private static boolean isQueued(Field group) {
+    Field phase = group.get("status", "phase");
+    return phase.is("Pending") || phase.is("Inqueue");
+  }
+
+  /**
+   * A group that loses a member before any has reached the phase Running goes back into the queue.
+   * There Volcano adds minResources to what the placed members use (overcommit.go, 1.16), and on a
+   * full cluster would never let the replacement in.
+   */
+  private static Resources withoutPlaced(Plan plan, Census census) {
+    Resources needed = plan.need().resources();
+    if (!census.roster().hasUnscheduledPods() || census.placed() == 0) {
+      return needed;
+    }
+    Resources placed =
+        census.active().stream()
+            .map(cohort -> Resources.ofPod(cohort.sample()).times(cohort.placed()))
+            .reduce(Resources.NONE, Resources::plus);
+    Resources rest = needed.map((name, amount) -> amount.subtract(placed.get(name)));
+    return rest.only(name -> rest.get(name).signum() > 0);
+  }
+
+  private static String queue(Plan plan, ClusterView cluster) {
+    return VolcanoQueue.ofGang(
+            plan.pods(),
+            plan.anchor().lineage().workloads(),
+            namespace(plan, cluster).found().orElse(Field.ABSENT))
+        .name();
+  }
+
+  private static Lookup namespace(Plan plan, ClusterView cluster) {
+    return cluster.get(Kinds.NAMESPACE, "", Meta.namespace(plan.anchor().pod()));
   }
 }

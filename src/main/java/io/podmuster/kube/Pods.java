@@ -39,6 +39,10 @@ public final class Pods {
     return !pod.get("spec").get("nodeName").text().isEmpty();
   }
 
+  public static boolean hasSucceeded(Field pod) {
+    return pod.get("status").get("phase").is("Succeeded");
+  }
+
   public static boolean isFinished(Field pod) {
     Field phase = pod.get("status").get("phase");
     return phase.is("Succeeded") || phase.is("Failed");

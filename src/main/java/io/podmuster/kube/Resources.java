@@ -113,6 +113,11 @@ public final class Resources {
     return merge(other, BigDecimal::min);
   }
 
+  /** What both ask for: a resource that one of them lacks counts as zero. */
+  public Resources common(Resources other) {
+    return min(other).only(name -> get(name).signum() > 0 && other.get(name).signum() > 0);
+  }
+
   /** These amounts, and the other's where these have no entry. */
   public Resources orElse(Resources other) {
     return merge(other, (mine, theirs) -> mine);

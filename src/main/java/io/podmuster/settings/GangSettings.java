@@ -4,11 +4,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Which gang API each scheduler reads.
+ * Which gang API each scheduler reads, and what its PodGroups get.
  *
  * @param schedulers provider by {@code schedulerName}; entries are laid over the defaults
+ * @param minResources whether PodGroups state what their pods request
  */
-public record GangSettings(Map<String, Provider> schedulers) {
+public record GangSettings(Map<String, Provider> schedulers, boolean minResources) {
   static final GangSettings DEFAULTS =
       new GangSettings(
           Map.of(
@@ -17,7 +18,8 @@ public record GangSettings(Map<String, Provider> schedulers) {
               "volcano",
               Provider.VOLCANO,
               "scheduler-plugins-scheduler",
-              Provider.COSCHEDULING));
+              Provider.COSCHEDULING),
+          true);
 
   public GangSettings {
     schedulers = Map.copyOf(schedulers);

@@ -4,7 +4,6 @@ import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
-import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,8 +11,6 @@ import java.util.Optional;
 public final class CoreAdapters {
   /** The role of the pods of a kind that has only one. */
   public static final String MAIN = "main";
-
-  private static final long DEFAULT_ROLLING_PERCENT = 25;
 
   private CoreAdapters() {}
 
@@ -53,40 +50,12 @@ public final class CoreAdapters {
   }
 
   static List<Workload> deployment(Submission submission) {
-    PodSet pods = replicatedPods(submission.object());
-    if (Kinds.REPLICA_SET.describes(submission.object())) {
-      // Without a Deployment, nothing rolls its pods out in steps.
-      return List.of(submission.workload(List.of(pods)));
-    }
-    Field strategy = submission.object().get("spec", "strategy");
+    Field deployment = submission.object();
     return List.of(
         submission.workload(
-            List.of(pods.withOrder(rollingUpdate(strategy, pods.count().value())))));
-  }
-
-  private static Optional<StartOrder> rollingUpdate(Field strategy, long replicas) {
-    if (strategy.get("type").is("Recreate")) {
-      return Optional.empty();
-    }
-    Field rolling = strategy.get("rollingUpdate");
-    long surge = rollingBound(rolling.get("maxSurge"), replicas, RoundingMode.UP);
-    long unavailable = rollingBound(rolling.get("maxUnavailable"), replicas, RoundingMode.DOWN);
-    // When both round to 0, the Deployment controller takes one pod down all the same.
-    long atOnce = Math.max(1, surge + unavailable);
-    return Optional.of(
-        StartOrder.limitedTo(
-            atOnce,
-            strategy.path(),
-            "a rolling update creates only maxSurge + maxUnavailable = "
-                + atOnce
-                + " new pods at a time"));
-  }
-
-  private static long rollingBound(Field bound, long replicas, RoundingMode rounding) {
-    long resolved =
-        IntOrPercent.resolve(bound, replicas, rounding)
-            .orElse(IntOrPercent.percentOf(DEFAULT_ROLLING_PERCENT, replicas, rounding));
-    return Math.min(resolved, replicas);
+            List.of(
+                replicatedPods(deployment)
+                    .withOrder(RollingUpdate.of(deployment).map(RollingUpdate::order)))));
   }
 
   static List<Workload> statefulSet(Submission submission) {

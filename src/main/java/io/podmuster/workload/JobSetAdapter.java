@@ -2,6 +2,7 @@ package io.podmuster.workload;
 
 import io.podmuster.json.Field;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +42,10 @@ public final class JobSetAdapter {
         "under exclusive topology a Job's other pods are created only once its first has a node";
     return Optional.of(
         waiting
-            .map(order -> new StartOrder(1, order.after(), order.at(), order.because()))
+            .map(
+                order ->
+                    new StartOrder(
+                        1, order.after(), order.afterEndOf(), order.at(), order.because()))
             .orElse(StartOrder.limitedTo(1, exclusive.path(), because)));
   }
 
@@ -56,11 +60,19 @@ public final class JobSetAdapter {
     String name = job.get("name").text();
     Field dependsOn = job.get("dependsOn");
     Set<String> after = new LinkedHashSet<>();
-    dependsOn.items().forEach(dependency -> after.add(dependency.get("name").text()));
+    Set<String> afterEndOf = new HashSet<>();
+    for (Field dependency : dependsOn.items()) {
+      after.add(dependency.get("name").text());
+      if (dependency.get("status").is("Complete")) {
+        afterEndOf.add(dependency.get("name").text());
+      }
+    }
     if (!after.isEmpty()) {
       return Optional.of(
-          StartOrder.after(
+          new StartOrder(
+              Long.MAX_VALUE,
               after,
+              afterEndOf,
               dependsOn.path(),
               "job " + name + " is created only after " + String.join(" and ", after)));
     }

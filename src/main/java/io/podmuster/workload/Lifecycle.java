@@ -24,6 +24,14 @@ public final class Lifecycle {
         || hasCondition(object, ENDS);
   }
 
+  /** Whether it has ended or is suspended, and so will make no pod. */
+  public static boolean isAtRest(Field object) {
+    Field spec = object.get("spec");
+    return isFinished(object)
+        || spec.get("suspend").isTrue()
+        || spec.get("runPolicy", "suspend").isTrue();
+  }
+
   /** Whether it wants pods that are not running yet. Where the status does not say, it does. */
   public static boolean isWaiting(Kind kind, Field object) {
     return !Meta.isTerminating(object) && !isFinished(object) && !hasAllItWants(kind, object);

@@ -46,6 +46,14 @@ public record PodSet(
     return new PodSet(role, source, template, count, replicas, newOrder, job, member);
   }
 
+  public PodSet withTemplate(Field newTemplate) {
+    return new PodSet(role, source, newTemplate, count, replicas, order, job, member);
+  }
+
+  public PodSet withCount(Count newCount) {
+    return new PodSet(role, source, template, newCount, replicas, order, job, member);
+  }
+
   public PodSet runBy(Field jobSpec) {
     return new PodSet(role, source, template, count, replicas, order, jobSpec, member);
   }

@@ -8,11 +8,18 @@ import io.podmuster.json.Origins;
 import io.podmuster.kube.Kinds;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** RayCluster, and the RayJob and RayService that make one. A worker group's role is its name. */
 public final class RayAdapter {
   public static final String HEAD = "head";
   public static final String SUBMITTER = "submitter";
+
+  /** The pod set of a worker group that is itself named "head". No group can have this name. */
+  public static final String WORKERS_NAMED_HEAD = "head (workers)";
+
+  /** The label that the hosts of one multi-host replica share. */
+  public static final String REPLICA_NAME = "ray.io/worker-group-replica-name";
 
   private RayAdapter() {}
 
@@ -53,13 +60,48 @@ public final class RayAdapter {
     List<PodSet> sets = new ArrayList<>();
     Field head = cluster.get("headGroupSpec");
     if (head.isPresent()) {
-      sets.add(PodSet.of(HEAD, head, head.get("template"), new Count(1, head.path())));
+      sets.add(PodSet.of(HEAD, head, template(head), new Count(1, head.path())));
     }
     for (Field group : cluster.get("workerGroupSpecs").items()) {
+      String name = group.get("groupName").text();
       sets.add(
-          PodSet.of(group.get("groupName").text(), group, group.get("template"), workers(group)));
+          PodSet.of(
+              name.equals(HEAD) ? WORKERS_NAMED_HEAD : name,
+              group,
+              template(group),
+              workers(group)));
     }
     return sets;
+  }
+
+  /** KubeRay lays a group's own labels over its template's (common/pod.go, mergeLabels; 1.5). */
+  private static Field template(Field group) {
+    Field template = group.get("template");
+    Map<String, Field> own = group.get("labels").entries();
+    if (own.isEmpty() || !template.node().isObject()) {
+      return template;
+    }
+    ObjectNode labels = copyOf(template.get("metadata", "labels"));
+    Origins origins = new Origins();
+    own.forEach(
+        (key, value) -> {
+          labels.set(key, value.node());
+          origins.put(labels, key, value.path());
+        });
+    ObjectNode merged = copyOf(template);
+    merged.set("metadata", copyOf(template.get("metadata")).set("labels", labels));
+    return Field.computed(merged, template.path(), origins);
+  }
+
+  private static ObjectNode copyOf(Field map) {
+    ObjectNode copy = Json.object();
+    map.node().properties().forEach(entry -> copy.set(entry.getKey(), entry.getValue()));
+    return copy;
+  }
+
+  /** How many of a set's pods KubeRay makes and removes as one; 1 for a set of another kind. */
+  public static long hostsPerReplica(PodSet set) {
+    return Math.max(1, Count.of(set.source().get("numOfHosts"), 1).value());
   }
 
   private static Count workers(Field group) {

@@ -10,20 +10,28 @@ import java.util.Set;
  *
  * @param atOnce how many of the set's pods are made together before one of them must be scheduled
  * @param after the roles whose pods must be scheduled before any pod of this set is made
+ * @param afterEndOf those of {@code after} whose pods must also have ended, as an initializer's
  * @param at the field that imposes the order
  * @param because a clause for messages, such as "workers are created only once their leader is
  *     ready"
  */
-public record StartOrder(long atOnce, Set<String> after, FieldPath at, String because) {
+public record StartOrder(
+    long atOnce, Set<String> after, Set<String> afterEndOf, FieldPath at, String because) {
   public StartOrder {
     after = Collections.unmodifiableSet(new LinkedHashSet<>(after));
+    afterEndOf = Set.copyOf(afterEndOf);
   }
 
   public static StartOrder after(Set<String> roles, FieldPath at, String because) {
-    return new StartOrder(Long.MAX_VALUE, roles, at, because);
+    return new StartOrder(Long.MAX_VALUE, roles, Set.of(), at, because);
   }
 
   public static StartOrder limitedTo(long atOnce, FieldPath at, String because) {
-    return new StartOrder(atOnce, Set.of(), at, because);
+    return new StartOrder(atOnce, Set.of(), Set.of(), at, because);
+  }
+
+  /** Whether pods of an earlier role still run when these are made. */
+  public boolean waitsForRunningPods() {
+    return !afterEndOf.containsAll(after);
   }
 }

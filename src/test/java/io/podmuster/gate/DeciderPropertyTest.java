@@ -163,7 +163,7 @@ class DeciderPropertyTest {
         if (truth.perform(key, action)
             && action instanceof Action.Release release
             && !(flaky && random.nextBoolean())) {
-          roster.released(Meta.name(release.pod()));
+          roster.released(release);
         }
       }
     }

@@ -194,7 +194,7 @@ class LifetimeTest {
 
     assertThat(spec.without("workloadRef").toString())
         .isEqualTo(
-            "{\"schedulingConstraints\":{\"topology\":[{\"key\":\"rack\"}]},\"schedulingPolicy\":{\"gang\":{\"minCount\":3}}}");
+            "{\"schedulingPolicy\":{\"gang\":{\"minCount\":3}},\"schedulingConstraints\":{\"topology\":[{\"key\":\"rack\"}]}}");
     assertThat(world.all(Kinds.NATIVE_WORKLOAD).get(0).node().findValue("minCount").asInt())
         .isEqualTo(3);
   }

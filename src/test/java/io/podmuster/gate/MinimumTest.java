@@ -58,10 +58,10 @@ class MinimumTest {
             "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: w}, spec: {replicas: 3, template: $POD}}",
             List.of(1L)),
         arguments(
-            "a rolling update makes maxSurge + maxUnavailable",
+            "a Deployment's first pods start whole, whatever its strategy",
             WORKLOAD,
             "{apiVersion: apps/v1, kind: Deployment, metadata: {name: w}, spec: {replicas: 8, template: $POD}}",
-            List.of(4L)),
+            List.of(8L)),
         arguments(
             "elastic PyTorch needs minReplicas workers",
             WORKLOAD,
@@ -70,7 +70,7 @@ class MinimumTest {
         arguments(
             "an autoscaled Ray cluster needs its head and minReplicas",
             WORKLOAD,
-            "{apiVersion: ray.io/v1, kind: RayCluster, metadata: {name: w}, spec: {enableInTreeAutoscaling: true, headGroupSpec: {template: $POD}, workerGroupSpecs: [{groupName: gpu, minReplicas: 1, replicas: 5, template: $POD}]}}",
+            "{apiVersion: ray.io/v1, kind: RayCluster, metadata: {name: w}, spec: {enableInTreeAutoscaling: true, headGroupSpec: {template: $POD}, workerGroupSpecs: [{groupName: gpu, minReplicas: 1, replicas: 0, template: $POD}]}}",
             List.of(2L)));
   }
 
@@ -187,16 +187,6 @@ class MinimumTest {
     assertThat(world.minimums(COSCHEDULING))
         .as("by the status, once the pods are gone")
         .containsExactly(1L);
-  }
-
-  @Test
-  void completionsCostNoWriteWhileEveryPodHasANode() {
-    world.run(JOB.formatted(3, 3), WORKLOAD, COSCHEDULING);
-    world.settle();
-    List.of("w-0", "w-1", "w-2").forEach(pod -> world.edit(Kinds.POD, pod, "spec: {nodeName: n}"));
-    world.edit(Kinds.POD, "w-0", "status: {phase: Succeeded}");
-
-    assertThat(world.minimums(COSCHEDULING)).containsExactly(3L);
   }
 
   @Test

@@ -13,6 +13,7 @@ import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
@@ -50,6 +51,8 @@ final class World implements ClusterView, PlayedOperators.Store {
 
   /** Every write and release so far. */
   final List<Action> writes = new ArrayList<>();
+
+  Settings settings = Settings.DEFAULTS;
 
   World() {
     this("v1beta1");
@@ -177,6 +180,18 @@ final class World implements ClusterView, PlayedOperators.Store {
     Stream.of(kinds).forEach(kind -> all(kind).forEach(object -> delete(kind, Meta.name(object))));
   }
 
+  /** Gives these pods a node, or every active pod if none is named. */
+  void place(String... pods) {
+    (pods.length > 0
+            ? Stream.of(pods)
+            : all(Kinds.POD).stream().filter(Cohort::isActive).map(Meta::name))
+        .forEach(pod -> edit(Kinds.POD, pod, "spec: {nodeName: n}"));
+  }
+
+  void finish(String phase, String... pods) {
+    Stream.of(pods).forEach(pod -> edit(Kinds.POD, pod, "status: {phase: %s}".formatted(phase)));
+  }
+
   void stopServing(Kind kind) {
     unserved.add(kind);
   }
@@ -186,7 +201,10 @@ final class World implements ClusterView, PlayedOperators.Store {
     if (action instanceof Action.Create create
         && read(create.kind(), Meta.name(Field.of(create.object()))).isAbsent()) {
       create(create.object());
-    } else if (action instanceof Action.Patch patch && isUnchanged(patch.kind(), patch.object())) {
+    } else if (action instanceof Action.Patch patch
+        && (patch.patch().at("/metadata/uid").isTextual()
+            ? isSame(patch.kind(), patch.object())
+            : isUnchanged(patch.kind(), patch.object()))) {
       merge(patch.kind(), Meta.name(patch.object()), patch.patch());
     } else if (action instanceof Action.Unprotect unprotect
         && isUnchanged(key.kind(), unprotect.group())) {
@@ -245,7 +263,7 @@ final class World implements ClusterView, PlayedOperators.Store {
   List<Action> decide(GroupKey key) {
     Roster roster = new Roster(key);
     all(Kinds.POD).forEach(pod -> roster.update(Meta.name(pod), pod));
-    return Decider.decide(new Snapshot(roster, this, Settings.DEFAULTS));
+    return Decider.decide(new Snapshot(roster, this, settings));
   }
 
   /** Decides and acts until nothing changes, and returns what is then left to say. */
@@ -335,5 +353,44 @@ final class World implements ClusterView, PlayedOperators.Store {
   public Optional<String> servedVersion(Kind kind) {
     return Optional.of(
         kind.group().equals("scheduling.k8s.io") ? nativeVersion : kind.versions().get(0));
+  }
+
+  /** Adds a worker to a RayCluster as KubeRay labels it. A host of -1 is a replica of one pod. */
+  Field addRayWorker(String group, int replica, int host) {
+    Field cluster = read(Kinds.RAY_CLUSTER, "w");
+    Field spec =
+        Lists.first(
+                cluster.get("spec", "workerGroupSpecs").items(),
+                each -> each.get("groupName").is(group))
+            .orElseThrow();
+    Map<String, String> labels = new HashMap<>();
+    spec.get("labels").entries().forEach((key, value) -> labels.put(key, value.text()));
+    labels.put("ray.io/node-type", "worker");
+    labels.put("ray.io/group", group);
+    labels.put("ray.io/worker-group-replica-index", "" + replica);
+    if (host >= 0) {
+      labels.put("ray.io/worker-group-replica-name", group + "-r" + replica);
+      labels.put("ray.io/replica-host-index", "" + host);
+    }
+    String name = "w-%s-%d%s".formatted(group, replica, host < 0 ? "" : "-" + host);
+    return create(PlayedOperators.pod(cluster, name, spec.get("template"), labels));
+  }
+
+  /** The pods of a role, in the order of their names. */
+  String[] podsOf(String role) {
+    return all(Kinds.POD).stream()
+        .filter(pod -> pod.label(Keys.ROLE).is(role))
+        .map(Meta::name)
+        .toArray(String[]::new);
+  }
+
+  /** Deletes a pod and brings it back as its controller would: gated, and without a node. */
+  void replace(String name) {
+    ObjectNode pod = read(Kinds.POD, name).node().deepCopy();
+    pod.remove("status");
+    pod.withObjectProperty("spec").remove("nodeName");
+    pod.withObject("/metadata/labels").remove(Keys.RANK);
+    delete(Kinds.POD, name);
+    create(pod);
   }
 }

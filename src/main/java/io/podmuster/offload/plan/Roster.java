@@ -85,7 +85,7 @@ record Roster(List<Field> pods, Optional<String> lack) {
         seats.stream()
             .collect(
                 Collectors.groupingBy(
-                    seat -> seat.member().role(), TreeMap::new, Collectors.counting()));
+                    seat -> seat.member().podSet(), TreeMap::new, Collectors.counting()));
     Map<String, Long> declared = new LinkedHashMap<>();
     OffloadedPods.of(owner).forEach(set -> declared.put(set.role(), set.total()));
     present.keySet().forEach(role -> declared.putIfAbsent(role, 0L));
@@ -103,7 +103,7 @@ record Roster(List<Field> pods, Optional<String> lack) {
     roles.sort(Comparator.comparing(role -> !role.equals(head)));
     return ranked(
         seats,
-        Comparator.<Seat>comparingInt(seat -> roles.indexOf(seat.member().role()))
+        Comparator.<Seat>comparingInt(seat -> roles.indexOf(seat.member().podSet()))
             .thenComparingLong(Seat::replica)
             .thenComparingLong(Seat::index));
   }

@@ -4,6 +4,7 @@ import io.podmuster.gang.Gang;
 import io.podmuster.gang.Gangs;
 import io.podmuster.gang.GroupLink;
 import io.podmuster.gang.Level;
+import io.podmuster.gang.VolcanoQueue;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
@@ -14,6 +15,7 @@ import io.podmuster.rules.Subject;
 import io.podmuster.settings.Provider;
 import io.podmuster.workload.Count;
 import io.podmuster.workload.PodSet;
+import io.podmuster.workload.RayAdapter;
 import io.podmuster.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +27,6 @@ import java.util.stream.Stream;
 
 /** The PodGroups that a workload will put into Volcano queues. */
 record VolcanoUses(List<Use> all, boolean byOperator) {
-  private static final String DEFAULT_QUEUE = "default";
 
   /**
    * @param at the field that names the queue, or would
@@ -34,7 +35,7 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
   record Use(Field at, String name, Lookup queue, Supplier<Resources> minResources) {
     /** Volcano makes its default queue by itself, so files rarely hold it. */
     boolean isMissing() {
-      return queue.isAbsent() && !name.equals(DEFAULT_QUEUE);
+      return queue.isAbsent() && !name.equals(VolcanoQueue.DEFAULT);
     }
   }
 
@@ -68,7 +69,7 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
           uses.add(
               use(
                   subject,
-                  queueOfGang(gang.parts().stream().map(Gang.Part::podSet).toList(), workload),
+                  queueOfGang(Lists.map(gang.parts(), Gang.Part::podSet), subject),
                   () -> gang.minResources(gang.minimum())));
         }
       }
@@ -79,7 +80,11 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
           && set.total() > 0
           && Level.of(set.template()).isEmpty()
           && GroupLink.field(Provider.VOLCANO, set.template()).isAbsent()) {
-        uses.add(use(subject, queueOf(set.template()), () -> Resources.ofPod(set.template())));
+        uses.add(
+            use(
+                subject,
+                VolcanoQueue.annotationOn(set.template()),
+                () -> Resources.ofPod(set.template())));
       }
     }
     return uses;
@@ -95,7 +100,7 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
             : Field.ABSENT;
     Field annotation =
         workload.hasShape(Kinds.LEADER_WORKER_SET) || workload.is(Kinds.TRAIN_JOB)
-            ? queueOf(workload.body())
+            ? VolcanoQueue.annotationOn(workload.body())
             : Field.ABSENT;
     Field queue = policy.get("queue").or(rayQueue).or(annotation);
     List<PodSet> sets = workload.members();
@@ -136,7 +141,7 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
             Math.min(
                 pods,
                 Count.of(set.source().get("minReplicas"), 0).value()
-                    * Count.of(set.source().get("numOfHosts"), 1).value());
+                    * RayAdapter.hostsPerReplica(set));
       }
       parts.add(new Gang.Part(set, pods, pods));
     }
@@ -145,18 +150,19 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
   }
 
   private static Use use(Subject subject, Field at, Supplier<Resources> minResources) {
-    String name = at.textOr(DEFAULT_QUEUE);
-    if (name.equals(DEFAULT_QUEUE)) {
-      // Volcano's webhook moves such a group to the queue that its namespace names.
-      name =
-          queueOf(
-                  subject
-                      .lookup(Kinds.NAMESPACE, subject.workload().namespace())
-                      .found()
-                      .orElse(Field.ABSENT))
-              .textOr(name);
-    }
-    return new Use(at, name, subject.lookup(Kinds.VOLCANO_QUEUE, name), minResources);
+    return use(subject, VolcanoQueue.statedAt(at, namespace(subject)), minResources);
+  }
+
+  private static Use use(Subject subject, VolcanoQueue queue, Supplier<Resources> minResources) {
+    return new Use(
+        queue.at(), queue.name(), subject.lookup(Kinds.VOLCANO_QUEUE, queue.name()), minResources);
+  }
+
+  private static Field namespace(Subject subject) {
+    return subject
+        .lookup(Kinds.NAMESPACE, subject.workload().namespace())
+        .found()
+        .orElse(Field.ABSENT);
   }
 
   /** Whether a pod set goes to a Volcano queue that it or its workload names. */
@@ -164,11 +170,9 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
     VolcanoUses uses = subject.derive(VolcanoUses.class, VolcanoUses::read);
     return uses.byOperator()
         || (isOnVolcano(subject, set)
-            && (!(Level.of(set.template()).isPresent()
-                        ? queueOfGang(List.of(set), subject.workload())
-                        : queueOf(set.template()))
-                    .text()
-                    .isEmpty()
+            && (!VolcanoQueue.annotationOn(set.template()).text().isEmpty()
+                || (Level.of(set.template()).isPresent()
+                    && !queueOfGang(List.of(set), subject).at().text().isEmpty())
                 || subject
                     .derive(QueuedGangs.class, QueuedGangs::read)
                     .roles()
@@ -183,7 +187,7 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
           Stream.of(Level.values())
               .flatMap(level -> Gangs.at(level, workload).stream())
               .map(gang -> gang.parts().stream().map(Gang.Part::podSet).toList())
-              .filter(sets -> !queueOfGang(sets, workload).text().isEmpty())
+              .filter(sets -> queueOfGang(sets, subject).isNamed())
               .flatMap(sets -> sets.stream().map(PodSet::role))
               .collect(Collectors.toSet()));
     }
@@ -194,12 +198,11 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
         == Provider.VOLCANO;
   }
 
-  private static Field queueOfGang(List<PodSet> sets, Workload workload) {
-    return GroupLink.volcanoQueue(
-        sets.stream().map(PodSet::template).toList(), List.of(workload.body(), workload.object()));
-  }
-
-  private static Field queueOf(Field object) {
-    return object.annotation(GroupLink.VOLCANO_QUEUE_ANNOTATION);
+  private static VolcanoQueue queueOfGang(List<PodSet> sets, Subject subject) {
+    Workload workload = subject.workload();
+    return VolcanoQueue.ofGang(
+        Lists.map(sets, PodSet::template),
+        List.of(workload.body(), workload.object()),
+        namespace(subject));
   }
 }

@@ -1,0 +1,81 @@
+package io.podmuster.gate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Field;
+import io.podmuster.json.Json;
+import io.podmuster.kube.Lists;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What pods and their owners ask of Volcano, which reads it from the PodGroup. Its controller
+ * copies these keys to the groups that it makes (pg_controller_handler.go, buildPodGroupFromPod;
+ * 1.16).
+ */
+final class VolcanoRequests {
+  private static final String PREFIX = "volcano.sh/";
+  private static final List<String> LABELS =
+      List.of(PREFIX + "preemptable", PREFIX + "cooldown-time");
+  private static final List<String> ANNOTATIONS =
+      Lists.concat(
+          LABELS,
+          List.of(
+              PREFIX + "revocable-zone",
+              PREFIX + "jdb-min-available",
+              PREFIX + "jdb-max-unavailable"));
+
+  private VolcanoRequests() {}
+
+  static void copy(Plan plan, GroupValues values) {
+    List<Field> pods = plan.pods();
+    ANNOTATIONS.forEach(values.annotations::putNull);
+    Lineage lineage = plan.anchor().lineage();
+    // The nearer owner has the last word.
+    for (Field owner : List.of(lineage.top(), lineage.runner(), lineage.nearest())) {
+      owner.get("metadata", "annotations").entries().entrySet().stream()
+          .filter(entry -> entry.getKey().startsWith(PREFIX))
+          .forEach(entry -> values.annotations.put(entry.getKey(), entry.getValue().text()));
+    }
+    for (String key : ANNOTATIONS) {
+      agreed(pods, pod -> pod.annotation(key))
+          .ifPresent(value -> values.annotations.put(key, value));
+    }
+    for (String key : LABELS) {
+      values.labels.put(key, agreed(pods, pod -> pod.label(key)).orElse(null));
+    }
+    values.set("networkTopology", commonTopology(plan));
+  }
+
+  /** Where roles disagree, Volcano is left to read each pod's own value. */
+  private static Optional<String> agreed(List<Field> pods, Function<Field, Field> key) {
+    List<String> stated =
+        pods.stream().map(key).filter(Field::isPresent).map(Field::text).distinct().toList();
+    return stated.size() == 1 ? Optional.of(stated.get(0)) : Optional.empty();
+  }
+
+  /** The topology that every role with pods asks for; else empty, and each role keeps its own. */
+  static ObjectNode commonTopology(Plan plan) {
+    List<ObjectNode> asked =
+        plan.gang().parts().stream()
+            .filter(part -> part.pods() > 0)
+            .map(part -> topology(part.podSet().template()))
+            .distinct()
+            .toList();
+    return asked.size() == 1 ? asked.get(0) : Json.object();
+  }
+
+  /** Empty if the pod asks for none. As in Volcano, an unknown mode is hard. */
+  static ObjectNode topology(Field pod) {
+    Field mode = pod.annotation(PREFIX + "network-topology-mode");
+    Field tier = pod.annotation(PREFIX + "network-topology-highest-tier");
+    ObjectNode topology = Json.object();
+    if (mode.isPresent() || tier.isPresent()) {
+      topology.put("mode", mode.text().equalsIgnoreCase("soft") ? "soft" : "hard");
+      tier.numberInText().stream()
+          .filter(number -> number >= 0)
+          .forEach(number -> topology.put("highestTierAllowed", number));
+    }
+    return topology;
+  }
+}

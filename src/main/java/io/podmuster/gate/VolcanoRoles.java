@@ -1,0 +1,110 @@
+package io.podmuster.gate;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.gang.Gang;
+import io.podmuster.gang.Membership;
+import io.podmuster.gang.VolcanoTask;
+import io.podmuster.json.Json;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Names;
+import io.podmuster.workload.PodSet;
+import io.podmuster.workload.RayAdapter;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** Tells Volcano which pods make up a group's minimum. */
+final class VolcanoRoles {
+  private final Plan plan;
+  private final Census census;
+  private final List<Gang.Part> parts;
+  private final List<Long> shares;
+
+  VolcanoRoles(Plan plan, Census census) {
+    this.plan = plan;
+    this.census = census;
+    this.parts = plan.workload() == null ? List.of() : plan.gang().parts();
+    this.shares = plan.gang().shares(plan.need().minimum());
+  }
+
+  /** Each role's minimum. A pod without a task is counted for none, so it lowers its role's. */
+  ObjectNode minTaskMember() {
+    ObjectNode minimums = Json.object();
+    Seat seat = plan.anchor().seat();
+    if (parts.size() < 2 || !VolcanoTask.isGivenAt(seat.level(), seat.membership().shape())) {
+      return minimums;
+    }
+    for (int i = 0; i < parts.size(); i++) {
+      PodSet set = parts.get(i).podSet();
+      long share =
+          shares.get(i) - census.active(set.role()).mapToLong(Cohort::activeWithoutTask).sum();
+      if (share > 0) {
+        String own = VolcanoTask.of(set.template());
+        String task = own.isEmpty() ? set.role() : own;
+        long succeeded = sum(set, Cohort::succeededWithTask);
+        minimums.put(task, minimums.path(task).asLong() + share + succeeded);
+      }
+    }
+    return minimums;
+  }
+
+  /**
+   * Subgroups keep each multi-host replica whole and give a role its own topology. They also make
+   * Volcano place the needed pods first: else optional ones can take their room in every attempt.
+   */
+  ArrayNode subGroupPolicy() {
+    boolean ownTopologies = VolcanoRequests.commonTopology(plan).isEmpty();
+    boolean ordered = hasOptionalPods();
+    ArrayNode policies = Json.array();
+    for (int i = 0; i < parts.size(); i++) {
+      PodSet set = parts.get(i).podSet();
+      long share = shares.get(i);
+      long hosts = RayAdapter.hostsPerReplica(set);
+      ObjectNode topology =
+          ownTopologies ? VolcanoRequests.topology(set.template()) : Json.object();
+      ObjectNode policy;
+      // Older releases of KubeRay do not say which replica a host is of.
+      if (hosts > 1 && set.template().label(RayAdapter.REPLICA_NAME).isPresent()) {
+        policy = policy(set, RayAdapter.REPLICA_NAME, hosts, share / hosts);
+      } else if (hasOwnLabel(set) && (!topology.isEmpty() || (ordered && share > 0))) {
+        policy =
+            policy(
+                set,
+                Keys.ROLE,
+                Math.max(1, share + sum(set, Cohort::succeeded)),
+                Math.min(1, share));
+      } else {
+        continue;
+      }
+      policies.add(topology.isEmpty() ? policy : policy.set("networkTopology", topology));
+    }
+    return policies;
+  }
+
+  private boolean hasOptionalPods() {
+    return parts.size() > 1
+        && IntStream.range(0, parts.size())
+            .anyMatch(i -> census.activePods(parts.get(i).podSet().role()) > shares.get(i));
+  }
+
+  /** Whether the role label picks out just this set's pods. */
+  private boolean hasOwnLabel(PodSet set) {
+    return Names.isLabelValue(set.role())
+        && !(set.role().equals(RayAdapter.HEAD)
+            && !census.roster().cohorts(RayAdapter.WORKERS_NAMED_HEAD).isEmpty());
+  }
+
+  private static ObjectNode policy(PodSet set, String sameLabel, long size, long needed) {
+    String role = Membership.roleOf(set);
+    ObjectNode policy = Json.object().put("name", set.role());
+    policy.putObject("labelSelector").putObject("matchLabels").put(Keys.ROLE, role);
+    policy.putArray("matchLabelKeys").add(sameLabel);
+    return policy.put("subGroupSize", size).put("minSubGroups", needed);
+  }
+
+  /** Over genuine pods and others alike, as Volcano cannot tell them apart. */
+  private long sum(PodSet set, ToLongFunction<Cohort> count) {
+    return census.roster().cohorts(set.role()).stream().mapToLong(count).sum();
+  }
+}

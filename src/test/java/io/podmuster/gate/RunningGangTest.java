@@ -1,0 +1,263 @@
+package io.podmuster.gate;
+
+import static io.podmuster.gang.Level.WORKLOAD;
+import static io.podmuster.settings.Provider.COSCHEDULING;
+import static io.podmuster.settings.Provider.VOLCANO;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.LwsKeys;
+import io.podmuster.kube.Meta;
+import io.podmuster.settings.Provider;
+import io.podmuster.testing.GangSample;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Once a gang has started, its minimum holds back no scale-up, repair or rollout. */
+class RunningGangTest {
+  private final World world = new World();
+
+  private Field start(String yaml, Provider provider) {
+    Field workload = world.run(yaml, WORKLOAD, provider);
+    world.settle();
+    world.place();
+    world.settle();
+    return workload;
+  }
+
+  static Stream<Arguments> scaleUps() {
+    return Stream.of(Provider.values())
+        .flatMap(
+            provider ->
+                Stream.of(
+                    arguments(
+                        GangSample.STATEFUL_SET,
+                        provider,
+                        Kinds.STATEFUL_SET,
+                        "spec: {replicas: 9}"),
+                    arguments(
+                        GangSample.DEPLOYMENT, provider, Kinds.DEPLOYMENT, "spec: {replicas: 9}"),
+                    arguments(
+                        GangSample.JOB,
+                        provider,
+                        Kinds.JOB,
+                        "spec: {parallelism: 9, completions: 9}"),
+                    arguments(
+                        GangSample.LWS_ORDINAL,
+                        provider,
+                        Kinds.LEADER_WORKER_SET,
+                        "spec: {replicas: 9}"),
+                    arguments(
+                        GangSample.MPI_JOB,
+                        provider,
+                        Kinds.MPI_JOB,
+                        "spec: {mpiReplicaSpecs: {Worker: {replicas: 9}}}"),
+                    arguments(
+                        GangSample.PYTORCH_JOB,
+                        provider,
+                        Kinds.PYTORCH_JOB,
+                        "spec: {pytorchReplicaSpecs: {Worker: {replicas: 9}}}"),
+                    arguments(
+                        GangSample.RAY_CLUSTER,
+                        provider,
+                        Kinds.RAY_CLUSTER,
+                        "spec: {workerGroupSpecs: [{groupName: gpu, replicas: 9, template: $POD}, {groupName: new, replicas: 1, template: $POD}]}")));
+  }
+
+  @ParameterizedTest(name = "{0} under {1}")
+  @MethodSource("scaleUps")
+  void aScaleUpLeavesTheMinimumAndALostMemberDoesNotLowerIt(
+      GangSample sample, Provider provider, Kind kind, String change) {
+    start(sample.yaml(WORKLOAD, provider), provider);
+    String spec = world.group(provider).get("spec").node().toString();
+
+    world.edit(kind, "w", GangSample.expand(change, WORKLOAD, provider));
+    world.settle();
+    List<Field> pods = world.all(Kinds.POD);
+    world.replace(Meta.name(pods.get(pods.size() - 1)));
+
+    assertThat(world.group(provider).get("spec").node().toString()).isEqualTo(spec);
+    assertThat(world.held()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(Provider.class)
+  void theMinimumFollowsTheMembersThatArePlacedAndAScaleDown(Provider provider) {
+    Field set = start(GangSample.STATEFUL_SET.yaml(WORKLOAD, provider), provider);
+    world.edit(Kinds.STATEFUL_SET, "w", "spec: {replicas: 5}");
+    world.addPod(set, 3);
+    world.addPod(set, 4);
+    assertThat(world.minimums(provider)).containsExactly(3L);
+
+    world.place("w-3");
+    assertThat(world.minimums(provider)).containsExactly(4L);
+
+    world.edit(Kinds.STATEFUL_SET, "w", "spec: {replicas: 2}");
+    assertThat(world.minimums(provider)).containsExactly(2L);
+
+    List.of("w-2", "w-3", "w-4").forEach(pod -> world.delete(Kinds.POD, pod));
+    world.edit(Kinds.STATEFUL_SET, "w", "spec: {replicas: 5}");
+    assertThat(world.minimums(provider)).containsExactly(2L);
+  }
+
+  @Test
+  void theLastRunningMemberIsReplacedThoughAScaleUpWaits() {
+    Field set =
+        start(
+            GangSample.STATEFUL_SET.yaml(WORKLOAD, VOLCANO).replace("replicas: 3", "replicas: 1"),
+            VOLCANO);
+    world.edit(Kinds.STATEFUL_SET, "w", "spec: {replicas: 2}");
+    world.addPod(set, 1);
+    world.settle();
+
+    world.replace("w-0");
+
+    assertThat(world.minimums(VOLCANO)).containsExactly(1L);
+  }
+
+  @Test
+  void aGangThatHasNotStartedGrowsUnlessItWasBeingBound() {
+    world.run(GangSample.STATEFUL_SET.yaml(WORKLOAD, VOLCANO), WORKLOAD, VOLCANO);
+    world.settle();
+    Field set = world.edit(Kinds.STATEFUL_SET, "w", "spec: {replicas: 4}");
+    world.addPod(set, 3);
+    assertThat(world.minimums(VOLCANO)).containsExactly(4L);
+
+    world.place("w-0", "w-1", "w-2");
+
+    assertThat(world.minimums(VOLCANO)).containsExactly(3L);
+  }
+
+  @Test
+  void aWorkloadThatWasStoppedStartsWholeAtItsNewSize() {
+    Field set = start(GangSample.STATEFUL_SET.yaml(WORKLOAD, VOLCANO), VOLCANO);
+    world.deleteAll(Kinds.POD);
+    GroupKey key = world.keys().get(0);
+    world.decide(key).stream()
+        .filter(action -> !action.isDestructive())
+        .forEach(action -> world.perform(key, action));
+
+    world.edit(Kinds.STATEFUL_SET, "w", "spec: {replicas: 5}");
+    world.addPod(set, 0);
+
+    assertThat(world.minimums(VOLCANO)).containsExactly(5L);
+  }
+
+  @ParameterizedTest(name = "{0} with min-count {1}: {2}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      {}                                                   | 0 | 1
+      {rollingUpdate: {maxSurge: 100%, maxUnavailable: 0}} | 0 | 1
+      {rollingUpdate: {maxSurge: 4, maxUnavailable: 2}}    | 6 | 2
+      {rollingUpdate: {maxUnavailable: 100%}}              | 0 | 8
+      {type: Recreate}                                     | 0 | 8
+      """)
+  void aNewRevisionWaitsOnlyForTheRoomThatTheRolloutFrees(
+      String strategy, int minCount, long minimum) {
+    start(
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: w}, spec: {replicas: 8, strategy: %s, template: $POD}}"
+            .formatted(strategy),
+        VOLCANO);
+    String annotation = minCount > 0 ? "podmuster.io/min-count: '" + minCount + "'" : "v: '2'";
+    Field next =
+        world.edit(
+            Kinds.DEPLOYMENT,
+            "w",
+            "{spec: {template: {metadata: {annotations: {%s}}}}, status: {replicas: 16, updatedReplicas: 8}}"
+                .formatted(annotation));
+
+    world.addReplicaSet(next, "h2", 8);
+    assertThat(world.minimums(VOLCANO)).containsExactly(minimum, 8L);
+
+    world.place();
+    world.edit(Kinds.DEPLOYMENT, "w", "status: {replicas: 8}");
+    assertThat(world.minimums(VOLCANO))
+        .as("afterwards")
+        .containsExactly(minCount > 0 ? minCount : 8L, 8L);
+  }
+
+  @Test
+  void aLeaderBehindLwssOwnGateIsNotWaitedFor() {
+    world.run(GangSample.LWS_HASH.yaml(WORKLOAD, COSCHEDULING), WORKLOAD, COSCHEDULING);
+    world.settle();
+    world.edit(
+        Kinds.LEADER_WORKER_SET,
+        "w",
+        "status: {conditions: [{type: UpdateInProgress, status: 'True'}]}");
+
+    world.edit(
+        Kinds.POD,
+        world.podsOf("leader")[0],
+        "spec: {schedulingGates: [{name: %s}]}".formatted(LwsKeys.REPLACEMENT_GATE));
+
+    assertThat(world.minimums(COSCHEDULING)).containsExactly(3L);
+  }
+
+  @Test
+  void aRepairThatVolcanoQueuesAgainAsksOnlyForTheMissingMember() {
+    start(GangSample.JOB.yaml(WORKLOAD, VOLCANO), VOLCANO);
+    world.replace("w-2");
+
+    world.edit(
+        Kinds.VOLCANO_POD_GROUP, Meta.name(world.group(VOLCANO)), "status: {phase: Pending}");
+
+    assertThat(world.group(VOLCANO).get("spec", "minResources", "cpu").text()).isEqualTo("10m");
+  }
+
+  @Test
+  void ranksStayUniqueThroughScaling() {
+    String groups =
+        "workerGroupSpecs: [{groupName: a, replicas: %d, template: $POD}, {groupName: b, replicas: 2, template: $POD}]";
+    start(
+        "{apiVersion: ray.io/v1, kind: RayCluster, metadata: {name: w}, spec: {headGroupSpec: {template: $POD}, %s}}"
+            .formatted(groups.formatted(1)),
+        VOLCANO);
+    world.edit(
+        Kinds.RAY_CLUSTER,
+        "w",
+        GangSample.expand("spec: {%s}".formatted(groups.formatted(3)), WORKLOAD, VOLCANO));
+    world.addRayWorker("a", 1, -1);
+    world.addRayWorker("a", 2, -1);
+    world.settle();
+    assertThat(ranks()).containsExactly("0", "1", "2", "3", "4", "5");
+
+    world.replace(world.podsOf("b")[0]);
+    world.replace(world.podsOf("head")[0]);
+    world.settle();
+
+    assertThat(ranks()).containsExactly("0", "1", "2", "3", "4", "5");
+    assertThat(world.read(Kinds.POD, world.podsOf("head")[0]).label(Keys.RANK).text())
+        .isEqualTo("0");
+  }
+
+  @Test
+  void aRankIsTakenFromItsReleaseOnThoughTheCacheLags() {
+    world.run(GangSample.RAY_CLUSTER.yaml(WORKLOAD, VOLCANO), WORKLOAD, VOLCANO);
+    GroupKey key = world.keys().get(0);
+    world.decide(key).forEach(action -> world.perform(key, action));
+    Roster roster = new Roster(key);
+    world.all(Kinds.POD).forEach(pod -> roster.update(Meta.name(pod), pod));
+
+    world.decide(key).forEach(action -> roster.released((Action.Release) action));
+    world.all(Kinds.POD).forEach(pod -> roster.update(Meta.name(pod), pod));
+
+    assertThat(LongStream.range(0, 4).filter(roster::isTaken)).containsExactly(0L, 1L, 2L);
+  }
+
+  private List<String> ranks() {
+    return world.all(Kinds.POD).stream().map(pod -> pod.label(Keys.RANK).text()).sorted().toList();
+  }
+}
