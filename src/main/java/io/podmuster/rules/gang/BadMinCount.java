@@ -5,6 +5,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Lists;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
@@ -48,11 +49,15 @@ final class BadMinCount extends GangRule {
         checkAgreement(gang, report);
         if (plan.showsAllPods()
             && gang.isCountable()
-            && gang.needsMoreThan(gang.gang().firstWave())) {
+            && gang.needsMoreThan(largestStart(gang.gang()))) {
           checkReach(gang, report.doubtfulUnless(!isResizedByController(plan)));
         }
       }
     }
+  }
+
+  private static long largestStart(Gang gang) {
+    return Math.max(gang.firstWave(), Lists.sum(gang.startingAfresh(), Gang.Part::pods));
   }
 
   private static boolean isIgnored(Member member, Plan plan) {
@@ -99,13 +104,13 @@ final class BadMinCount extends GangRule {
             ? "it has only " + Plan.pods(gang.size())
             : "only %d can be scheduled at first: %s"
                 .formatted(
-                    gang.firstWave(),
+                    largestStart(gang),
                     gang.cutShortBy().map(StartOrder::because).orElse("the others wait"));
     report.add(
         stated.at(),
         "%s would wait for %s pods, but %s.".formatted(stated.title(), stated.at().text(), reason),
         "Lower the minimum to %d, or remove it and Podmuster derives it."
-            .formatted(gang.firstWave()));
+            .formatted(largestStart(gang)));
   }
 
   /**

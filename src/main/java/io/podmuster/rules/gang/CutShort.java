@@ -1,38 +1,68 @@
 package io.podmuster.rules.gang;
 
 import io.podmuster.gang.Gang;
-import io.podmuster.kube.Keys;
+import io.podmuster.kube.Lists;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
+import io.podmuster.workload.PodSet;
+import io.podmuster.workload.RollingUpdate;
+import java.util.List;
 
 final class CutShort extends GangRule {
   CutShort() {
     super(
         "gang.cut-short",
         Severity.WARN,
-        "The workload creates some members only after others are scheduled, so Podmuster's group can wait for the first of them only.");
+        "The workload creates some members only while others run already, so Podmuster's group cannot start them all together.");
   }
 
   @Override
   void check(Plan plan, Report report) {
     for (StatedGang stated : plan.gangs(Source.PODMUSTER)) {
-      Gang gang = stated.gang();
-      if (!stated.explicit() && stated.isCountable()) {
-        gang.cutShortBy()
-            .ifPresent(
-                order ->
-                    report.add(
-                        order.at(),
-                        "%s has %d pods, but its minimum will be %d: %s. The rest may find no room."
-                            .formatted(
-                                stated.title(), gang.size(), gang.minimum(), order.because()),
-                        "%s To accept it, set the annotation %s to \"%d\"."
-                            .formatted(
-                                Remedies.forStartOrder(plan.workload(), order, true),
-                                Keys.MIN_COUNT,
-                                gang.minimum())));
+      if (stated.isCountable()) {
+        RollingUpdate.of(plan.workload().object())
+            .ifPresent(rolling -> checkRollout(stated, rolling, report));
+        if (!stated.explicit()) {
+          checkOrder(stated, plan, report);
+        }
       }
     }
+  }
+
+  private static void checkRollout(StatedGang stated, RollingUpdate rolling, Report report) {
+    if (stated.needsMoreThan(rolling.placedTogether())) {
+      report.add(
+          rolling.at(),
+          "%s starts whole at first, but a rolling update will start its new pods %s, since only the old pods that it removes are sure to make room."
+              .formatted(
+                  stated.title(),
+                  stated.explicit() && rolling.placedTogether() > 1
+                      ? rolling.placedTogether() + " at a time"
+                      : "one by one"),
+          "If pods of one revision cannot run without each other, use the Recreate strategy.");
+    }
+  }
+
+  private static void checkOrder(StatedGang stated, Plan plan, Report report) {
+    Gang gang = stated.gang();
+    List<Gang.Part> afresh = gang.startingAfresh();
+    // gang.launcher-outside speaks of a launcher with accelerators.
+    String launcher = Launchers.withAccelerators(plan).map(PodSet::role).orElse("");
+    Lists.first(
+            gang.parts(),
+            part ->
+                part.comesLater()
+                    && !Lists.any(afresh, each -> each.podSet().role().equals(part.podSet().role()))
+                    && !(part.podSet().role().equals(launcher)
+                        && part.podSet().order().orElseThrow().waitsForRunningPods()))
+        .flatMap(part -> part.podSet().order())
+        .ifPresent(
+            order ->
+                report.add(
+                    order.at(),
+                    "%s has %d pods, but its minimum will be %d at first: %s. The rest may find no room."
+                        .formatted(stated.title(), gang.size(), gang.minimum(), order.because()),
+                    Remedies.forStartOrder(plan, order, true)));
   }
 }

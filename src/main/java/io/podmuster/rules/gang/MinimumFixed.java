@@ -34,12 +34,8 @@ final class MinimumFixed extends GangRule {
     }
     Map<Level, List<Gang>> before = new EnumMap<>(Level.class);
     for (StatedGang now : plan.gangs(Source.PODMUSTER)) {
-      if (now.isOf(GangSystem.NATIVE)
-          && now.isCountable()
-          && plan.subject()
-              .cluster()
-              .servedVersion(Kinds.NATIVE_POD_GROUP)
-              .equals(Optional.of(IMMUTABLE_VERSION))) {
+      if (now.isCountable() && holdsFor(now, plan)) {
+
         Level level = Level.of(now.sets().get(0).template()).orElseThrow();
         before.computeIfAbsent(level, unused -> Gangs.at(level, previous)).stream()
             .filter(was -> was.role().equals(now.gang().role()))
@@ -52,6 +48,15 @@ final class MinimumFixed extends GangRule {
             .ifPresent(was -> warn(now, was, report));
       }
     }
+  }
+
+  /** Whether the gang's PodGroup keeps the minimum that it is made with. */
+  static boolean holdsFor(StatedGang gang, Plan plan) {
+    return gang.isOf(GangSystem.NATIVE)
+        && plan.subject()
+            .cluster()
+            .servedVersion(Kinds.NATIVE_POD_GROUP)
+            .equals(Optional.of(IMMUTABLE_VERSION));
   }
 
   /** A rollout gives the new revision a new group, with the new minimum. */

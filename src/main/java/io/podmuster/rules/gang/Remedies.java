@@ -1,7 +1,9 @@
 package io.podmuster.rules.gang;
 
+import io.podmuster.gang.Level;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
+import io.podmuster.rules.Accelerators;
 import io.podmuster.workload.StartOrder;
 import io.podmuster.workload.Workload;
 
@@ -12,9 +14,10 @@ final class Remedies {
   /**
    * @param podmuster whether Podmuster makes the group, and so can make one for each role instead
    */
-  static String forStartOrder(Workload workload, StartOrder order, boolean podmuster) {
+  static String forStartOrder(Plan plan, StartOrder order, boolean podmuster) {
+    Workload workload = plan.workload();
     if (workload.hasShape(Kinds.DEPLOYMENT)) {
-      return "Set maxSurge to 100%, or use the Recreate strategy.";
+      return "Use the Recreate strategy, or set maxSurge to 100% if the cluster has room for both revisions.";
     }
     if (workload.hasShape(Kinds.STATEFUL_SET)) {
       return "Set podManagementPolicy to Parallel.";
@@ -22,10 +25,25 @@ final class Remedies {
     if (order.after().isEmpty()) {
       return "Remove the exclusive topology.";
     }
+    if (podmuster && !mayRolesStartApart(plan)) {
+      return "Drop the start order, so that all pods start together.";
+    }
     String byRole =
         podmuster
-            ? "Set %s to \"role\"".formatted(Keys.GANG)
-            : "Use the label %s: role in place of this group".formatted(Keys.GANG);
-    return byRole + ", so that each role is a gang of its own, or drop the start order.";
+            ? "Set %s to \"role\", so that each role is a gang of its own".formatted(Keys.GANG)
+            : "Use the label %s: %s in place of this group, so that each wave is a gang of its own"
+                .formatted(Keys.GANG, mayRolesStartApart(plan) ? Level.ROLE : Level.WORKLOAD);
+    return byRole + ", or drop the start order.";
+  }
+
+  /** Not where one role could then hold its accelerators while another finds none. */
+  static boolean mayRolesStartApart(Plan plan) {
+    return plan.workload().members().stream()
+            .filter(
+                set ->
+                    set.total() > 0 && Accelerators.of(set.template(), plan.subject()).isPresent())
+            .limit(2)
+            .count()
+        < 2;
   }
 }

@@ -2,6 +2,7 @@ package io.podmuster.rules.gang;
 
 import io.podmuster.json.Field;
 import io.podmuster.rules.Report;
+import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.PodSet;
 
@@ -10,15 +11,16 @@ final class ShortLastWave extends GangRule {
     super(
         "gang.short-last-wave",
         Severity.WARN,
-        "A Job with more completions than parallelism is a gang on kube-scheduler, which does not count finished pods, so its last pods can be too few to start.");
+        "A gang is a Job with more completions than parallelism. Its later pods are created as others finish, so they can be too few to start, or start in parts.");
   }
 
   @Override
   void check(Plan plan, Report report) {
     for (StatedGang gang : plan.gangs()) {
+      boolean follows = gang.source() == Source.PODMUSTER && !MinimumFixed.holdsFor(gang, plan);
       if (!gang.needsMoreThan(1)
           || !gang.isCountable()
-          || !(gang.isOf(GangSystem.NATIVE) || gang.isOf(GangSystem.COSCHEDULING))) {
+          || !(follows || gang.isOf(GangSystem.NATIVE) || gang.isOf(GangSystem.COSCHEDULING))) {
         continue;
       }
       for (PodSet set : gang.sets()) {
@@ -26,9 +28,14 @@ final class ShortLastWave extends GangRule {
         if (set.count().value() > 0 && completions.numberOr(0) > set.count().value()) {
           report.add(
               completions,
-              "The Job runs %d pods, %d at a time, in a gang of %d. Finished pods stop counting, so the last ones may stay Pending."
+              "The Job runs %d pods, %d at a time, in a gang of %d. %s"
                   .formatted(
-                      completions.numberOr(0), set.count().value(), gang.minimum().orElseThrow()),
+                      completions.numberOr(0),
+                      set.count().value(),
+                      gang.minimum().orElseThrow(),
+                      follows
+                          ? "Kubernetes replaces each pod as soon as it finishes, so a later batch starts whole only if the one before ends at once."
+                          : "Finished pods stop counting, so the last ones may stay Pending."),
               "Make completions equal to parallelism, or run the Job without a gang.");
         }
       }

@@ -30,7 +30,7 @@ final class StartOrderDeadlock extends GangRule {
           || (stated.source() == Source.NAMED && workload.is(Kinds.DEPLOYMENT))) {
         continue;
       }
-      String fix = Remedies.forStartOrder(workload, order, false);
+      String fix = Remedies.forStartOrder(plan, order, false);
       if (stated.needsMoreThan(gang.firstWave())) {
         report
             .doubtfulUnless(isCertain(stated, plan))

@@ -6,6 +6,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
+import io.podmuster.rules.Accelerators;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.PodSet;
@@ -57,7 +58,9 @@ final class TemplatesDisagree extends GangRule {
                     .formatted(
                         Keys.GANG,
                         level,
-                        member.set().count().value() == 1 && level != Level.EXISTING
+                        member.set().count().value() == 1
+                                && level != Level.EXISTING
+                                && Accelerators.of(member.template(), plan.subject()).isEmpty()
                             ? ", or use the level \"role\" to leave this one pod out"
                             : ""));
       }

@@ -6,9 +6,8 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Pods;
-import io.podmuster.kube.Resources;
 import io.podmuster.kueue.Demand;
-import io.podmuster.kueue.DeviceRequest;
+import io.podmuster.rules.Accelerators;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
@@ -41,7 +40,7 @@ final class QueueRequired extends Rule {
     }
     workload.podSets().stream()
         .filter(set -> !isQueuedElsewhere(subject, set))
-        .flatMap(set -> accelerators(subject, set.template()))
+        .flatMap(set -> Accelerators.of(set.template(), subject).stream())
         .findFirst()
         .ifPresent(
             accelerator ->
@@ -72,16 +71,5 @@ final class QueueRequired extends Rule {
                     template.label(YUNIKORN_QUEUE),
                     template.annotation(YUNIKORN_QUEUE))
                 .anyMatch(queue -> !queue.text().isEmpty()));
-  }
-
-  private static Stream<String> accelerators(Subject subject, Field template) {
-    Resources requests = Resources.ofPod(template);
-    Stream<String> resources =
-        requests.amounts().keySet().stream().filter(name -> requests.get(name).signum() > 0);
-    Stream<String> classes =
-        DeviceRequest.ofPod(template, subject.cluster(), subject.workload().namespace()).stream()
-            .filter(request -> !request.isAdminAccess())
-            .flatMap(request -> request.deviceClasses().stream());
-    return Stream.concat(resources, classes).filter(subject.settings().queue()::isAccelerator);
   }
 }

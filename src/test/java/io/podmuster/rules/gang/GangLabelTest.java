@@ -224,7 +224,7 @@ class GangLabelTest {
                 "a rolling update cuts the gang short",
                 deployment("", "replicas: 4", gang("workload")),
                 "warn cut-short at spec.strategy")
-            .saying("Set maxSurge to 100%"),
+            .saying("one by one, since only the old pods that it removes are sure to make room"),
         of(
             "OrderedReady cuts the gang short",
             statefulSet("", "replicas: 4", gang("workload")),

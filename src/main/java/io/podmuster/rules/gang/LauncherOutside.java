@@ -1,0 +1,72 @@
+package io.podmuster.rules.gang;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Lists;
+import io.podmuster.rules.Accelerators;
+import io.podmuster.rules.Report;
+import io.podmuster.rules.gang.StatedGang.Source;
+import io.podmuster.settings.Severity;
+import io.podmuster.workload.PodSet;
+import io.podmuster.workload.StartOrder;
+import java.util.List;
+import java.util.Optional;
+
+final class LauncherOutside extends GangRule {
+  LauncherOutside() {
+    super(
+        "gang.launcher-outside",
+        Severity.WARN,
+        "A launcher or master asks for accelerators and does not start in one gang with the workers, so one side can hold its accelerators while the other finds no room.");
+  }
+
+  @Override
+  void check(Plan plan, Report report) {
+    List<StatedGang> gangs = plan.gangs(Source.PODMUSTER);
+    PodSet launcher = gangs.isEmpty() ? null : Launchers.withAccelerators(plan).orElse(null);
+    if (launcher == null) {
+      return;
+    }
+    // A role that has ended before the launcher starts, or starts after its end, is no worker.
+    List<PodSet> workers =
+        gangs.stream()
+            .flatMap(gang -> gang.sets().stream())
+            .filter(set -> !set.role().equals(launcher.role()) && set.total() > 0)
+            .filter(set -> !followsEndOf(launcher, set) && !followsEndOf(set, launcher))
+            .toList();
+    Optional<StartOrder> order = launcher.order().filter(StartOrder::waitsForRunningPods);
+    boolean together =
+        Lists.any(
+            gangs,
+            gang ->
+                gang.sets().size() > 1
+                    && Lists.any(gang.sets(), set -> set.role().equals(launcher.role())));
+    if (workers.isEmpty() || (together && order.isEmpty())) {
+      return;
+    }
+    Field label = launcher.template().label(Keys.GANG);
+    String reason =
+        order
+            .map(StartOrder::because)
+            .orElse(
+                label.isAbsent()
+                    ? "it has no gang label"
+                    : "at level " + label.text() + " it has a gang of its own");
+    String oneGang = "set %s to \"workload\" on every template".formatted(Keys.GANG);
+    report.add(
+        order.map(StartOrder::at).orElse(label.path()),
+        "The %s asks for %s but does not start together with the workers: %s. They may take all the room and then wait for it without end."
+            .formatted(
+                launcher.role(),
+                Accelerators.of(launcher.template(), plan.subject()).orElseThrow(),
+                reason),
+        order.isEmpty()
+            ? "To start them as one gang, " + oneGang + "."
+            : "Remove this start order%s, and let the %s retry until the workers answer. Or give it no accelerators."
+                .formatted(together ? "" : ", " + oneGang, launcher.role()));
+  }
+
+  private static boolean followsEndOf(PodSet later, PodSet earlier) {
+    return later.order().filter(order -> order.afterEndOf().contains(earlier.role())).isPresent();
+  }
+}

@@ -1,0 +1,11 @@
+apiVersion: leaderworkerset.x-k8s.io/v1
+kind: LeaderWorkerSet
+metadata: {name: llm}
+spec:
+  replicas: 2
+  groupIdentity: Hash
+  leaderWorkerTemplate:
+    size: 4
+    workerTemplate:
+      metadata: {labels: {podmuster.io/gang: replica}}
+      spec: {containers: [{name: main, image: server}]}
