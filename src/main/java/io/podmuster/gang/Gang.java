@@ -161,6 +161,17 @@ public record Gang(String role, List<Part> parts) {
     return total.only(name -> total.get(name).signum() > 0);
   }
 
+  /** What the group reserves at some time: for its start, or for a role that comes later. */
+  public Resources largestMinResources() {
+    Resources largest = minResources(minimum());
+    for (Part part : parts) {
+      if (part.firstWave() == 0 && part.comesLater() && minCount().isAbsent()) {
+        largest = largest.max(Resources.ofPod(part.podSet().template()).times(part.pods()));
+      }
+    }
+    return largest;
+  }
+
   private record Spare(Resources each, long pods) {}
 
   private static Resources least(List<Spare> spares, long pods) {

@@ -182,7 +182,8 @@ public final class Decider {
       replace(group, plan);
       return;
     }
-    if (frozen) {
+    // A batch workload that only winds down needs no other minimum.
+    if (frozen && (roster.hasUnscheduledPods() || !roster.hasFinishedPods())) {
       actions.add(immutable(group, plan, stored, wanted));
     }
     boolean move = misplaced && provider.canMove() && !roster.hasBoundPods();

@@ -187,4 +187,16 @@ class EndingTest {
   private String resources(Provider provider) {
     return world.group(provider).get("spec", "minResources", "cpu").text();
   }
+
+  @Test
+  void anImmutableMinimumIsNoFaultOfAJobThatWindsDown() {
+    World old = new World("v1alpha2");
+    old.run(GangSample.JOB.yaml(WORKLOAD, KUBERNETES), WORKLOAD, KUBERNETES);
+    old.settle();
+    old.place();
+
+    old.finish("Succeeded", "w-0");
+
+    assertThat(old.settle()).isEmpty();
+  }
 }

@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podmuster.gang.GroupLink;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.rules.Finding;
 import io.podmuster.settings.Provider;
+import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.GangSample;
 import io.podmuster.testing.PlayedOperators;
 import java.util.stream.Stream;
@@ -156,5 +158,19 @@ class WavesTest {
     Stream.of(world.podsOf("worker"))
         .forEach(worker -> world.edit(Kinds.POD, worker, "metadata: {finalizers: []}"));
     assertThat(world.minimums(provider)).containsExactly(3L);
+  }
+
+  @Test
+  void aWaveAboveItsVolcanoQueueIsWarnedOf() {
+    String jobSet =
+        JOB_SET.formatted(
+            "", ROLE_OF.formatted("init", "", 1) + "," + ROLE_OF.formatted("node", AFTER_INIT, 4));
+
+    assertThat(
+            Fixtures.findings(
+                "{apiVersion: scheduling.volcano.sh/v1beta1, kind: Queue, metadata: {name: default}, spec: {capability: {cpu: 30m}}}\n---\n"
+                    + GangSample.expand(jobSet, WORKLOAD, VOLCANO)))
+        .extracting(Finding::rule)
+        .containsExactly("queue.above-ceiling");
   }
 }

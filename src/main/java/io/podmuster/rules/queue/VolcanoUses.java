@@ -70,7 +70,7 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
               use(
                   subject,
                   queueOfGang(Lists.map(gang.parts(), Gang.Part::podSet), subject),
-                  () -> gang.minResources(gang.minimum())));
+                  gang::largestMinResources));
         }
       }
     }
