@@ -89,19 +89,24 @@ public final class Validating {
   private boolean needsJudging(Kind kind, Review review) {
     Field object = Field.of(review.object());
     if (!review.isUpdate()) {
-      return review.isCreate() && !isWrittenByItsOwner(object, review);
+      return review.isCreate() && !isWrittenByItsOwner(kind, object, review);
     }
     Field old = Field.of(review.oldObject());
     return !Updates.isHarmless(object, old)
-        && (!isWrittenByItsOwner(object, review)
+        && (!isWrittenByItsOwner(kind, object, review)
             || Updates.resizes(
                 new Submission(kind, object, review.namespace(), cached, settings.get()),
                 new Submission(kind, old, review.namespace(), cached, settings.get())));
   }
 
   /** Anyone can write an owner reference, so it counts only from a controller's own account. */
-  private boolean isWrittenByItsOwner(Field object, Review review) {
-    return Owners.isChildOfJudged(object) && settings.get().policy().trusts(review.user());
+  private boolean isWrittenByItsOwner(Kind kind, Field object, Review review) {
+    Settings now = settings.get();
+    return Owners.isChildOfJudged(object)
+        && (now.policy().trusts(review.user())
+            || (now.policy().trustsAsKubeRay(review.user())
+                && RayChildren.isCoveredByOwner(
+                    new Submission(kind, object, review.namespace(), cached, now))));
   }
 
   private Judgement judge(Kind kind, Review review, ClusterView view) {

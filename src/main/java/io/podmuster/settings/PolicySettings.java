@@ -13,12 +13,14 @@ import java.util.Map;
  * @param namespaces what differs in some namespaces; of several entries that match, the later wins
  * @param trustedControllers the users whose children of a judged workload are not judged again; a
  *     final {@code *} matches any rest
+ * @param extraTrustedControllers more such users, so that the default list need not be retyped
  */
 public record PolicySettings(
     boolean warnOnly,
     List<String> exemptable,
     List<NamespacePolicy> namespaces,
-    List<String> trustedControllers) {
+    List<String> trustedControllers,
+    List<String> extraTrustedControllers) {
   private static final String ACCOUNT = "system:serviceaccount:";
 
   static final PolicySettings DEFAULTS =
@@ -36,18 +38,33 @@ public record PolicySettings(
               ACCOUNT + "ray-system:*",
               ACCOUNT + "mpi-operator:*",
               ACCOUNT + "ensemble-operator-system:*",
+              ACCOUNT + "volcano-system:*",
               // These two namespaces also run other programs.
+              ACCOUNT + "kubeflow:mpi-operator",
+              ACCOUNT + "kubeflow:kubeflow-trainer-controller-manager",
+              ACCOUNT + "kubeflow:jobset-controller-manager",
               ACCOUNT + "kubeflow:training-operator",
-              ACCOUNT + "operator-system:operator-controller-manager"));
+              ACCOUNT + "operator-system:operator-controller-manager"),
+          List.of());
 
   public PolicySettings {
     exemptable = List.copyOf(exemptable);
     namespaces = List.copyOf(namespaces);
     trustedControllers = List.copyOf(trustedControllers);
+    extraTrustedControllers = List.copyOf(extraTrustedControllers);
   }
 
   public boolean trusts(String user) {
-    return matchesAny(trustedControllers, user);
+    return matchesAny(trustedControllers, user) || matchesAny(extraTrustedControllers, user);
+  }
+
+  /**
+   * Whether this is the account of KubeRay's default install, which is trusted only as far as a
+   * child's owner bears it out. An administrator who replaces the list withdraws that trust too.
+   */
+  public boolean trustsAsKubeRay(String user) {
+    return user.equals(ACCOUNT + "default:kuberay-operator")
+        && trustedControllers.equals(DEFAULTS.trustedControllers());
   }
 
   /** Whether a text equals one of the patterns, or starts as one that ends in {@code *} does. */

@@ -2,7 +2,9 @@ package io.podmuster.admission;
 
 import static io.podmuster.testing.Workloads.job;
 import static io.podmuster.testing.Workloads.lws;
+import static io.podmuster.testing.Workloads.object;
 import static io.podmuster.testing.Workloads.pod;
+import static io.podmuster.testing.Workloads.rayCluster;
 import static io.podmuster.testing.Workloads.replicatedJob;
 import static io.podmuster.testing.Workloads.runtime;
 import static io.podmuster.testing.Workloads.template;
@@ -13,12 +15,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.podmuster.kube.Kinds;
 import io.podmuster.settings.Settings;
+import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ValidatingTest {
   private static final String CONTROLLER = "system:serviceaccount:kube-system:cronjob-controller";
@@ -53,6 +58,86 @@ class ValidatingTest {
                 blind.review(
                     write(CONTROLLER, "", child.replace("kind: CronJob", "kind: Workflow")))))
         .containsExactly(DENIED);
+  }
+
+  private static final String KUBERAY = "system:serviceaccount:default:kuberay-operator";
+  private static final String GPU_POD =
+      "{spec: {containers: [{name: main, image: i, resources: {limits: {nvidia.com/gpu: 2}}}]}}";
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a pod like its owner's template     | child | work                  | work                     | true
+          fewer GPUs than the template        | child | gpu: 2                | gpu: 1                   | true
+          more GPUs than the template         | child | gpu: 2                | gpu: 3                   | false
+          another accelerator                 | child | nvidia.com            | amd.com                  | false
+          a claim that the template lacks     | child | spec: {               | 'spec: {resourceClaims: [{name: a, resourceClaimName: b}], ' | false
+          a forged UID                        | child | uid: u                | uid: v                   | false
+          an owner that does not exist        | owner | name: work            | name: other              | false
+          a suspended owner                   | owner | headGroupSpec         | 'suspend: true, headGroupSpec' | false
+          an owner that is none of KubeRay's  | child | 'ray.io/v1, kind: RayCluster' | 'batch/v1, kind: Job' | false
+          """)
+  void kubeRaysDefaultAccountIsTrustedAsFarAsTheOwnerBearsItOut(
+      String story, String edited, String from, String to, boolean spared) {
+    String owner = job("uid: u", "", GPU_POD) + rayCluster("uid: u", GPU_POD);
+    String child = rayWorker();
+    List<String> findings =
+        edited.equals("child")
+            ? underQueuePolicy("{}", owner, KUBERAY, child.replace(from, to))
+            : underQueuePolicy("{}", owner.replace(from, to), KUBERAY, child);
+
+    assertThat(findings.contains("deny queue.required")).isNotEqualTo(spared);
+  }
+
+  @ParameterizedTest(name = "{0} under {1}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          kubeflow:mpi-operator                        | {}                                                          | true
+          kubeflow:kubeflow-trainer-controller-manager | {}                                                          | true
+          kubeflow:jobset-controller-manager           | {}                                                          | true
+          volcano-system:volcano-controllers           | {}                                                          | true
+          kubeflow:default                             | {}                                                          | false
+          default:default                              | {}                                                          | false
+          ml:kuberay                                   | {extraTrustedControllers: ["system:serviceaccount:ml:*"]}   | true
+          lws-system:lws-controller-manager            | {extraTrustedControllers: ["system:serviceaccount:ml:*"]}   | true
+          default:kuberay-operator                     | {extraTrustedControllers: ["system:serviceaccount:ml:*"]}   | true
+          default:kuberay-operator                     | {trustedControllers: ["system:serviceaccount:ml:*"]}        | false
+          """)
+  void theTrustedAccountsCanBeAddedToOrReplaced(String account, String policy, boolean spared) {
+    assertThat(
+            underQueuePolicy(
+                policy,
+                rayCluster("uid: u", GPU_POD),
+                "system:serviceaccount:" + account,
+                rayWorker()))
+        .isEqualTo(spared ? List.of() : List.of("deny queue.required"));
+  }
+
+  @Test
+  void kubeRaysDefaultAccountNeedsNoCachedOwnerOnceItIsListed() {
+    assertThat(
+            underQueuePolicy(
+                "{extraTrustedControllers: ['" + KUBERAY + "']}", "", KUBERAY, rayWorker()))
+        .isEmpty();
+  }
+
+  private static String rayWorker() {
+    return object(
+        "v1",
+        "Pod",
+        "ownerReferences: [{apiVersion: ray.io/v1, kind: RayCluster, name: work, uid: u, controller: true}]",
+        "containers: [{name: main, image: i, resources: {limits: {nvidia.com/gpu: 2}}}]");
+  }
+
+  private static List<String> underQueuePolicy(
+      String policy, String cached, String user, String child) {
+    Settings settings = SettingsLoader.parse("{queue: {required: true}, policy: " + policy + "}");
+    return rules(
+        new Validating(() -> settings, Fixtures.view(cached)).review(write(user, "", child)));
   }
 
   @Test
