@@ -3,11 +3,15 @@ package io.podmuster.judge;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
+import io.podmuster.rules.gang.FlaggedTemplates;
+import io.podmuster.rules.gang.GangFlag;
+import io.podmuster.rules.gang.GangRules;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.Adapters;
@@ -87,29 +91,51 @@ public final class Judge {
   }
 
   private List<Workload> adapt(Kind kind, Field object, String namespace) {
-    return Adapters.adapt(new Submission(kind, object, namespace, cluster, settings));
+    return flagged(Adapters.adapt(new Submission(kind, object, namespace, cluster, settings)));
+  }
+
+  private List<Workload> flagged(List<Workload> workloads) {
+    return Lists.map(workloads, workload -> FlaggedTemplates.apply(workload, settings));
+  }
+
+  private Set<Finding> findings(List<Workload> workloads, List<Workload> before, Policy policy) {
+    Set<Finding> findings = runRules(workloads, before, policy, Catalogue.rules());
+    if (findings.isEmpty()) {
+      return findings;
+    }
+    GangFlag flag = GangFlag.of(workloads.get(0), settings).orElse(null);
+    if (flag == null) {
+      return softenUnreadRuntime(findings, workloads.get(0), before, policy);
+    }
+    return FlagDoubts.soften(
+        findings,
+        flag,
+        flags -> {
+          Judge supposing = new Judge(settings.withGangFlags(flags), cluster);
+          return supposing.runRules(
+              supposing.flagged(workloads), supposing.flagged(before), policy, GangRules.ALL);
+        });
   }
 
   /**
    * Where a TrainJob may run from a snapshot that cannot be read, its runtime proves nothing, and
    * only what is found without the runtime is denied.
    */
-  private Set<Finding> findings(List<Workload> workloads, List<Workload> before, Policy policy) {
-    Set<Finding> findings = runRules(workloads, before, policy);
-    if (findings.isEmpty()
-        || TrainingRuntime.of(workloads.get(0)).map(TrainingRuntime::certain).orElse(true)) {
+  private Set<Finding> softenUnreadRuntime(
+      Set<Finding> findings, Workload job, List<Workload> before, Policy policy) {
+    if (TrainingRuntime.of(job).map(TrainingRuntime::certain).orElse(true)) {
       return findings;
     }
-    Workload job = workloads.get(0);
     Submission alone =
         new Submission(job.kind(), job.object(), job.namespace(), ClusterView.BLIND, settings);
-    Set<Finding> proven = runRules(Adapters.adapt(alone), before, policy);
+    Set<Finding> proven = runRules(Adapters.adapt(alone), before, policy, Catalogue.rules());
     return findings.stream()
         .map(finding -> proven.contains(finding) ? finding : finding.atMost(Severity.WARN))
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  private Set<Finding> runRules(List<Workload> workloads, List<Workload> before, Policy policy) {
+  private Set<Finding> runRules(
+      List<Workload> workloads, List<Workload> before, Policy policy, List<Rule> rules) {
     Map<String, Workload> named = new HashMap<>();
     before.forEach(old -> named.putIfAbsent(old.body().get("name").text(), old));
     Set<Finding> findings = new LinkedHashSet<>();
@@ -119,7 +145,7 @@ public final class Judge {
       String name = workload.body().get("name").text();
       Workload previous = name.isEmpty() && i < before.size() ? before.get(i) : named.get(name);
       Subject subject = new Subject(workload, Optional.ofNullable(previous), cluster, settings);
-      for (Rule rule : Catalogue.rules()) {
+      for (Rule rule : rules) {
         Severity severity = policy.severityOf(rule);
         if (severity != Severity.OFF) {
           rule.check(subject, new RuleReport(rule.id(), severity, findings));

@@ -12,6 +12,7 @@ public record Settings(
     Map<String, Severity> rules,
     PolicySettings policy,
     GangSettings gang,
+    GangFlagSettings gangFlags,
     LwsSettings lws,
     TrainerSettings trainer,
     QueueSettings queue,
@@ -23,6 +24,7 @@ public record Settings(
           Map.of(),
           PolicySettings.DEFAULTS,
           GangSettings.DEFAULTS,
+          GangFlagSettings.DEFAULTS,
           LwsSettings.DEFAULTS,
           TrainerSettings.DEFAULTS,
           QueueSettings.DEFAULTS,
@@ -34,12 +36,18 @@ public record Settings(
     rules = Map.copyOf(rules);
   }
 
+  public Settings withGangFlags(GangFlagSettings flags) {
+    return new Settings(
+        rules, policy, gang, flags, lws, trainer, queue, offload, certificates, server);
+  }
+
   /** The same facts about the cluster, with every rule at its own severity. */
   public Settings withoutPolicy() {
     return new Settings(
         Map.of(),
         PolicySettings.DEFAULTS,
         gang,
+        gangFlags,
         lws,
         trainer,
         queue,

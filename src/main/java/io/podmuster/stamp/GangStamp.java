@@ -13,10 +13,10 @@ import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Names;
 import io.podmuster.kube.Ordinals;
 import io.podmuster.kube.Pods;
+import io.podmuster.rules.gang.GivenGroup;
 import io.podmuster.settings.Provider;
 import io.podmuster.settings.Settings;
 import io.podmuster.workload.CoreAdapters;
-import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 
@@ -35,10 +35,15 @@ public final class GangStamp implements Mutator {
     }
     if (ofLws.isPresent()) {
       hold(mutation.patch(), ofLws.get());
-    } else if (level.orElseThrow() == Level.EXISTING) {
-      hold(mutation.patch(), providerOfNamedGroup(pod, mutation.settings()));
     } else {
-      join(mutation.patch(), level.orElseThrow(), providerOfScheduler(pod, mutation.settings()));
+      Optional<GivenGroup> given = GivenGroup.of(pod, level.orElseThrow(), mutation.settings());
+      if (given.isPresent()) {
+        given.get().provider().ifPresent(provider -> hold(mutation.patch(), provider));
+      } else if (level.orElseThrow() == Level.EXISTING) {
+        throw noGroupNamed(pod, providerOfScheduler(pod, mutation.settings()));
+      } else {
+        join(mutation.patch(), level.orElseThrow(), providerOfScheduler(pod, mutation.settings()));
+      }
     }
     copyRankForKueue(mutation.patch());
   }
@@ -63,12 +68,6 @@ public final class GangStamp implements Mutator {
     String name = member.groupName(level);
     Field link = GroupLink.field(provider, pod);
     if (!link.text().isEmpty() && !link.is(name)) {
-      if (!member.shape().equals(Kinds.POD)) {
-        // An operator has given the pod a group. Taking it out would leave that group short for
-        // ever.
-        hold(patch, provider);
-        return;
-      }
       requireEarlierStamp(pod, link);
     }
     patch.set(link.path(), name);
@@ -164,23 +163,15 @@ public final class GangStamp implements Mutator {
                                 ", ", new TreeSet<>(settings.gang().schedulers().keySet())))));
   }
 
-  private static Provider providerOfNamedGroup(Field pod, Settings settings) {
-    List<Provider> named = GroupLink.namedBy(pod);
-    if (named.size() == 1) {
-      return named.get(0);
-    }
-    Provider provider = providerOfScheduler(pod, settings);
-    if (!named.contains(provider)) {
-      Field link = GroupLink.field(provider, pod);
-      throw new Refusal(
-          "gang.no-group-named",
-          link,
-          "The pod waits for an existing PodGroup, but names none that scheduler \"%s\" reads."
-              .formatted(Pods.scheduler(pod)),
-          "Put the PodGroup's name in %s, or choose a level at which Podmuster makes the group."
-              .formatted(link.path()));
-    }
-    return provider;
+  private static Refusal noGroupNamed(Field pod, Provider provider) {
+    Field link = GroupLink.field(provider, pod);
+    return new Refusal(
+        "gang.no-group-named",
+        link,
+        "The pod waits for an existing PodGroup, but names none that scheduler \"%s\" reads."
+            .formatted(Pods.scheduler(pod)),
+        "Put the PodGroup's name in %s, or choose a level at which Podmuster makes the group."
+            .formatted(link.path()));
   }
 
   /**

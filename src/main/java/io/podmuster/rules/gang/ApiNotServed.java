@@ -6,6 +6,7 @@ import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Pods;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
@@ -27,15 +28,15 @@ final class ApiNotServed extends GangRule {
       if (member.bypassesScheduler()) {
         continue;
       }
-      if (member.isGroupedByPodmuster()) {
-        checkProvider(member, plan.subject(), report);
+      if (member.isGroupedByPodmuster() && !keepsTrainersGroup(member)) {
+        checkProvider(member, plan, report);
         continue;
       }
       for (Mechanism each : member.mechanisms()) {
         boolean judgedWithLws =
             each.type() == Mechanism.Type.CONTROLLER
                 && plan.workload().hasShape(Kinds.LEADER_WORKER_SET);
-        boolean held = member.level().isPresent();
+        boolean held = member.level().isPresent() && !each.isOf(GangSystem.KAI);
         each.system()
             .filter(
                 system -> system != GangSystem.KOORDINATOR && each.asksForGang() && !judgedWithLws)
@@ -61,7 +62,16 @@ final class ApiNotServed extends GangRule {
     }
   }
 
-  private static void checkProvider(Member member, Subject subject, Report report) {
+  /** See {@link GivenGroup}. */
+  private static boolean keepsTrainersGroup(Member member) {
+    return member.scheduler().orElse(null) == GangSystem.NATIVE
+        && Lists.any(
+            member.mechanisms(),
+            each -> each.type() == Mechanism.Type.CONTROLLER && each.isOf(GangSystem.COSCHEDULING));
+  }
+
+  private static void checkProvider(Member member, Plan plan, Report report) {
+    Subject subject = plan.subject();
     String scheduler = Pods.scheduler(member.template());
     Provider provider = subject.settings().gang().providerOf(scheduler).orElse(null);
     if (provider == null) {
@@ -73,7 +83,8 @@ final class ApiNotServed extends GangRule {
           member.schedulerName(),
           "The setting gang.schedulers maps \"%s\" to %s, but the cluster does not serve %s. %s."
               .formatted(scheduler, provider, kind.resource(), hold(kind)),
-          "Name a gang scheduler that the cluster has, or ask an administrator to enable the API or change the setting.");
+          plan.schedulerFix(
+              "Name a gang scheduler that the cluster has, or ask an administrator to enable the API or change the setting."));
     }
   }
 

@@ -191,12 +191,20 @@ final class GangReader {
 
   private void readOperator() {
     Field policy = workload.spec().get("runPolicy", "schedulingPolicy");
-    if (policy.isPresent() && (workload.is(Kinds.MPI_JOB) || workload.is(Kinds.PYTORCH_JOB))) {
+    GangFlag flag = GangFlag.of(workload, subject.settings()).orElse(null);
+    if (flag != null
+        && !workload.hasShape(Kinds.RAY_CLUSTER)
+        && (flag.isDeclared() ? flag.group().isPresent() : policy.isPresent())) {
       Gang all = whole(false);
       Field stated = policy.get("minAvailable");
       add(
           Source.OPERATOR,
-          members.get(0).scheduler().filter(GangSystem.YUNIKORN::equals).orElse(null),
+          members
+              .get(0)
+              .scheduler()
+              .filter(GangSystem.YUNIKORN::equals)
+              .or(flag::group)
+              .orElse(null),
           all,
           stated.numberOr(all.size()),
           stated.or(policy),

@@ -10,6 +10,7 @@ public final class GangRules {
           new UnknownLevel(),
           new TemplatesDisagree(),
           new TwoMechanisms(),
+          new LevelIgnored(),
           new NoGroupNamed(),
           new NoIdentity(),
           new BadMinCount(),

@@ -6,6 +6,7 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.settings.Provider;
 import io.podmuster.settings.Settings;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -24,6 +25,8 @@ enum GangSystem {
   static final String KOORDINATOR_ANNOTATION = "gang.scheduling.koordinator.sh/name";
   static final String YUNIKORN_GROUPS = "yunikorn.apache.org/task-groups";
   static final String YUNIKORN_GROUP = "yunikorn.apache.org/task-group-name";
+
+  static final List<GangSystem> WITHOUT_PROVIDER = List.of(KAI, KOORDINATOR, YUNIKORN);
 
   private static final Map<String, GangSystem> USUAL_SCHEDULERS =
       Map.of("kai-scheduler", KAI, "koord-scheduler", KOORDINATOR, "yunikorn", YUNIKORN);

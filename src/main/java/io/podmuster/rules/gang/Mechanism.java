@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A way of getting a PodGroup, other than Podmuster's label, that a pod set uses.
  *
- * @param system empty where an operator's own settings choose it
+ * @param system empty where an operator's flag chooses it and is not declared
  * @param asksForGang false for a group whose pods start one by one
  */
 record Mechanism(Type type, Field at, Optional<GangSystem> system, boolean asksForGang) {
@@ -33,12 +33,13 @@ record Mechanism(Type type, Field at, Optional<GangSystem> system, boolean asksF
     ANNOTATION
   }
 
-  static List<Mechanism> of(PodSet set, Workload workload, Settings settings) {
+  static List<Mechanism> of(
+      PodSet set, Optional<Level> level, Workload workload, Settings settings) {
     List<Mechanism> all = new ArrayList<>(0);
     Field template = set.template();
     for (GangSystem system : GangSystem.values()) {
       Field marker = system.marker(template);
-      if (!marker.text().isEmpty() && !isStampedByPodmuster(marker, template)) {
+      if (!marker.text().isEmpty() && !isStampedByPodmuster(marker, template, level)) {
         all.add(new Mechanism(Type.MARKER, marker, Optional.of(system), true));
       }
     }
@@ -83,17 +84,27 @@ record Mechanism(Type type, Field at, Optional<GangSystem> system, boolean asksF
             case VOLCANO -> GangSystem.VOLCANO;
             case NONE -> null;
           });
-    } else if (workload.hasShape(Kinds.RAY_CLUSTER)) {
-      add(all, Type.OPERATOR, workload.object().label(RAY_GANG), null);
-    } else if (workload.hasShape(Kinds.MPI_JOB) || workload.hasShape(Kinds.PYTORCH_JOB)) {
-      add(all, Type.OPERATOR, workload.spec().get("runPolicy", "schedulingPolicy"), null);
     }
+    GangFlag.of(workload, settings).ifPresent(flag -> addOperators(all, flag));
     add(
         all,
         Type.ANNOTATION,
         directOwner(set, workload).annotation(GangSystem.VOLCANO_MIN_MEMBER),
         GangSystem.VOLCANO);
     return all;
+  }
+
+  private static void addOperators(List<Mechanism> all, GangFlag flag) {
+    Workload workload = flag.workload();
+    Field asked =
+        workload.hasShape(Kinds.RAY_CLUSTER)
+            ? workload.object().label(RAY_GANG)
+            : workload.spec().get("runPolicy", "schedulingPolicy");
+    if (!flag.isDeclared()) {
+      add(all, Type.OPERATOR, asked, null);
+    } else if (flag.group().isPresent()) {
+      all.add(new Mechanism(Type.OPERATOR, asked, flag.group(), true));
+    }
   }
 
   /**
@@ -117,15 +128,18 @@ record Mechanism(Type type, Field at, Optional<GangSystem> system, boolean asksF
 
   /** What to call it in a sentence: its path, within the runtime if it lies there. */
   String name() {
+    if (at.isAbsent()) {
+      return "the operator's PodGroup";
+    }
     return at.path()
         .beyond()
         .map(place -> "the runtime's " + place.substring(place.indexOf(": ") + 2))
         .orElseGet(() -> at.path().toString());
   }
 
-  private static boolean isStampedByPodmuster(Field marker, Field pod) {
+  private static boolean isStampedByPodmuster(Field marker, Field pod, Optional<Level> level) {
     return pod.annotation(Keys.POD_GROUP_NAME).is(marker.text())
-        && Level.of(pod).orElse(Level.EXISTING) != Level.EXISTING;
+        && level.orElse(Level.EXISTING) != Level.EXISTING;
   }
 
   private static void add(List<Mechanism> all, Type type, Field at, @Nullable GangSystem system) {

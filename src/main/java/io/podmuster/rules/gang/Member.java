@@ -3,6 +3,7 @@ package io.podmuster.rules.gang;
 import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Pods;
 import io.podmuster.settings.Settings;
@@ -14,17 +15,29 @@ import java.util.Optional;
 /**
  * A pod set, with all that it says about gangs.
  *
- * @param level what its {@code podmuster.io/gang} label asks for
+ * @param level what its {@code podmuster.io/gang} label asks for; "existing" for a pod that keeps a
+ *     {@link GivenGroup}
  * @param scheduler the system of its scheduler, where that is known
  */
 record Member(
     PodSet set, Optional<Level> level, Optional<GangSystem> scheduler, List<Mechanism> mechanisms) {
   static Member of(PodSet set, Workload workload, Settings settings) {
+    Field template = set.template();
+    Optional<Level> level =
+        Level.of(template)
+            .map(
+                asked ->
+                    keepsGivenGroup(template, asked, workload, settings) ? Level.EXISTING : asked);
     return new Member(
         set,
-        Level.of(set.template()),
-        GangSystem.ofScheduler(Pods.scheduler(set.template()), settings),
-        Mechanism.of(set, workload, settings));
+        level,
+        GangSystem.ofScheduler(Pods.scheduler(template), settings),
+        Mechanism.of(set, level, workload, settings));
+  }
+
+  private static boolean keepsGivenGroup(
+      Field template, Level asked, Workload workload, Settings settings) {
+    return workload.is(Kinds.POD) && GivenGroup.of(template, asked, settings).isPresent();
   }
 
   Field template() {
@@ -46,6 +59,10 @@ record Member(
 
   boolean isOffloaded() {
     return template().label(Keys.OFFLOAD).isPresent();
+  }
+
+  boolean namesGroup() {
+    return Lists.any(mechanisms, each -> each.type() == Mechanism.Type.MARKER);
   }
 
   Optional<Mechanism> marker(GangSystem system) {

@@ -35,7 +35,9 @@ final class NoGroupNamed extends GangRule {
       if (operatorMayName) {
         report.addDoubtful(
             label,
-            "The template names no PodGroup to wait for. Unless its operator runs with gang scheduling and adds the name, Podmuster will refuse the pods.",
+            plan.flag().isPresent()
+                ? "The template names no PodGroup to wait for, so Podmuster will refuse the pods."
+                : "The template names no PodGroup to wait for. Unless its operator runs with gang scheduling and adds the name, Podmuster will refuse the pods.",
             fix);
       } else {
         report.add(
@@ -48,7 +50,7 @@ final class NoGroupNamed extends GangRule {
 
   private static boolean getsName(Member member, Plan plan) {
     return Plan.isUnderLwsVolcano(plan.subject())
-        || !GroupLink.namedBy(member.template()).isEmpty()
+        || member.namesGroup()
         || member.mechanisms().stream()
             .anyMatch(
                 each ->

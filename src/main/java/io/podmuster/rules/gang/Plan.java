@@ -10,6 +10,7 @@ import io.podmuster.settings.LwsSettings;
 import io.podmuster.workload.Workload;
 import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.List;
+import java.util.Optional;
 
 /** What a workload says about gangs, worked out once for all the rules. */
 final class Plan {
@@ -68,6 +69,21 @@ final class Plan {
    */
   boolean showsAllPods() {
     return !workload().is(Kinds.POD) && !isRuntime();
+  }
+
+  Optional<GangFlag> flag() {
+    return GangFlag.of(workload(), subject.settings());
+  }
+
+  /** Advice for a finding at a schedulerName, which is no use where the operator sets the name. */
+  String schedulerFix(String usual) {
+    return flag()
+        .filter(flag -> flag.overwritesScheduler() && flag.scheduler(Field.ABSENT).isPresent())
+        .map(
+            flag ->
+                "%s, so it chooses the scheduler. Remove what that scheduler cannot serve, or ask an administrator."
+                    .formatted(flag.declaration()))
+        .orElse(usual);
   }
 
   Subject subject() {

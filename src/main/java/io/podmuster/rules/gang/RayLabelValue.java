@@ -16,7 +16,10 @@ final class RayLabelValue extends GangRule {
   @Override
   void check(Plan plan, Report report) {
     Field label = plan.workload().object().label(Mechanism.RAY_GANG);
-    if (plan.workload().hasShape(Kinds.RAY_CLUSTER) && label.isPresent() && !label.is("true")) {
+    if (plan.workload().hasShape(Kinds.RAY_CLUSTER)
+        && label.isPresent()
+        && !label.is("true")
+        && !plan.flag().orElseThrow().isDeclared()) {
       report.add(
           label,
           "With the value %s, KubeRay makes a gang under YuniKorn and coscheduling, but none under Kubernetes' own gang scheduling."

@@ -22,6 +22,10 @@ final class SplitSchedulers extends GangRule {
   @Override
   void check(Plan plan, Report report) {
     for (StatedGang gang : plan.gangs()) {
+      if (gang.source() == Source.OPERATOR
+          && plan.flag().filter(GangFlag::overwritesScheduler).isPresent()) {
+        continue;
+      }
       // An operator that makes the group fills in the scheduler where a template names none.
       List<PodSet> sets =
           Lists.filter(

@@ -36,6 +36,12 @@ final class TwoMechanisms extends GangRule {
               "Both this field and the label %s ask for a PodGroup, but a pod can be in only one."
                   .formatted(Keys.GANG),
               fix);
+        } else if (other.type() == Mechanism.Type.OPERATOR) {
+          report.addDoubtful(
+              other.at(),
+              "The pods get the gang that the label %s asks Podmuster for, and not their operator's."
+                  .formatted(Keys.GANG),
+              fix);
         } else if (other.asksForGang()) {
           report.addDoubtful(
               other.at(),

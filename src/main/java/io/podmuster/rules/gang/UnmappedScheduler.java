@@ -1,5 +1,6 @@
 package io.podmuster.rules.gang;
 
+import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Pods;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
@@ -23,14 +24,16 @@ final class UnmappedScheduler extends GangRule {
       String name = Pods.scheduler(member.template());
       if (member.isGroupedByPodmuster()
           && !member.bypassesScheduler()
+          && (plan.workload().is(Kinds.POD) || !member.namesGroup())
           && !mapped.containsKey(name)) {
         report.add(
             member.schedulerName(),
             "Scheduler \"%s\" is not in the setting gang.schedulers, so Podmuster cannot make its PodGroups and will refuse the pods."
                 .formatted(name),
-            NearNames.didYouMean(name, mapped.keySet())
-                + "Use one of %s, or ask an administrator to add this one."
-                    .formatted(String.join(", ", new TreeSet<>(mapped.keySet()))));
+            plan.schedulerFix(
+                NearNames.didYouMean(name, mapped.keySet())
+                    + "Use one of %s, or ask an administrator to add this one."
+                        .formatted(String.join(", ", new TreeSet<>(mapped.keySet())))));
       }
     }
   }

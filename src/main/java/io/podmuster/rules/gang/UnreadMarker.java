@@ -45,7 +45,8 @@ final class UnreadMarker extends GangRule {
                     member.isGroupedByPodmuster()
                         ? "It will have no effect."
                         : "They will start one by one, with no gang."),
-            "Set schedulerName to the scheduler that runs %s.".formatted(system));
+            plan.schedulerFix(
+                "Set schedulerName to the scheduler that runs %s.".formatted(system)));
       }
     }
   }
@@ -59,7 +60,17 @@ final class UnreadMarker extends GangRule {
   private static List<Mechanism> wishes(Member member, Workload workload) {
     List<Mechanism> wishes = new ArrayList<>(0);
     if (!member.isGroupedByPodmuster()) {
-      member.mechanisms().stream().filter(Mechanism::asksForGang).forEach(wishes::add);
+      // These schedulers group an operator's pods themselves, whatever PodGroup it makes.
+      boolean groupsItself =
+          member.scheduler().filter(GangSystem.WITHOUT_PROVIDER::contains).isPresent();
+      member.mechanisms().stream()
+          .filter(Mechanism::asksForGang)
+          .forEach(
+              each ->
+                  wishes.add(
+                      groupsItself && each.type() == Mechanism.Type.OPERATOR
+                          ? new Mechanism(each.type(), each.at(), member.scheduler(), true)
+                          : each));
     }
     Field queue = member.template().annotation(GroupLink.VOLCANO_QUEUE_ANNOTATION);
     if (workload.hasShape(Kinds.LEADER_WORKER_SET)) {

@@ -1,0 +1,1 @@
+gangFlags: {kuberay: volcano}
