@@ -6,9 +6,11 @@ import io.podmuster.rules.flux.FluxRules;
 import io.podmuster.rules.gang.GangRules;
 import io.podmuster.rules.lws.LwsRules;
 import io.podmuster.rules.lwsscheduling.LwsSchedulingRules;
+import io.podmuster.rules.mpi.MpiRules;
 import io.podmuster.rules.name.NameRules;
 import io.podmuster.rules.offload.OffloadRules;
 import io.podmuster.rules.queue.QueueRules;
+import io.podmuster.rules.ray.RayRules;
 import io.podmuster.rules.template.TemplateRules;
 import io.podmuster.rules.trainjob.TrainJobRules;
 import io.podmuster.stamp.UnusablePod;
@@ -26,6 +28,8 @@ public final class Catalogue {
               LwsRules.ALL,
               List.<Rule>of(new UnusablePod()),
               TrainJobRules.ALL,
+              RayRules.ALL,
+              MpiRules.ALL,
               GangRules.ALL,
               LwsSchedulingRules.ALL,
               QueueRules.ALL,

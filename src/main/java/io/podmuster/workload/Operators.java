@@ -11,8 +11,6 @@ import java.util.stream.Stream;
 
 /** What each kind's operator does to a template on its way to becoming a pod. */
 public final class Operators {
-  private static final Set<String> RAY_VOLUMES =
-      Set.of("shared-mem", "ray-logs", "ray-tls", "ray-token", "gcs-storage");
   private static final Set<String> TRAINER_FLUX_VOLUMES =
       Set.of("flux-install", "flux-curve", "shared-memory", "spack-install");
 
@@ -27,7 +25,7 @@ public final class Operators {
     } else if (workload.hasShape(Kinds.LEADER_WORKER_SET)) {
       addNames(spec.get("leaderWorkerTemplate", "volumeClaimTemplates"), names);
     } else if (workload.hasShape(Kinds.RAY_CLUSTER)) {
-      names.addAll(RAY_VOLUMES);
+      names.addAll(RayVolumes.ALL);
     } else if (workload.hasShape(Kinds.MPI_JOB)) {
       names.addAll(List.of("ssh-auth", "mpi-job-config"));
     } else if (workload.hasShape(Kinds.JOB_SET)) {
@@ -37,6 +35,16 @@ public final class Operators {
       TrainingRuntime.of(workload).ifPresent(runtime -> addTrainers(workload, runtime, names));
     }
     return names;
+  }
+
+  /** Whether the operator keeps one of its {@link #volumes} from the pods of this set. */
+  public static boolean withholds(String volume, Workload workload, PodSet set) {
+    if (workload.hasShape(Kinds.RAY_CLUSTER)) {
+      return !RayVolumes.isAdded(volume, workload, set);
+    }
+    return workload.hasShape(Kinds.MPI_JOB)
+        && volume.equals("mpi-job-config")
+        && !set.role().equals(KubeflowAdapters.LAUNCHER);
   }
 
   private static void addNames(Field claimTemplates, Set<String> names) {

@@ -34,7 +34,10 @@ final class MissingVolume extends TemplateRule {
     for (Field container : template.containers()) {
       for (Field use : Pods.volumeUses(container)) {
         String name = use.get("name").text();
-        if (name.isEmpty() || declared.contains(name) || supplied(subject).contains(name)) {
+        if (name.isEmpty()
+            || declared.contains(name)
+            || (supplied(subject).contains(name)
+                && !Operators.withholds(name, template.workload(), template.set()))) {
           continue;
         }
         if (faults == null) {

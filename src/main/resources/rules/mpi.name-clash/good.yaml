@@ -1,0 +1,10 @@
+apiVersion: kubeflow.org/v2beta1
+kind: MPIJob
+metadata: {name: solve}
+spec:
+  mpiReplicaSpecs:
+    Launcher:
+      template:
+        spec:
+          containers: [{name: main, image: solver:1}]
+          volumes: [{name: git-key, secret: {secretName: git-key}}]

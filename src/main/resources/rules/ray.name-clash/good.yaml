@@ -1,0 +1,12 @@
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata: {name: tune}
+spec:
+  headGroupSpec:
+    template:
+      spec: {containers: [{name: ray, image: ray:1}]}
+  workerGroupSpecs:
+  - groupName: gpu
+    replicas: 4
+    template:
+      spec: {containers: [{name: ray, image: ray:1}]}

@@ -1,0 +1,7 @@
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata: {name: tune}
+spec:
+  headGroupSpec:
+    template:
+      spec: {containers: [{name: ray, image: ray:1}]}
