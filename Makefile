@@ -4,7 +4,7 @@ BUILD := bin/podmuster --version >/dev/null
 # Runs a main class of the test tree, such as the demo.
 RUN := java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)"
 
-.PHONY: help test lint format manifests docs demo kind-test dist fuzz soak bench test-programs
+.PHONY: help test lint format manifests docs demo kind-test dist fuzz soak bench interop test-programs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -39,6 +39,10 @@ fuzz: test-programs ## Fuzz both webhooks and the manifest reader with Jazzer; T
 
 soak: test-programs ## Run two replicas through every fault under steady traffic, for about five minutes
 	@$(RUN) io.podmuster.e2e.soak.Soak
+
+interop: test-programs ## Play scenarios beside the real schedulers and operators in PEERS=DIR; ONLY=, LANES=, KEEP=1, RECORD=1
+	@$(RUN) io.podmuster.interop.Interop $(if $(PEERS),--peers '$(PEERS)') $(if $(ONLY),--only '$(value ONLY)') \
+	  $(if $(LANES),--lanes $(LANES)) $(if $(KEEP),--keep) $(if $(RECORD),--record)
 
 # Not $(RUN): TLS in the load generator needs the optimising compiler. GOGC is Go's default, which the tests raise.
 bench: test-programs ## Measure speed and memory against the targets; ROWS=, PODS=, PEER_URL= and PEER_PID=

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -99,6 +100,17 @@ public final class Api {
         .toList();
   }
 
+  /**
+   * Hands over each watch event after this resource version, and returns when the server ends the
+   * watch. From the version "0", every existing object comes first.
+   */
+  public void watch(Kind kind, String resourceVersion, Consumer<JsonNode> events) {
+    HttpRequest request = authorized(collection(kind, namespace) + "?watch=true&resourceVersion=" + resourceVersion).build();
+    try (Stream<String> lines = connection.http().sendAsync(request, HttpResponse.BodyHandlers.ofLines()).join().body()) {
+      lines.map(Json::parse).forEach(events);
+    }
+  }
+
   /** Creates every document, and returns the last as it was stored. */
   public JsonNode create(String yaml) {
     JsonNode last = MissingNode.getInstance();
@@ -162,6 +174,10 @@ public final class Api {
     deletePath(path(kind, name));
   }
 
+  public void delete(JsonNode object) {
+    deletePath(pathOf(object));
+  }
+
   void deletePath(String path) {
     Answer answer = request("DELETE", path + "?gracePeriodSeconds=0&propagationPolicy=Background");
     if (answer.code() != 404) {
@@ -186,7 +202,7 @@ public final class Api {
   /**
    * Removes what tests made here. Deleting the namespace would cost a request for every known kind.
    */
-  void emptyNamespace() {
+  public void emptyNamespace() {
     Stream.concat(connection.written().stream(), Stream.of(collection(Kinds.POD, namespace)))
         .filter(
             path ->
@@ -223,9 +239,7 @@ public final class Api {
   /** Any request. One that gets no answer has code 0. */
   public Answer request(String method, String path, String contentType, String body) {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(connection.access().url() + path))
-            .timeout(Duration.ofSeconds(70))
-            .header("Authorization", "Bearer " + connection.access().token())
+        authorized(path)
             .header("Content-Type", contentType)
             .method(method, HttpRequest.BodyPublishers.ofString(body));
     if (!headers.isEmpty()) {
@@ -249,6 +263,12 @@ public final class Api {
       Thread.currentThread().interrupt();
       throw new IllegalStateException(e);
     }
+  }
+
+  private HttpRequest.Builder authorized(String path) {
+    return HttpRequest.newBuilder(URI.create(connection.access().url() + path))
+        .timeout(Duration.ofSeconds(70))
+        .header("Authorization", "Bearer " + connection.access().token());
   }
 
   private String collectionOf(JsonNode object) {

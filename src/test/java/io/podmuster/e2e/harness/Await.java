@@ -25,9 +25,13 @@ public final class Await {
 
   /** The first value that is acceptable. A failure shows the last one. */
   public static <T> T until(String what, Supplier<T> read, Predicate<T> acceptable) {
+    return within(LIMIT, what, read, acceptable);
+  }
+
+  public static <T> T within(Duration limit, String what, Supplier<T> read, Predicate<T> acceptable) {
     AtomicReference<T> last = new AtomicReference<>();
     try {
-      polling().until(() -> acceptable.test(last.updateAndGet(previous -> read.get())));
+      polling().atMost(limit).until(() -> acceptable.test(last.updateAndGet(previous -> read.get())));
     } catch (ConditionTimeoutException e) {
       throw new AssertionError("Gave up waiting for " + what + "; last saw " + last.get(), e);
     }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -17,7 +18,7 @@ public final class ControlPlane {
   private static final String CONTROLLERS =
       "deployment,replicaset,statefulset,job,cronjob,garbagecollector,podgc,namespace,serviceaccount,root-ca-cert-publisher,resource-claim-controller";
   // These live for minutes, so memory is cheaper than collecting it.
-  private static final Map<String, String> GO =
+  public static final Map<String, String> GO =
       Map.of("GOGC", System.getenv().getOrDefault("GOGC", "400"));
 
   private final Path folder = Scratch.folder("control-plane");
@@ -26,10 +27,28 @@ public final class ControlPlane {
   private final Identity certificateUser = Identity.generate();
   private final Access access;
   private final Api api;
+  private final List<String> admissionFlags;
   private Daemon apiServer;
   private boolean hasExtraFlags;
 
-  ControlPlane() {
+  /** With a stand-in CRD for every foreign kind. */
+  static ControlPlane withStandIns() {
+    return new ControlPlane(
+        List.of(
+            // Without its built-in version, scheduling.k8s.io is free for the stand-in CRDs.
+            "--runtime-config=scheduling.k8s.io/v1=false",
+            "--disable-admission-plugins=TaintNodesByCondition,Priority"),
+        api -> new Crds(api).install(Crds.kinds()));
+  }
+
+  /** With PriorityClasses, and only the foreign kinds that the caller installs. */
+  static ControlPlane withRealKinds(Consumer<Api> installKinds) {
+    return new ControlPlane(
+        List.of("--disable-admission-plugins=TaintNodesByCondition"), installKinds);
+  }
+
+  private ControlPlane(List<String> admissionFlags, Consumer<Api> installKinds) {
+    this.admissionFlags = admissionFlags;
     String peerUrl = "http://127.0.0.1:" + Scratch.freePort();
     start(
         "etcd",
@@ -56,7 +75,7 @@ public final class ControlPlane {
     startApiServer();
 
     // The garbage collector looks for new kinds only every 30 seconds, so they come first.
-    new Crds(api).install(Crds.kinds());
+    installKinds.accept(api);
     addNodes(api);
     start(
         "kube-controller-manager",
@@ -127,32 +146,30 @@ public final class ControlPlane {
             "--service-account-signing-key-file=" + key,
             "--service-cluster-ip-range=10.96.0.0/16",
             "--endpoint-reconciler-type=none",
-            "--enable-priority-and-fairness=false",
-            // Without its built-in version, scheduling.k8s.io is free for the stand-in CRDs.
-            "--runtime-config=scheduling.k8s.io/v1=false",
-            "--disable-admission-plugins=TaintNodesByCondition,Priority");
+            "--enable-priority-and-fairness=false");
     apiServer =
-        start("kube-apiserver", Stream.concat(flags, Stream.of(extraFlags)).toArray(String[]::new));
+        start("kube-apiserver", Stream.of(flags, admissionFlags.stream(), Stream.of(extraFlags)).flatMap(each -> each).toArray(String[]::new));
     apiServer.await("a ready API server", () -> api.request("GET", "/readyz").ok());
   }
 
   static void addNodes(Api api) {
     NODES.stream()
         .filter(name -> !api.exists(Kinds.NODE, name))
-        .forEach(name -> addNode(api, name));
+        .forEach(name -> addNode(api, name, "default", "nvidia.com/gpu"));
   }
 
-  private static void addNode(Api api, String name) {
+  /** A ready Node with 8 of this resource. */
+  public static void addNode(Api api, String name, String pool, String gpu) {
     api.create(
         """
         apiVersion: v1
         kind: Node
-        metadata: {name: %s, labels: {kubernetes.io/hostname: %s, kubernetes.io/os: linux}}
+        metadata: {name: %s, labels: {kubernetes.io/hostname: %s, kubernetes.io/os: linux, pool: %s}}
         status:
-          capacity: {cpu: "64", memory: 512Gi, pods: "5000", nvidia.com/gpu: "8"}
+          capacity: {cpu: "64", memory: 512Gi, pods: "5000", %s: "8"}
           conditions: [{type: Ready, status: "True"}]
         """
-            .formatted(name, name));
+            .formatted(name, name, pool, gpu));
   }
 
   private static Daemon start(String program, String... flags) {

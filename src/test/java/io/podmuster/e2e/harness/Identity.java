@@ -29,6 +29,11 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 /** A self-signed certificate for loopback and for Podmuster's Service, with its key, in PEM. */
 public record Identity(String commonName, String certificate, String key) {
   public static Identity generate() {
+    return forService("podmuster", Installation.NAMESPACE);
+  }
+
+  /** For loopback and another Service. */
+  public static Identity forService(String service, String namespace) {
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(256);
@@ -39,7 +44,7 @@ public record Identity(String commonName, String certificate, String key) {
       GeneralName[] names = {
         new GeneralName(GeneralName.iPAddress, "127.0.0.1"),
         new GeneralName(GeneralName.dNSName, "localhost"),
-        new GeneralName(GeneralName.dNSName, "podmuster." + Installation.NAMESPACE + ".svc")
+        new GeneralName(GeneralName.dNSName, service + "." + namespace + ".svc")
       };
       byte[] certificate =
           new JcaX509v3CertificateBuilder(

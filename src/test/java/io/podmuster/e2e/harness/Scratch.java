@@ -23,8 +23,12 @@ public final class Scratch {
   private Scratch() {}
 
   public static Path folder(String name) {
+    return folder(ROOT.resolve(name + "-" + FOLDERS.incrementAndGet()));
+  }
+
+  public static Path folder(Path path) {
     try {
-      return Files.createDirectory(ROOT.resolve(name + "-" + FOLDERS.incrementAndGet()));
+      return Files.createDirectories(path);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Assumptions;
@@ -21,9 +23,8 @@ public final class Testbed {
   private final Path kubeconfig;
   private final Installation podmuster;
 
-  private Testbed() {
-    Optional<Access> outside = OutsideCluster.connect(System.getenv());
-    controlPlane = outside.isPresent() ? null : new ControlPlane();
+  private Testbed(Optional<Access> outside, Supplier<ControlPlane> local) {
+    controlPlane = outside.isPresent() ? null : local.get();
     access = outside.orElseGet(() -> controlPlane.access());
     api = new Api(access);
     kubeconfig = access.writeKubeconfig();
@@ -38,7 +39,7 @@ public final class Testbed {
   public static synchronized Testbed get() {
     if (shared == null && failure == null) {
       try {
-        shared = new Testbed();
+        shared = new Testbed(OutsideCluster.connect(System.getenv()), ControlPlane::withStandIns);
       } catch (RuntimeException | AssertionError e) {
         failure = e;
       }
@@ -47,6 +48,11 @@ public final class Testbed {
       throw new IllegalStateException("The test cluster did not start: " + failure, failure);
     }
     return shared;
+  }
+
+  /** A local cluster for real operators, with PriorityClasses and no stand-in CRD. */
+  public static Testbed withRealKinds(Consumer<Api> installKinds) {
+    return new Testbed(Optional.empty(), () -> ControlPlane.withRealKinds(installKinds));
   }
 
   /** A test that needs the processes themselves does not apply to an outside cluster. */

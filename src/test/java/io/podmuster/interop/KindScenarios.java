@@ -1,0 +1,200 @@
+package io.podmuster.interop;
+
+import static io.podmuster.interop.Lane.NODES;
+import static io.podmuster.interop.Subject.Trait.COMPLETES;
+import static io.podmuster.interop.Subject.Trait.LAUNCHED;
+import static io.podmuster.interop.Subject.Trait.RESTARTS;
+import static io.podmuster.interop.Subject.Trait.ROLLS;
+import static io.podmuster.interop.Subject.Trait.SCALES;
+import static io.podmuster.interop.Subject.Trait.SUSPENDS;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Pods;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The scenarios that every kind plays. Each ends with a gang that needs the whole lane. */
+final class KindScenarios {
+  private record Row(String name, BiFunction<String, Consumer<Lane>, Scenario> promise, Predicate<Subject> applies, Consumer<KindScenarios> steps) {
+    Scenario of(Subject kind) {
+      return promise.apply(kind + "/" + name, lane -> steps.accept(new KindScenarios(kind, lane)));
+    }
+  }
+
+  private static final List<Row> ROWS =
+      List.of(
+          new Row("too-little-room", Scenario::whole, kind -> true, KindScenarios::tooLittleRoom),
+          new Row("competing", Scenario::whole, kind -> true, KindScenarios::competing),
+          new Row("lost-member", Scenario::noHarm, kind -> true, KindScenarios::lostMember),
+          new Row("scale", Scenario::noHarm, kind -> kind.has(SCALES), KindScenarios::scale),
+          new Row("scale-past-room", Scenario::noHarm, kind -> kind.has(SCALES), KindScenarios::scalePastRoom),
+          new Row("rollout", Scenario::noHarm, kind -> kind.has(ROLLS), KindScenarios::rollout),
+          new Row("restart", Scenario::noHarm, kind -> !kind.has(ROLLS), KindScenarios::restart),
+          new Row("suspend", Scenario::noHarm, kind -> kind.has(SUSPENDS) || kind.has(SCALES), KindScenarios::suspend),
+          new Row("suspend-part-done", Scenario::noHarm, kind -> kind.has(SUSPENDS) && kind.has(COMPLETES), KindScenarios::suspendPartDone),
+          new Row("winding-down", Scenario::noHarm, kind -> kind.has(COMPLETES), KindScenarios::windingDown),
+          new Row("success", Scenario::noHarm, KindScenarios::ends, KindScenarios::success),
+          new Row("failure", Scenario::noHarm, KindScenarios::ends, KindScenarios::failure));
+
+  private final Subject kind;
+  private final Lane lane;
+  private final Workload workload;
+  private final int full;
+
+  private KindScenarios(Subject kind, Lane lane) {
+    this.kind = kind;
+    this.lane = lane;
+    workload = kind.in(lane, "w");
+    full = kind.pods(NODES);
+  }
+
+  static Stream<Scenario> all() {
+    return Stream.of(Subject.values())
+        .flatMap(kind -> ROWS.stream().filter(row -> row.applies().test(kind)).map(row -> row.of(kind)));
+  }
+
+  private static boolean ends(Subject kind) {
+    return kind.has(COMPLETES) || kind.has(LAUNCHED);
+  }
+
+  private void tooLittleRoom() {
+    workload.scale(NODES + 1).awaitWaiting(0, kind.pods(NODES + 1));
+    leave(workload);
+  }
+
+  /** Both wait for cordoned nodes, so that the scheduler meets all their pods at once. */
+  private void competing() {
+    int pods = kind.pods(2);
+    Workload rival = kind.in(lane, "rival");
+    lane.cordon(true, 0, 1, 2);
+    workload.scale(2);
+    rival.scale(2);
+    workload.awaitWaiting(0, pods);
+    rival.awaitWaiting(0, pods);
+    lane.cordon(false, 0, 1, 2);
+    lane.await("one of the two to start", () -> workload.bound().size() == pods || rival.bound().size() == pods);
+    Workload first = workload.bound().size() == pods ? workload : rival;
+    Workload second = first == workload ? rival : workload;
+    second.awaitWaiting(0, pods);
+    first.delete();
+    leave(second.awaitBound(pods));
+  }
+
+  private void lostMember() {
+    fill();
+    replace(lastWorker(), 0);
+    leave(workload);
+  }
+
+  private void scale() {
+    workload.scale(2).awaitBound(kind.pods(2));
+    workload.scale(NODES).awaitBound(full);
+    workload.scale(1).awaitBound(kind.pods(1));
+    replace(lastWorker(), 0);
+    lane.startGangOn(NODES - 1).delete();
+    leave(workload);
+  }
+
+  /** Either the replacement or the pod that was added may take the room, but it must be taken. */
+  private void scalePastRoom() {
+    fill();
+    List<Field> member = lastWorker();
+    workload.scale(NODES + 1).awaitWaiting(full, kind.podsPerUnit);
+    replace(member, kind.podsPerUnit);
+    leave(workload);
+  }
+
+  private void rollout() {
+    fill();
+    List<Field> old = workload.active();
+    workload.set("VERSION", 2).apply().awaitReplaced(old, full, 0);
+    leave(workload);
+  }
+
+  private void restart() {
+    if (kind.has(RESTARTS)) {
+      workload.set("RETRIES", 0).set("RESTARTS", 1);
+      fill();
+      List<Field> old = workload.active();
+      workload.fail(old.get(0));
+      workload.awaitReplaced(old, full, 0);
+    } else {
+      fill();
+      replace(workload.active(Members::hasGpus), 0);
+    }
+    leave(workload);
+  }
+
+  private void suspend() {
+    fill();
+    suspendAndResume(full);
+  }
+
+  /** The pod that has succeeded stays, and is not run again. */
+  private void suspendPartDone() {
+    fill();
+    workload.succeed(lastWorker());
+    suspendAndResume(full - 1);
+  }
+
+  private void suspendAndResume(int pods) {
+    workload.set("SUSPEND", true).scale(kind.has(SUSPENDS) ? NODES : 0).awaitStopped();
+    lane.startGangOn(NODES).delete();
+    workload.set("SUSPEND", false).scale(NODES).awaitBound(pods);
+  }
+
+  /** The last pod of a Job is replaced on its own, beside a gang that took the others' nodes. */
+  private void windingDown() {
+    fill();
+    workload.succeed(workload.active().subList(1, full));
+    Workload next = lane.startGangOn(NODES - 1);
+    List<Field> last = workload.active();
+    workload.lose(last);
+    workload.awaitReplaced(last, 1, 0);
+    next.delete();
+    workload.succeed(workload.active());
+    lane.startGangOn(NODES);
+  }
+
+  private void success() {
+    fill();
+    workload.succeed(decisivePods());
+    workload.awaitStopped();
+    lane.startGangOn(NODES);
+  }
+
+  private void failure() {
+    workload.set("RETRIES", 0);
+    fill();
+    workload.fail(decisivePods().get(0));
+    workload.awaitStopped();
+    lane.startGangOn(NODES);
+  }
+
+  private List<Field> decisivePods() {
+    return workload.active(pod -> !kind.has(LAUNCHED) || !Members.hasGpus(pod));
+  }
+
+  private void fill() {
+    workload.apply().awaitBound(full);
+  }
+
+  private List<Field> lastWorker() {
+    List<Field> workers = workload.active(pod -> Members.hasGpus(pod) && Pods.hasNode(pod));
+    return workers.subList(workers.size() - 1, workers.size());
+  }
+
+  private void replace(List<Field> pods, int waiting) {
+    int bound = workload.bound().size();
+    workload.lose(pods);
+    workload.awaitReplaced(pods, bound, waiting);
+  }
+
+  private void leave(Workload leaving) {
+    leaving.delete();
+    lane.startGangOn(NODES);
+  }
+}

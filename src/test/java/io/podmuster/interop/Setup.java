@@ -1,0 +1,19 @@
+package io.podmuster.interop;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.function.Consumer;
+
+/** The configuration that a scenario needs: Podmuster's settings, and a change to Volcano's. */
+enum Setup {
+  STOCK("", configuration -> {}),
+  TOPOLOGY("", configuration -> configuration.withArray("/tiers/1/plugins").addObject().put("name", "network-topology-aware")),
+  PREEMPTION("gang: {minResources: false}", configuration -> configuration.put("actions", "enqueue, allocate, preempt, backfill"));
+
+  final String settings;
+  final Consumer<ObjectNode> volcano;
+
+  Setup(String settings, Consumer<ObjectNode> volcano) {
+    this.settings = settings;
+    this.volcano = volcano;
+  }
+}
