@@ -3,4 +3,5 @@ kind: LeaderWorkerSet
 metadata: {name: $NAME}
 spec:
   replicas: 1
+  startupPolicy: $STARTUP
   leaderWorkerTemplate: {size: $UNITS, workerTemplate: $POD($UNIT)}

@@ -69,7 +69,7 @@ public final class Interop implements Callable<Integer> {
   }
 
   private static Stream<Scenario> scenarios() {
-    return Stream.of(KindScenarios.all()).flatMap(each -> each);
+    return Stream.of(WaveScenarios.all(), RayScenarios.all(), ClusterScenarios.all(), KindScenarios.all()).flatMap(each -> each);
   }
 
   private boolean isChosen(Run run) {

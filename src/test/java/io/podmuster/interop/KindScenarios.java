@@ -62,7 +62,7 @@ final class KindScenarios {
 
   private void tooLittleRoom() {
     workload.scale(NODES + 1).awaitWaiting(0, kind.pods(NODES + 1));
-    leave(workload);
+    workload.leave();
   }
 
   /** Both wait for cordoned nodes, so that the scheduler meets all their pods at once. */
@@ -80,13 +80,13 @@ final class KindScenarios {
     Workload second = first == workload ? rival : workload;
     second.awaitWaiting(0, pods);
     first.delete();
-    leave(second.awaitBound(pods));
+    second.awaitBound(pods).leave();
   }
 
   private void lostMember() {
     fill();
     replace(lastWorker(), 0);
-    leave(workload);
+    workload.leave();
   }
 
   private void scale() {
@@ -95,7 +95,7 @@ final class KindScenarios {
     workload.scale(1).awaitBound(kind.pods(1));
     replace(lastWorker(), 0);
     lane.startGangOn(NODES - 1).delete();
-    leave(workload);
+    workload.leave();
   }
 
   /** Either the replacement or the pod that was added may take the room, but it must be taken. */
@@ -104,14 +104,14 @@ final class KindScenarios {
     List<Field> member = lastWorker();
     workload.scale(NODES + 1).awaitWaiting(full, kind.podsPerUnit);
     replace(member, kind.podsPerUnit);
-    leave(workload);
+    workload.leave();
   }
 
   private void rollout() {
     fill();
     List<Field> old = workload.active();
     workload.set("VERSION", 2).apply().awaitReplaced(old, full, 0);
-    leave(workload);
+    workload.leave();
   }
 
   private void restart() {
@@ -125,7 +125,7 @@ final class KindScenarios {
       fill();
       replace(workload.active(Members::hasGpus), 0);
     }
-    leave(workload);
+    workload.leave();
   }
 
   private void suspend() {
@@ -191,10 +191,5 @@ final class KindScenarios {
     int bound = workload.bound().size();
     workload.lose(pods);
     workload.awaitReplaced(pods, bound, waiting);
-  }
-
-  private void leave(Workload leaving) {
-    leaving.delete();
-    lane.startGangOn(NODES);
   }
 }

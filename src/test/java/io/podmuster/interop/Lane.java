@@ -49,8 +49,9 @@ final class Lane {
     return api.namespace();
   }
 
+  /** Podmuster takes any name with this start for an accelerator. */
   String gpu() {
-    return "example.com/" + name() + "-gpu";
+    return "nvidia.com/mig-" + name();
   }
 
   String node(int index) {

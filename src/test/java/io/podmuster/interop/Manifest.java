@@ -37,6 +37,7 @@ final class Manifest {
     set("SUSPEND", false);
     set("RETRIES", 6);
     set("RESTARTS", 0);
+    set("STARTUP", "LeaderCreated");
     set("LABELS", "{}");
     set("POD_ANNOTATIONS", "{}");
     set("PRIORITY", "");

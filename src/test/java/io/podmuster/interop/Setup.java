@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 /** The configuration that a scenario needs: Podmuster's settings, and a change to Volcano's. */
 enum Setup {
   STOCK("", configuration -> {}),
+  QUEUE_REQUIRED("queue: {required: true}", configuration -> {}),
   TOPOLOGY("", configuration -> configuration.withArray("/tiers/1/plugins").addObject().put("name", "network-topology-aware")),
   PREEMPTION("gang: {minResources: false}", configuration -> configuration.put("actions", "enqueue, allocate, preempt, backfill"));
 

@@ -53,9 +53,15 @@ final class Workload {
     return set("UNITS", units).apply();
   }
 
-  /** Those of the last apply. */
-  List<String> warnings() {
-    return warnings;
+  Workload warnedOf(String rule) {
+    assertThat(warnings).as("the warnings of the last apply").anyMatch(text -> text.contains(rule));
+    return this;
+  }
+
+  /** It is deleted, and a gang that needs the whole lane then starts. */
+  void leave() {
+    delete();
+    lane.startGangOn(Lane.NODES);
   }
 
   void delete() {
@@ -99,10 +105,14 @@ final class Workload {
 
   /** These pods are gone or have ended, and it has so many bound and waiting again. */
   void awaitReplaced(List<Field> old, int bound, int waiting) {
-    List<String> uids = old.stream().map(Meta::uid).toList();
-    lane.await(
-        "%s to replace %s and have %d pods bound and %d turned down".formatted(name, old.stream().map(Meta::name).toList(), bound, waiting),
-        () -> active(pod -> uids.contains(Meta.uid(pod))).isEmpty() && has(bound, waiting));
+    awaitGone(old);
+    lane.await("%s to have %d pods bound again and %d turned down".formatted(name, bound, waiting), () -> has(bound, waiting));
+  }
+
+  /** These pods have ended, or are deleted. */
+  void awaitGone(List<Field> pods) {
+    List<String> uids = pods.stream().map(Meta::uid).toList();
+    lane.await("the end of " + pods.stream().map(Meta::name).toList(), () -> active(pod -> uids.contains(Meta.uid(pod))).isEmpty());
   }
 
   /** Only finished pods are left. */
@@ -117,7 +127,7 @@ final class Workload {
 
   void succeed(List<Field> pods) {
     pods.forEach(pod -> new Kubelet(lane.api()).succeed(Meta.name(pod)));
-    lane.await("the end of pods of " + name, () -> active().stream().map(Meta::uid).noneMatch(pods.stream().map(Meta::uid).toList()::contains));
+    awaitGone(pods);
   }
 
   void fail(Field pod) {
