@@ -4,6 +4,6 @@ metadata: {name: $NAME, labels: $LABELS}
 spec:
   suspend: $SUSPEND
   upgradeStrategy: {type: Recreate}
-  headGroupSpec: {template: $POD(0)}
+  headGroupSpec: {rayStartParams: {}, template: $POD(0)}
   workerGroupSpecs:
-    - {groupName: gpu, replicas: $UNITS, maxReplicas: 9, template: $POD($UNIT)}
+    - {groupName: gpu, replicas: $UNITS, maxReplicas: 9, rayStartParams: {}, template: $POD($UNIT)}

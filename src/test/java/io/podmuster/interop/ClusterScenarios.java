@@ -34,9 +34,10 @@ final class ClusterScenarios {
   private static void kueuePreempts(Lane lane, Subject kind) {
     lane.workload("kueue").apply();
     Workload low = queued(kind.in(lane, "low"), "low").awaitBound(kind.pods(NODES));
-    Workload high = queued(lane.workload("job", "high").set("UNIT", 8), "high").awaitBound(NODES);
+    Workload high = queued(lane.workload("job", "high").set("UNIT", 8), "high");
     low.awaitStopped();
-    high.succeed(high.active());
+    lane.dropAbandonedGroupsOfControl();
+    high.awaitBound(NODES).succeed(high.active());
     low.awaitBound(kind.pods(NODES)).leave();
   }
 

@@ -58,6 +58,10 @@ public final class Interop implements Callable<Integer> {
     Instant start = Instant.now();
     System.out.println("Starting a control plane, the programs and Podmuster. Logs are in target/e2e.");
     Site site = new Site(peers);
+    if (record) {
+      new Recorder(site).recordAll();
+      return 0;
+    }
     boolean passed = runs.isEmpty() || play(site, runs, start);
     if (keep) {
       System.out.printf(
@@ -73,7 +77,7 @@ public final class Interop implements Callable<Integer> {
   }
 
   private boolean isChosen(Run run) {
-    return only == null ? !keep && !record : only.matcher(run.id()).find();
+    return only == null ? !keep : only.matcher(run.id()).find();
   }
 
   private boolean play(Site site, List<Run> runs, Instant start) throws InterruptedException {

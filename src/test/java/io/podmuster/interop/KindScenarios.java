@@ -94,7 +94,8 @@ final class KindScenarios {
     workload.scale(NODES).awaitBound(full);
     workload.scale(1).awaitBound(kind.pods(1));
     replace(lastWorker(), 0);
-    lane.startGangOn(NODES - 1).delete();
+    // Half a node each, as the two pods of an LWS replica may be on different nodes.
+    lane.startGang(2 * (NODES - 1), 4).delete();
     workload.leave();
   }
 

@@ -5,6 +5,8 @@ import io.podmuster.e2e.harness.Answer;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.ControlPlane;
+import io.podmuster.gang.GroupLink;
+import io.podmuster.kube.Keys;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
@@ -87,10 +89,30 @@ final class Lane {
 
   /** A gang that needs every GPU of so many nodes must start. */
   Workload startGangOn(int nodes) {
+    return startGang(nodes, 8);
+  }
+
+  Workload startGang(int pods, int gpusEach) {
+    dropAbandonedGroupsOfControl();
     // Volcano takes a round to turn a group that has lost its pods into a reservation.
     awaitRound();
     awaitRound();
-    return new Workload(this, "job", "next").set("UNITS", nodes).set("UNIT", 8).apply().awaitBound(nodes);
+    return new Workload(this, "job", "next").set("UNIT", gpusEach).scale(pods).awaitBound(pods);
+  }
+
+  /**
+   * Volcano ed72c7c8 makes a group for the owner of unlabelled pods, and goes on reserving one pod's
+   * resources for it when they are all deleted. Podmuster's groups are never touched here.
+   */
+  void dropAbandonedGroupsOfControl() {
+    if (run.labelled() || scheduler() != Provider.VOLCANO) {
+      return;
+    }
+    List<String> named = pods().stream().map(pod -> GroupLink.field(Provider.VOLCANO, pod).text()).toList();
+    api.list(groupKind(), "!" + Keys.GROUP).stream()
+        .map(group -> Meta.name(Field.of(group)))
+        .filter(group -> !named.contains(group))
+        .forEach(group -> api.delete(groupKind(), group));
   }
 
   void cordon(boolean cordoned, int... nodes) {
@@ -111,7 +133,7 @@ final class Lane {
   }
 
   Kind groupKind() {
-    return scheduler() == Provider.VOLCANO ? Kinds.VOLCANO_POD_GROUP : Kinds.COSCHEDULING_POD_GROUP;
+    return GroupLink.podGroupKind(scheduler());
   }
 
   /** The PodGroups and pods, one a line. */

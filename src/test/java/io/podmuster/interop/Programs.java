@@ -96,6 +96,16 @@ final class Programs {
 
   /** It serves its probe on port 8080 of every address, and has no flag for that. */
   private void startMpiOperator() {
+    // The ClusterRole of caa3c47 lacks this right, without which no suspended MPIJob resumes.
+    testbed.api().apply(
+        """
+        {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: mpi-resume},
+         rules: [{apiGroups: [batch], resources: [jobs/status], verbs: [update]}]}
+        ---
+        {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: mpi-resume},
+         roleRef: {kind: ClusterRole, name: mpi-resume},
+         subjects: [{kind: ServiceAccount, namespace: mpi-operator, name: mpi-operator}]}
+        """);
     launch(
         Project.MPI_OPERATOR, "mpi-operator",
         OwnNetwork.reaching(URI.create(testbed.access().url()).getPort()),

@@ -128,7 +128,7 @@ public enum GangSample {
       "3",
       "1 2",
       """
-      {apiVersion: ray.io/v1, kind: RayJob, metadata: {name: w}, spec: {rayClusterSpec: $RAY}}
+      {apiVersion: ray.io/v1, kind: RayJob, metadata: {name: w}, spec: {entrypoint: train, rayClusterSpec: $RAY}}
       """),
   RAY_SERVICE(
       "RayService",

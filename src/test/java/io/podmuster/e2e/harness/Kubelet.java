@@ -56,6 +56,9 @@ public final class Kubelet {
     if (phase.equals("Pending") || phase.equals("Running")) {
       patchStatus(name, status("Failed").set("metadata", uid));
     }
+    if (pod.at("/metadata/deletionGracePeriodSeconds").asInt() == 0) {
+      return;
+    }
     api.request(
         "DELETE",
         api.path(Kinds.POD, name),
