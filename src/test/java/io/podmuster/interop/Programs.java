@@ -109,7 +109,7 @@ final class Programs {
     launch(
         Project.MPI_OPERATOR, "mpi-operator",
         OwnNetwork.reaching(URI.create(testbed.access().url()).getPort()),
-        List.of("--kubeConfig=" + kubeconfig(Project.MPI_OPERATOR, "mpi-operator"), "--kube-api-qps=100", "--kube-api-burst=200"));
+        List.of("--kubeConfig=" + kubeconfig(Project.MPI_OPERATOR, "mpi-operator"), "--kube-api-qps=100", "--kube-api-burst=200", "--controller-queue-rate-limit=1000", "--controller-queue-burst=2000"));
   }
 
   private void startManager(Project project, String account, String overrides) {
