@@ -23,10 +23,16 @@ final class ClusterScenarios {
         Stream.of(Subject.JOB, Subject.JOBSET, Subject.TRAINJOB, Subject.RAYCLUSTER, Subject.MPIJOB)
             .map(kind -> noHarm("kueue/preempts-" + kind, lane -> kueuePreempts(lane, kind))),
         Stream.of(
-            whole("kueue/queue-required", ClusterScenarios::queueRequired).on(VOLCANO).with(Setup.QUEUE_REQUIRED),
-            whole("volcano/network-topology", ClusterScenarios::networkTopology).on(VOLCANO).with(Setup.TOPOLOGY),
+            whole("kueue/queue-required", ClusterScenarios::queueRequired)
+                .on(VOLCANO)
+                .with(Setup.QUEUE_REQUIRED),
+            whole("volcano/network-topology", ClusterScenarios::networkTopology)
+                .on(VOLCANO)
+                .with(Setup.TOPOLOGY),
             whole("volcano/namespace-queue", ClusterScenarios::namespaceQueue).on(VOLCANO),
-            whole("volcano/preemption", ClusterScenarios::volcanoPreempts).on(VOLCANO).with(Setup.PREEMPTION),
+            whole("volcano/preemption", ClusterScenarios::volcanoPreempts)
+                .on(VOLCANO)
+                .with(Setup.PREEMPTION),
             whole("volcano/labelled-volcano-job", ClusterScenarios::volcanoJob).on(VOLCANO),
             whole("upgrade/raised-minimum", ClusterScenarios::raisedMinimum)));
   }
@@ -50,7 +56,12 @@ final class ClusterScenarios {
   }
 
   private static Workload queued(Workload workload, String priority) {
-    return workload.set("LABELS", "{kueue.x-k8s.io/queue-name: gpus, kueue.x-k8s.io/priority-class: $LANE-%s}".formatted(priority)).apply();
+    return workload
+        .set(
+            "LABELS",
+            "{kueue.x-k8s.io/queue-name: gpus, kueue.x-k8s.io/priority-class: $LANE-%s}"
+                .formatted(priority))
+        .apply();
   }
 
   /** Two nodes are free, but in different racks. */
@@ -58,7 +69,9 @@ final class ClusterScenarios {
     lane.workload("racks").apply();
     Workload job =
         lane.workload("job")
-            .set("POD_ANNOTATIONS", "{volcano.sh/network-topology-mode: hard, volcano.sh/network-topology-highest-tier: '1'}")
+            .set(
+                "POD_ANNOTATIONS",
+                "{volcano.sh/network-topology-mode: hard, volcano.sh/network-topology-highest-tier: '1'}")
             .scale(2)
             .awaitWaiting(0, 2);
     lane.api().delete(Kinds.POD, "busy");
@@ -70,14 +83,26 @@ final class ClusterScenarios {
   /** The nodes have room for three units, and the namespace's queue for two. */
   private static void namespaceQueue(Lane lane) {
     lane.workload("volcano-queue").apply();
-    lane.workload("job", "large").apply().warnedOf("queue.above-ceiling").awaitWaiting(0, NODES).delete();
+    lane.workload("job", "large")
+        .apply()
+        .warnedOf("queue.above-ceiling")
+        .awaitWaiting(0, NODES)
+        .delete();
     lane.workload("job").scale(2).awaitBound(2);
   }
 
   private static void volcanoPreempts(Lane lane) {
     lane.workload("priorities").apply();
-    lane.workload("job", "low").set("UNIT", 8).set("PRIORITY", lane.name() + "-low").apply().awaitBound(NODES);
-    lane.workload("job", "high").set("UNIT", 8).set("PRIORITY", lane.name() + "-high").scale(2).awaitBound(2);
+    lane.workload("job", "low")
+        .set("UNIT", 8)
+        .set("PRIORITY", lane.name() + "-low")
+        .apply()
+        .awaitBound(NODES);
+    lane.workload("job", "high")
+        .set("UNIT", 8)
+        .set("PRIORITY", lane.name() + "-high")
+        .scale(2)
+        .awaitBound(2);
   }
 
   private static void volcanoJob(Lane lane) {
@@ -86,19 +111,32 @@ final class ClusterScenarios {
 
   /** Release 0.1.0 raised the minimum with the replicas, and stored nothing else about sizes. */
   private static void raisedMinimum(Lane lane) {
-    Workload set = lane.workload("statefulset").apply().awaitBound(NODES).scale(NODES + 1).awaitWaiting(NODES, 1);
+    Workload set =
+        lane.workload("statefulset")
+            .apply()
+            .awaitBound(NODES)
+            .scale(NODES + 1)
+            .awaitWaiting(NODES, 1);
     List<Field> running = set.bound();
     lane.await("the group to be stored as the release did", () -> storeAsReleased(lane));
     set.lose(running.subList(0, 1));
     set.awaitReplaced(running.subList(0, 1), NODES, 1);
-    assertThat(set.bound().stream().map(Meta::uid)).containsAll(running.stream().skip(1).map(Meta::uid).toList());
+    assertThat(set.bound().stream().map(Meta::uid))
+        .containsAll(running.stream().skip(1).map(Meta::uid).toList());
     set.leave();
   }
 
   private static boolean storeAsReleased(Lane lane) {
     ObjectNode group = (ObjectNode) lane.api().list(lane.groupKind()).get(0);
-    group.withObject("/metadata/annotations").retain("podmuster.io/format", "podmuster.io/made-with");
-    group.withObject("/spec").retain("queue").setAll(Fixtures.tree("{minMember: 4, minResources: {cpu: 400m, %s: '24'}}".formatted(lane.gpu())));
+    group
+        .withObject("/metadata/annotations")
+        .retain("podmuster.io/format", "podmuster.io/made-with");
+    group
+        .withObject("/spec")
+        .retain("queue")
+        .setAll(
+            Fixtures.tree(
+                "{minMember: 4, minResources: {cpu: 400m, %s: '24'}}".formatted(lane.gpu())));
     String path = lane.api().path(lane.groupKind(), Meta.name(Field.of(group)));
     return lane.api().request("PUT", path, "application/json", group.toString()).ok();
   }

@@ -23,13 +23,24 @@ import java.util.stream.Stream;
  */
 final class Install {
   private static final Set<String> APPLIED =
-      Set.of("CustomResourceDefinition", "ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding", "ConfigMap", "Secret", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration");
+      Set.of(
+          "CustomResourceDefinition",
+          "ServiceAccount",
+          "Role",
+          "RoleBinding",
+          "ClusterRole",
+          "ClusterRoleBinding",
+          "ConfigMap",
+          "Secret",
+          "MutatingWebhookConfiguration",
+          "ValidatingWebhookConfiguration");
 
   private final Project project;
   private final List<Field> objects;
   private final int webhookPort = Scratch.freePort();
   private final Path temporary = Scratch.folder("peer");
-  private final Path certificates = Scratch.folder(temporary.resolve("k8s-webhook-server/serving-certs"));
+  private final Path certificates =
+      Scratch.folder(temporary.resolve("k8s-webhook-server/serving-certs"));
 
   Install(Peers peers, Project project) {
     this.project = project;
@@ -38,7 +49,9 @@ final class Install {
 
   void apply(Api admin) {
     Api api = admin.in(project.namespace).createNamespace();
-    ofKind("MutatingWebhookConfiguration").findFirst().ifPresent(webhooks -> redirectWebhooks(api, webhooks));
+    ofKind("MutatingWebhookConfiguration")
+        .findFirst()
+        .ifPresent(webhooks -> redirectWebhooks(api, webhooks));
     objects.stream()
         .filter(object -> APPLIED.contains(object.get("kind").text()))
         .forEach(object -> api.tryApply(object.node()).succeeded());
@@ -85,14 +98,22 @@ final class Install {
   private void redirectWebhooks(Api api, Field webhooks) {
     String service = webhooks.node().findPath("service").path("name").asText();
     api.apply(
-        "{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {type: ExternalName, externalName: localhost}}".formatted(service));
+        "{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {type: ExternalName, externalName: localhost}}"
+            .formatted(service));
     Identity identity = Identity.forService(service, project.namespace);
     identity.writeTo(certificates);
-    String bundle = Base64.getEncoder().encodeToString(identity.certificate().getBytes(StandardCharsets.US_ASCII));
+    String bundle =
+        Base64.getEncoder()
+            .encodeToString(identity.certificate().getBytes(StandardCharsets.US_ASCII));
     for (Field object : objects) {
       // A busy machine must not turn a slow answer into a failed call.
-      object.get("webhooks").items().forEach(webhook -> ((ObjectNode) webhook.node()).put("timeoutSeconds", 30));
-      Stream.concat(object.get("webhooks").items().stream(), Stream.of(object.get("spec", "conversion", "webhook")))
+      object
+          .get("webhooks")
+          .items()
+          .forEach(webhook -> ((ObjectNode) webhook.node()).put("timeoutSeconds", 30));
+      Stream.concat(
+              object.get("webhooks").items().stream(),
+              Stream.of(object.get("spec", "conversion", "webhook")))
           .map(webhook -> webhook.get("clientConfig"))
           .filter(Field::isPresent)
           .forEach(
@@ -114,6 +135,8 @@ final class Install {
     return crd.at("/status/conditions")
         .valueStream()
         .map(Field::of)
-        .anyMatch(condition -> condition.get("type").is("Established") && condition.get("status").is("True"));
+        .anyMatch(
+            condition ->
+                condition.get("type").is("Established") && condition.get("status").is("True"));
   }
 }

@@ -15,15 +15,23 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** What {@code make interop} runs. It exits with 1 if a run fails, and with 2 if it cannot start. */
+/**
+ * What {@code make interop} runs. It exits with 1 if a run fails, and with 2 if it cannot start.
+ */
 @CommandLine.Command(name = "make interop")
 public final class Interop implements Callable<Integer> {
   private static final Duration KEPT = Duration.ofMinutes(30);
 
-  @Option(names = "--peers", required = true, paramLabel = "DIR", description = "PEERS=DIR: the programs and their manifests, as in docs/integrations.md")
+  @Option(
+      names = "--peers",
+      required = true,
+      paramLabel = "DIR",
+      description = "PEERS=DIR: the programs and their manifests, as in docs/integrations.md")
   private Path folder;
 
-  @Option(names = "--only", description = "ONLY=REGEX: the runs to play, such as job/failure/volcano")
+  @Option(
+      names = "--only",
+      description = "ONLY=REGEX: the runs to play, such as job/failure/volcano")
   private @Nullable Pattern only;
 
   @Option(names = "--lanes", description = "LANES=N: how many runs are played at once")
@@ -56,7 +64,8 @@ public final class Interop implements Callable<Integer> {
       return 2;
     }
     Instant start = Instant.now();
-    System.out.println("Starting a control plane, the programs and Podmuster. Logs are in target/e2e.");
+    System.out.println(
+        "Starting a control plane, the programs and Podmuster. Logs are in target/e2e.");
     Site site = new Site(peers);
     if (record) {
       new Recorder(site).recordAll();
@@ -66,14 +75,18 @@ public final class Interop implements Callable<Integer> {
     if (keep) {
       System.out.printf(
           "Running for %d minutes; Ctrl-C ends it. In another shell:%n  export KUBECONFIG=%s PATH=%s:$PATH%n",
-          KEPT.toMinutes(), site.testbed().kubeconfig(), Path.of(Command.tool("kubectl")).getParent());
+          KEPT.toMinutes(),
+          site.testbed().kubeconfig(),
+          Path.of(Command.tool("kubectl")).getParent());
       Thread.sleep(KEPT.toMillis());
     }
     return passed ? 0 : 1;
   }
 
   private static Stream<Scenario> scenarios() {
-    return Stream.of(WaveScenarios.all(), RayScenarios.all(), ClusterScenarios.all(), KindScenarios.all()).flatMap(each -> each);
+    return Stream.of(
+            WaveScenarios.all(), RayScenarios.all(), ClusterScenarios.all(), KindScenarios.all())
+        .flatMap(each -> each);
   }
 
   private boolean isChosen(Run run) {
@@ -84,7 +97,8 @@ public final class Interop implements Callable<Integer> {
     System.out.printf("Ready after %d s. Playing %d runs.%n", secondsSince(start), runs.size());
     Results results = new Results(runs);
     ExecutorService threads = Executors.newFixedThreadPool(lanes);
-    for (Setup setup : runs.stream().map(run -> run.scenario().setup()).distinct().sorted().toList()) {
+    for (Setup setup :
+        runs.stream().map(run -> run.scenario().setup()).distinct().sorted().toList()) {
       List<Run> batch = runs.stream().filter(run -> run.scenario().setup() == setup).toList();
       try {
         site.use(setup);
@@ -92,9 +106,17 @@ public final class Interop implements Callable<Integer> {
         batch.forEach(run -> results.fail(run, e.getMessage()));
         continue;
       }
-      threads.invokeAll(batch.stream().map(run -> Executors.callable(() -> play(site, run, "lane-" + runs.indexOf(run), results))).toList());
+      threads.invokeAll(
+          batch.stream()
+              .map(
+                  run ->
+                      Executors.callable(
+                          () -> play(site, run, "lane-" + runs.indexOf(run), results)))
+              .toList());
     }
-    System.out.printf("%s%n%n%d of %d runs failed, in %d s.%n", results.table(), results.failures(), runs.size(), secondsSince(start));
+    System.out.printf(
+        "%s%n%n%d of %d runs failed, in %d s.%n",
+        results.table(), results.failures(), runs.size(), secondsSince(start));
     site.endedPrograms().forEach(program -> System.out.println(program + " ended early."));
     return results.failures() == 0 && site.endedPrograms().isEmpty();
   }

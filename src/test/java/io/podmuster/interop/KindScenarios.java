@@ -18,7 +18,11 @@ import java.util.stream.Stream;
 
 /** The scenarios that every kind plays. Each ends with a gang that needs the whole lane. */
 final class KindScenarios {
-  private record Row(String name, BiFunction<String, Consumer<Lane>, Scenario> promise, Predicate<Subject> applies, Consumer<KindScenarios> steps) {
+  private record Row(
+      String name,
+      BiFunction<String, Consumer<Lane>, Scenario> promise,
+      Predicate<Subject> applies,
+      Consumer<KindScenarios> steps) {
     Scenario of(Subject kind) {
       return promise.apply(kind + "/" + name, lane -> steps.accept(new KindScenarios(kind, lane)));
     }
@@ -30,12 +34,28 @@ final class KindScenarios {
           new Row("competing", Scenario::whole, kind -> true, KindScenarios::competing),
           new Row("lost-member", Scenario::noHarm, kind -> true, KindScenarios::lostMember),
           new Row("scale", Scenario::noHarm, kind -> kind.has(SCALES), KindScenarios::scale),
-          new Row("scale-past-room", Scenario::noHarm, kind -> kind.has(SCALES), KindScenarios::scalePastRoom),
+          new Row(
+              "scale-past-room",
+              Scenario::noHarm,
+              kind -> kind.has(SCALES),
+              KindScenarios::scalePastRoom),
           new Row("rollout", Scenario::noHarm, kind -> kind.has(ROLLS), KindScenarios::rollout),
           new Row("restart", Scenario::noHarm, kind -> !kind.has(ROLLS), KindScenarios::restart),
-          new Row("suspend", Scenario::noHarm, kind -> kind.has(SUSPENDS) || kind.has(SCALES), KindScenarios::suspend),
-          new Row("suspend-part-done", Scenario::noHarm, kind -> kind.has(SUSPENDS) && kind.has(COMPLETES), KindScenarios::suspendPartDone),
-          new Row("winding-down", Scenario::noHarm, kind -> kind.has(COMPLETES), KindScenarios::windingDown),
+          new Row(
+              "suspend",
+              Scenario::noHarm,
+              kind -> kind.has(SUSPENDS) || kind.has(SCALES),
+              KindScenarios::suspend),
+          new Row(
+              "suspend-part-done",
+              Scenario::noHarm,
+              kind -> kind.has(SUSPENDS) && kind.has(COMPLETES),
+              KindScenarios::suspendPartDone),
+          new Row(
+              "winding-down",
+              Scenario::noHarm,
+              kind -> kind.has(COMPLETES),
+              KindScenarios::windingDown),
           new Row("success", Scenario::noHarm, KindScenarios::ends, KindScenarios::success),
           new Row("failure", Scenario::noHarm, KindScenarios::ends, KindScenarios::failure));
 
@@ -53,7 +73,8 @@ final class KindScenarios {
 
   static Stream<Scenario> all() {
     return Stream.of(Subject.values())
-        .flatMap(kind -> ROWS.stream().filter(row -> row.applies().test(kind)).map(row -> row.of(kind)));
+        .flatMap(
+            kind -> ROWS.stream().filter(row -> row.applies().test(kind)).map(row -> row.of(kind)));
   }
 
   private static boolean ends(Subject kind) {
@@ -75,7 +96,9 @@ final class KindScenarios {
     workload.awaitWaiting(0, pods);
     rival.awaitWaiting(0, pods);
     lane.cordon(false, 0, 1, 2);
-    lane.await("one of the two to start", () -> workload.bound().size() == pods || rival.bound().size() == pods);
+    lane.await(
+        "one of the two to start",
+        () -> workload.bound().size() == pods || rival.bound().size() == pods);
     Workload first = workload.bound().size() == pods ? workload : rival;
     Workload second = first == workload ? rival : workload;
     second.awaitWaiting(0, pods);

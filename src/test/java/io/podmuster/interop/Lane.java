@@ -6,8 +6,8 @@ import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.ControlPlane;
 import io.podmuster.gang.GroupLink;
-import io.podmuster.kube.Keys;
 import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
@@ -80,9 +80,16 @@ final class Lane {
   /** Applies every document, and returns the warnings. */
   List<String> apply(String yaml) {
     List<String> warnings = new ArrayList<>();
-    for (Field document : Fixtures.documents(yaml.replace("$LANE", name()).replace("$GPU", gpu()))) {
+    for (Field document :
+        Fixtures.documents(yaml.replace("$LANE", name()).replace("$GPU", gpu()))) {
       // A webhook may not yet have seen the document before, such as a TrainJob's runtime.
-      warnings.addAll(Await.within(PATIENCE, "the apply of " + Meta.name(document), () -> api.tryApply(document.node()), Answer::ok).warnings());
+      warnings.addAll(
+          Await.within(
+                  PATIENCE,
+                  "the apply of " + Meta.name(document),
+                  () -> api.tryApply(document.node()),
+                  Answer::ok)
+              .warnings());
     }
     return warnings;
   }
@@ -101,14 +108,15 @@ final class Lane {
   }
 
   /**
-   * Volcano ed72c7c8 makes a group for the owner of unlabelled pods, and goes on reserving one pod's
-   * resources for it when they are all deleted. Podmuster's groups are never touched here.
+   * Volcano ed72c7c8 makes a group for the owner of unlabelled pods, and goes on reserving one
+   * pod's resources for it when they are all deleted. Podmuster's groups are never touched here.
    */
   void dropAbandonedGroupsOfControl() {
     if (run.labelled() || scheduler() != Provider.VOLCANO) {
       return;
     }
-    List<String> named = pods().stream().map(pod -> GroupLink.field(Provider.VOLCANO, pod).text()).toList();
+    List<String> named =
+        pods().stream().map(pod -> GroupLink.field(Provider.VOLCANO, pod).text()).toList();
     api.list(groupKind(), "!" + Keys.GROUP).stream()
         .map(group -> Meta.name(Field.of(group)))
         .filter(group -> !named.contains(group))
@@ -116,7 +124,11 @@ final class Lane {
   }
 
   void cordon(boolean cordoned, int... nodes) {
-    IntStream.of(nodes).forEach(index -> api.patch(Kinds.NODE, node(index), "spec: {unschedulable: %s}".formatted(cordoned)));
+    IntStream.of(nodes)
+        .forEach(
+            index ->
+                api.patch(
+                    Kinds.NODE, node(index), "spec: {unschedulable: %s}".formatted(cordoned)));
     awaitRound();
   }
 
@@ -138,7 +150,9 @@ final class Lane {
 
   /** The PodGroups and pods, one a line. */
   String describe() {
-    return Stream.concat(api.list(groupKind()).stream().map(Lane::describeGroup), pods().stream().map(Members::describe))
+    return Stream.concat(
+            api.list(groupKind()).stream().map(Lane::describeGroup),
+            pods().stream().map(Members::describe))
         .collect(Collectors.joining("\n"));
   }
 
@@ -152,6 +166,10 @@ final class Lane {
   }
 
   private static String describeGroup(JsonNode group) {
-    return "PodGroup %s %s %s".formatted(group.at("/metadata/name").asText(), group.at("/status/phase").asText(), group.path("spec"));
+    return "PodGroup %s %s %s"
+        .formatted(
+            group.at("/metadata/name").asText(),
+            group.at("/status/phase").asText(),
+            group.path("spec"));
   }
 }

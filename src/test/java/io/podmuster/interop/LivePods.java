@@ -62,7 +62,9 @@ final class LivePods {
     if (podsOf(Meta.namespace(pod)).get(Meta.uid(pod)) != pod) {
       return;
     }
-    if (Meta.isTerminating(pod) ? pod.annotation(SLOW_TO_STOP).isAbsent() : !wouldBeDialled(local, pod)) {
+    if (Meta.isTerminating(pod)
+        ? pod.annotation(SLOW_TO_STOP).isAbsent()
+        : !wouldBeDialled(local, pod)) {
       new Kubelet(local).advance(pod.node());
     }
   }

@@ -52,8 +52,18 @@ final class Manifest {
   }
 
   String render(Lane lane) {
-    String filled = VARIABLE.matcher(text).replaceAll(found -> Matcher.quoteReplacement(variables.getOrDefault(found.group(1), found.group())));
-    return TEMPLATE.matcher(filled).replaceAll(found -> template(lane, found.group(1).equals("TASK"), Integer.parseInt(found.group(2))));
+    String filled =
+        VARIABLE
+            .matcher(text)
+            .replaceAll(
+                found ->
+                    Matcher.quoteReplacement(
+                        variables.getOrDefault(found.group(1), found.group())));
+    return TEMPLATE
+        .matcher(filled)
+        .replaceAll(
+            found ->
+                template(lane, found.group(1).equals("TASK"), Integer.parseInt(found.group(2))));
   }
 
   private String template(Lane lane, boolean isTask, int gpus) {
@@ -66,7 +76,13 @@ final class Manifest {
               nodeSelector: {pool: %s}
               containers: [{name: node, image: 'example.com/app:%s', resources: {requests: {cpu: 100m}}}]
             """
-                .formatted(OWNER, get("NAME"), get("POD_ANNOTATIONS"), GangSample.scheduler(lane.scheduler()), lane.name(), get("VERSION")));
+                .formatted(
+                    OWNER,
+                    get("NAME"),
+                    get("POD_ANNOTATIONS"),
+                    GangSample.scheduler(lane.scheduler()),
+                    lane.name(),
+                    get("VERSION")));
     if (!get("LEVEL").isEmpty()) {
       template.withObject("/metadata/labels").put(Keys.GANG, get("LEVEL"));
     }
@@ -77,7 +93,9 @@ final class Manifest {
       template.withObject("/spec").put("restartPolicy", "Never");
     }
     if (gpus > 0) {
-      template.withObject("/spec/containers/0/resources/limits").put(lane.gpu(), Integer.toString(gpus));
+      template
+          .withObject("/spec/containers/0/resources/limits")
+          .put(lane.gpu(), Integer.toString(gpus));
     }
     return template.toString();
   }

@@ -20,7 +20,10 @@ final class Members {
   /** Whether its scheduler has tried to place it, and has not. */
   static boolean isTurnedDown(Field pod) {
     Field scheduled = scheduled(pod);
-    return !Pods.hasNode(pod) && Pods.gates(pod).isEmpty() && scheduled.get("status").is("False") && !scheduled.get("reason").is("SchedulingGated");
+    return !Pods.hasNode(pod)
+        && Pods.gates(pod).isEmpty()
+        && scheduled.get("status").is("False")
+        && !scheduled.get("reason").is("SchedulingGated");
   }
 
   static String describe(Field pod) {
@@ -30,7 +33,9 @@ final class Members {
             pod.get("status", "phase").text(),
             Meta.isTerminating(pod) ? " and terminating" : "",
             pod.label(Keys.GROUP).textOr("none"),
-            Pods.hasNode(pod) ? "on " + pod.get("spec", "nodeName").text() : Pods.gates(pod) + " " + scheduled(pod).get("message").text());
+            Pods.hasNode(pod)
+                ? "on " + pod.get("spec", "nodeName").text()
+                : Pods.gates(pod) + " " + scheduled(pod).get("message").text());
   }
 
   private static Field scheduled(Field pod) {

@@ -29,7 +29,9 @@ public final class OwnNetwork {
   static List<String> reaching(int port) {
     Path socket = Scratch.folder("network").resolve("socket");
     try {
-      ServerSocketChannel outside = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
+      ServerSocketChannel outside =
+          ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+              .bind(UnixDomainSocketAddress.of(socket));
       new Thread(() -> relay(outside, loopback(port))).start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -37,18 +39,32 @@ public final class OwnNetwork {
     Daemon inside =
         new Daemon(
             "network",
-            List.of("unshare", "--map-root-user", "--net", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh",
+            List.of(
+                "unshare",
+                "--map-root-user",
+                "--net",
+                "sh",
+                "-c",
+                "ip link set lo up && exec \"$@\"",
+                "sh",
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path"),
-                OwnNetwork.class.getName(), Integer.toString(port), socket.toString()),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                OwnNetwork.class.getName(),
+                Integer.toString(port),
+                socket.toString()),
             Map.of());
     inside.await("a network namespace", () -> inside.log().contains(LISTENING));
-    return List.of("nsenter", "--target=" + inside.pid(), "--user", "--net", "--preserve-credentials");
+    return List.of(
+        "nsenter", "--target=" + inside.pid(), "--user", "--net", "--preserve-credentials");
   }
 
   /** The end of the relay that runs in the namespace. */
   public static void main(String[] arguments) throws IOException {
-    ServerSocketChannel listener = ServerSocketChannel.open().bind(loopback(Integer.parseInt(arguments[0])));
+    ServerSocketChannel listener =
+        ServerSocketChannel.open().bind(loopback(Integer.parseInt(arguments[0])));
     System.out.println(LISTENING);
     relay(listener, UnixDomainSocketAddress.of(arguments[1]));
   }

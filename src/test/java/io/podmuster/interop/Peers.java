@@ -20,7 +20,9 @@ record Peers(Path folder) {
         .flatMap(
             project ->
                 Stream.concat(
-                    project.programs.stream().map(this::program).filter(file -> !Files.isExecutable(file)),
+                    project.programs.stream()
+                        .map(this::program)
+                        .filter(file -> !Files.isExecutable(file)),
                     sources(project).filter(Files::notExists)))
         .toList();
   }
@@ -45,7 +47,13 @@ record Peers(Path folder) {
       return Scratch.read(source);
     }
     if (Files.exists(source.resolve("Chart.yaml"))) {
-      return Command.run(Command.tool("helm"), "template", source.toString(), "--namespace=" + namespace, "--set=plugins.enabled={Coscheduling}").succeeded();
+      return Command.run(
+              Command.tool("helm"),
+              "template",
+              source.toString(),
+              "--namespace=" + namespace,
+              "--set=plugins.enabled={Coscheduling}")
+          .succeeded();
     }
     Path overlay = Scratch.folder("overlay");
     Scratch.write(

@@ -7,15 +7,12 @@ import io.podmuster.e2e.harness.ControlPlane;
 import io.podmuster.e2e.harness.Daemon;
 import io.podmuster.e2e.harness.Scratch;
 import io.podmuster.e2e.harness.Testbed;
-import io.podmuster.json.Json;
 import io.podmuster.kube.Kinds;
 import io.podmuster.testing.Fixtures;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -44,11 +41,23 @@ final class Programs {
 
   void start() {
     // Kueue reads its metrics certificate from a fixed path unless it makes its own certificates.
-    startManager(Project.KUEUE, "kueue-controller-manager", "{namespace: kueue-system, featureGates: {VisibilityOnDemand: false}}");
+    startManager(
+        Project.KUEUE,
+        "kueue-controller-manager",
+        "{namespace: kueue-system, featureGates: {VisibilityOnDemand: false}}");
     startManager(Project.LWS, "lws-controller-manager", "internalCertManagement: {enable: false}");
-    startManager(Project.JOBSET, "jobset-controller-manager", "internalCertManagement: {enable: false}");
-    startManager(Project.TRAINER, "kubeflow-trainer-controller-manager", "certManagement: {enable: false}");
-    start(Project.KUBERAY, "kuberay", "kuberay-operator", "--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0", "--reconcile-concurrency=4");
+    startManager(
+        Project.JOBSET, "jobset-controller-manager", "internalCertManagement: {enable: false}");
+    startManager(
+        Project.TRAINER, "kubeflow-trainer-controller-manager", "certManagement: {enable: false}");
+    start(
+        Project.KUBERAY,
+        "kuberay",
+        "kuberay-operator",
+        "--enable-leader-election=false",
+        "--metrics-addr=0",
+        "--health-probe-bind-address=0",
+        "--reconcile-concurrency=4");
     startMpiOperator();
     startCoscheduling();
     startVolcanoWebhooks();
@@ -63,9 +72,16 @@ final class Programs {
 
   /** Replaces the one that runs. */
   void startVolcanoScheduler(Setup setup) {
-    ObjectNode configuration = installs.get(Project.VOLCANO).configuration("volcano-scheduler.conf");
+    ObjectNode configuration =
+        installs.get(Project.VOLCANO).configuration("volcano-scheduler.conf");
     setup.volcano.accept(configuration);
-    start(Project.VOLCANO, "vc-scheduler", "volcano-scheduler", NO_ELECTION, "--cache-dumper=false", "--scheduler-conf=" + file(configuration));
+    start(
+        Project.VOLCANO,
+        "vc-scheduler",
+        "volcano-scheduler",
+        NO_ELECTION,
+        "--cache-dumper=false",
+        "--scheduler-conf=" + file(configuration));
   }
 
   List<String> ended() {
@@ -75,7 +91,10 @@ final class Programs {
   private void startVolcanoWebhooks() {
     Install install = installs.get(Project.VOLCANO);
     Path certificate = install.certificates().resolve("tls.crt");
-    start(Project.VOLCANO, "vc-webhook-manager", "volcano-admission",
+    start(
+        Project.VOLCANO,
+        "vc-webhook-manager",
+        "volcano-admission",
         install.argument("--enabled-admission="),
         install.argument("--webhook-namespace="),
         install.argument("--webhook-service-name="),
@@ -89,16 +108,27 @@ final class Programs {
   private void startCoscheduling() {
     Project project = Project.SCHEDULER_PLUGINS;
     ObjectNode configuration = installs.get(project).configuration("scheduler-config.yaml");
-    configuration.withObjectProperty("clientConnection").put("kubeconfig", kubeconfig(project, "scheduler-plugins-scheduler").toString());
+    configuration
+        .withObjectProperty("clientConnection")
+        .put("kubeconfig", kubeconfig(project, "scheduler-plugins-scheduler").toString());
     // Its chart grants no rights to DRA objects, for which the scheduler would wait.
-    launch(project, "coscheduling", List.of(), List.of("--secure-port=0", "--feature-gates=DynamicResourceAllocation=false", "--config=" + file(configuration)));
+    launch(
+        project,
+        "coscheduling",
+        List.of(),
+        List.of(
+            "--secure-port=0",
+            "--feature-gates=DynamicResourceAllocation=false",
+            "--config=" + file(configuration)));
   }
 
   /** It serves its probe on port 8080 of every address, and has no flag for that. */
   private void startMpiOperator() {
     // The ClusterRole of caa3c47 lacks this right, without which no suspended MPIJob resumes.
-    testbed.api().apply(
-        """
+    testbed
+        .api()
+        .apply(
+            """
         {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: mpi-resume},
          rules: [{apiGroups: [batch], resources: [jobs/status], verbs: [update]}]}
         ---
@@ -107,17 +137,29 @@ final class Programs {
          subjects: [{kind: ServiceAccount, namespace: mpi-operator, name: mpi-operator}]}
         """);
     launch(
-        Project.MPI_OPERATOR, "mpi-operator",
+        Project.MPI_OPERATOR,
+        "mpi-operator",
         OwnNetwork.reaching(URI.create(testbed.access().url()).getPort()),
-        List.of("--kubeConfig=" + kubeconfig(Project.MPI_OPERATOR, "mpi-operator"), "--kube-api-qps=100", "--kube-api-burst=200", "--controller-queue-rate-limit=1000", "--controller-queue-burst=2000"));
+        List.of(
+            "--kubeConfig=" + kubeconfig(Project.MPI_OPERATOR, "mpi-operator"),
+            "--kube-api-qps=100",
+            "--kube-api-burst=200",
+            "--controller-queue-rate-limit=1000",
+            "--controller-queue-burst=2000"));
   }
 
   private void startManager(Project project, String account, String overrides) {
     Install install = installs.get(project);
     ObjectNode configuration = install.configuration("controller_manager_config.yaml");
-    configuration.setAll(Fixtures.tree("{leaderElection: {leaderElect: false}, health: {healthProbeBindAddress: '0'}, metrics: {bindAddress: '0'}}"));
+    configuration.setAll(
+        Fixtures.tree(
+            "{leaderElection: {leaderElect: false}, health: {healthProbeBindAddress: '0'}, metrics: {bindAddress: '0'}}"));
     configuration.setAll(Fixtures.tree(overrides));
-    ObjectNode webhook = configuration.putObject("webhook").put("host", "127.0.0.1").put("port", install.webhookPort());
+    ObjectNode webhook =
+        configuration
+            .putObject("webhook")
+            .put("host", "127.0.0.1")
+            .put("port", install.webhookPort());
     // Trainer has no such field, and looks in controller-runtime's default folder.
     if (project != Project.TRAINER) {
       webhook.put("certDir", install.certificates().toString());
@@ -138,7 +180,8 @@ final class Programs {
     String temporary = installs.get(project).temporary().toString();
     Map<String, String> environment = new HashMap<>(ControlPlane.GO);
     // The MPI operator would prefer the caller's KUBECONFIG to its flag.
-    environment.putAll(Map.of("TMPDIR", temporary, "DEBUG_SOCKET_DIR", temporary, "KUBECONFIG", ""));
+    environment.putAll(
+        Map.of("TMPDIR", temporary, "DEBUG_SOCKET_DIR", temporary, "KUBECONFIG", ""));
     if (running.containsKey(program)) {
       running.get(program).kill();
     }
@@ -155,20 +198,28 @@ final class Programs {
     for (String file : List.of("tls.key", "tls.crt")) {
       Scratch.write(
           installs.get(project).certificates().resolve(file),
-          new String(Base64.getDecoder().decode(files.path(file).asText()), StandardCharsets.US_ASCII));
+          new String(
+              Base64.getDecoder().decode(files.path(file).asText()), StandardCharsets.US_ASCII));
     }
   }
 
   private void awaitWebhooks(Project project, String program) {
-    running.get(program).await("the webhooks of " + program, () -> isListening(installs.get(project).webhookPort()));
+    running
+        .get(program)
+        .await(
+            "the webhooks of " + program, () -> isListening(installs.get(project).webhookPort()));
   }
 
   private Path kubeconfig(Project project, String account) {
-    return testbed.access().withToken(testbed.api().in(project.namespace).token(account)).writeKubeconfig();
+    return testbed
+        .access()
+        .withToken(testbed.api().in(project.namespace).token(account))
+        .writeKubeconfig();
   }
 
   private static Path file(JsonNode configuration) {
-    return Scratch.write(Scratch.folder("configuration").resolve("config.yaml"), configuration.toString());
+    return Scratch.write(
+        Scratch.folder("configuration").resolve("config.yaml"), configuration.toString());
   }
 
   private static boolean isListening(int port) {

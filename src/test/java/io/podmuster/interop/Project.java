@@ -5,12 +5,25 @@ import java.util.Locale;
 
 /** An upstream project: where it installs, its programs, and its manifests at upstream's paths. */
 enum Project {
-  VOLCANO("volcano-system", List.of("vc-scheduler", "vc-controller-manager", "vc-webhook-manager"), "installer/volcano-development.yaml"),
-  SCHEDULER_PLUGINS("scheduler-plugins", List.of("coscheduling"), "config/crd/bases/scheduling.x-k8s.io_podgroups.yaml", "manifests/install/charts/as-a-second-scheduler"),
+  VOLCANO(
+      "volcano-system",
+      List.of("vc-scheduler", "vc-controller-manager", "vc-webhook-manager"),
+      "installer/volcano-development.yaml"),
+  SCHEDULER_PLUGINS(
+      "scheduler-plugins",
+      List.of("coscheduling"),
+      "config/crd/bases/scheduling.x-k8s.io_podgroups.yaml",
+      "manifests/install/charts/as-a-second-scheduler"),
   LWS("lws-system", List.of("lws"), "config/default"),
   JOBSET("jobset-system", List.of("jobset"), "config/default"),
   // Not its overlay, which downloads JobSet.
-  TRAINER("kubeflow-system", List.of("trainer"), "manifests/base/crds", "manifests/base/rbac", "manifests/base/manager", "manifests/base/webhook"),
+  TRAINER(
+      "kubeflow-system",
+      List.of("trainer"),
+      "manifests/base/crds",
+      "manifests/base/rbac",
+      "manifests/base/manager",
+      "manifests/base/webhook"),
   KUBERAY("default", List.of("kuberay"), "ray-operator/config/default"),
   MPI_OPERATOR("mpi-operator", List.of("mpi-operator"), "manifests/overlays/standalone"),
   KUEUE("kueue-system", List.of("kueue"), "config/default");

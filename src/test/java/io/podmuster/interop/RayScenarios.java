@@ -36,13 +36,17 @@ final class RayScenarios {
   }
 
   private static void roomForOptionalWorkersOnly(Lane lane) {
-    cluster(lane, group("gpu", 4, 4, 1, 6), group("cpu", 3, 0, 1, 0)).apply().awaitWaiting(0, 8).leave();
+    cluster(lane, group("gpu", 4, 4, 1, 6), group("cpu", 3, 0, 1, 0))
+        .apply()
+        .awaitWaiting(0, 8)
+        .leave();
   }
 
   private static void optionalWorkersListedFirst(Lane lane) {
     Workload ray = cluster(lane, group("extra", 2, 0, 1, 6), group("needed", 2, 2, 1, 6)).apply();
     if (lane.scheduler() == Provider.VOLCANO) {
-      assertThat(ray.awaitWaiting(4, 1).bound().stream().map(pod -> pod.label("ray.io/group").text()))
+      assertThat(
+              ray.awaitWaiting(4, 1).bound().stream().map(pod -> pod.label("ray.io/group").text()))
           .containsExactlyInAnyOrder("headgroup", "needed", "needed", "extra");
     } else {
       ray.warnedOf(ONE_NUMBER).awaitWaiting(0, 5);
@@ -52,7 +56,11 @@ final class RayScenarios {
 
   /** The head is a group of its own, and runs. */
   private static void multiHostWithoutRoom(Lane lane) {
-    cluster(lane, group("slice", 1, 0, NODES + 1, 6)).level("role").apply().awaitWaiting(1, NODES + 1).leave();
+    cluster(lane, group("slice", 1, 0, NODES + 1, 6))
+        .level("role")
+        .apply()
+        .awaitWaiting(1, NODES + 1)
+        .leave();
   }
 
   /** There is room for one host of the second replica. */
@@ -68,13 +76,20 @@ final class RayScenarios {
 
   private static void multiHostFromZero(Lane lane) {
     Workload ray = cluster(lane, group("slice", 0, 0, NODES + 1, 6)).apply().awaitBound(1);
-    ray.set("GROUPS", group("slice", 1, 0, NODES + 1, 6)).apply().awaitWaiting(1, NODES + 1).leave();
+    ray.set("GROUPS", group("slice", 1, 0, NODES + 1, 6))
+        .apply()
+        .awaitWaiting(1, NODES + 1)
+        .leave();
   }
 
   /** No template has the label: KubeRay puts the group's on its workers. */
   private static void groupLabels(Lane lane) {
     lane.workload("ray-group-labels").level("").scale(2).awaitBound(3).delete();
-    lane.workload("ray-group-labels", "large").level("").scale(NODES + 1).awaitWaiting(1, NODES + 1).leave();
+    lane.workload("ray-group-labels", "large")
+        .level("")
+        .scale(NODES + 1)
+        .awaitWaiting(1, NODES + 1)
+        .leave();
   }
 
   private static void ranksAfterScaling(Lane lane) {
@@ -82,12 +97,20 @@ final class RayScenarios {
     Workload ray = cluster(lane).set("AUTOSCALING", false);
     for (int replicas : List.of(1, 3, 2, 4)) {
       ray.set("GROUPS", group("a", replicas, 0, 1, 1) + others).apply().awaitBound(4 + replicas);
-      assertThat(ray.active().stream().map(pod -> pod.label(Keys.RANK).text())).as("ranks").doesNotContain("").doesNotHaveDuplicates();
+      assertThat(ray.active().stream().map(pod -> pod.label(Keys.RANK).text()))
+          .as("ranks")
+          .doesNotContain("")
+          .doesNotHaveDuplicates();
     }
   }
 
   private static void headLostAfterScaleUp(Lane lane) {
-    Workload ray = lane.workload("raycluster").scale(2).awaitBound(3).scale(NODES + 2).awaitWaiting(NODES + 1, 2);
+    Workload ray =
+        lane.workload("raycluster")
+            .scale(2)
+            .awaitBound(3)
+            .scale(NODES + 2)
+            .awaitWaiting(NODES + 1, 2);
     List<Field> head = ray.active(pod -> !Members.hasGpus(pod));
     ray.lose(head);
     ray.awaitReplaced(head, NODES + 1, 2);
@@ -95,7 +118,10 @@ final class RayScenarios {
   }
 
   private static Workload cluster(Lane lane, String... groups) {
-    return lane.workload("ray-groups").set("AUTOSCALING", true).set("HEAD", 0).set("GROUPS", String.join(", ", groups));
+    return lane.workload("ray-groups")
+        .set("AUTOSCALING", true)
+        .set("HEAD", 0)
+        .set("GROUPS", String.join(", ", groups));
   }
 
   private static String group(String name, int replicas, int minReplicas, int hosts, int gpus) {

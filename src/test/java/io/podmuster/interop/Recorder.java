@@ -18,7 +18,18 @@ import java.util.List;
 /** Records what the real operators make of the gang samples, before Podmuster has touched it. */
 final class Recorder {
   private static final List<Kind> KINDS =
-      List.of(Kinds.TRAINING_RUNTIME, Kinds.TRAIN_JOB, Kinds.JOB_SET, Kinds.DISAGGREGATED_SET, Kinds.LEADER_WORKER_SET, Kinds.RAY_JOB, Kinds.RAY_CLUSTER, Kinds.MPI_JOB, Kinds.STATEFUL_SET, Kinds.JOB, Kinds.POD);
+      List.of(
+          Kinds.TRAINING_RUNTIME,
+          Kinds.TRAIN_JOB,
+          Kinds.JOB_SET,
+          Kinds.DISAGGREGATED_SET,
+          Kinds.LEADER_WORKER_SET,
+          Kinds.RAY_JOB,
+          Kinds.RAY_CLUSTER,
+          Kinds.MPI_JOB,
+          Kinds.STATEFUL_SET,
+          Kinds.JOB,
+          Kinds.POD);
 
   private final Api api;
 
@@ -36,7 +47,8 @@ final class Recorder {
   private void record(GangSample sample) {
     for (Field document : Fixtures.documents(sample.yaml(Level.WORKLOAD, Provider.COSCHEDULING))) {
       // Trainer's webhook may not yet have seen the runtime.
-      Await.until("the creation of " + sample, () -> api.tryCreate(document.node()), answer -> answer.ok());
+      Await.until(
+          "the creation of " + sample, () -> api.tryCreate(document.node()), answer -> answer.ok());
     }
     Await.until("the pods of " + sample, () -> api.list(Kinds.POD).size() == sample.pods());
     System.out.println("Wrote " + Recording.write(sample, new Tidy(objects()).objects()));

@@ -36,7 +36,8 @@ final class Results {
             .map(run -> run.scenario().name())
             .distinct()
             .map(name -> line(name, columns.stream().map(column -> cell(name + "/" + column))));
-    return Stream.concat(Stream.of(line("scenario", columns.stream())), rows).collect(Collectors.joining("\n"));
+    return Stream.concat(Stream.of(line("scenario", columns.stream())), rows)
+        .collect(Collectors.joining("\n"));
   }
 
   private String cell(String id) {
@@ -47,6 +48,7 @@ final class Results {
   }
 
   private static String line(String name, Stream<String> cells) {
-    return ("%-42s".formatted(name) + cells.map("%-18s"::formatted).collect(Collectors.joining())).stripTrailing();
+    return ("%-42s".formatted(name) + cells.map("%-18s"::formatted).collect(Collectors.joining()))
+        .stripTrailing();
   }
 }

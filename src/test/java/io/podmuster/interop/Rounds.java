@@ -43,7 +43,9 @@ final class Rounds {
             .formatted(name, scheduler));
     Await.until(
         scheduler + " to bind a plain pod",
-        () -> pods.in(api.namespace()).stream().anyMatch(pod -> Meta.name(pod).equals(name) && Pods.hasNode(pod)));
+        () ->
+            pods.in(api.namespace()).stream()
+                .anyMatch(pod -> Meta.name(pod).equals(name) && Pods.hasNode(pod)));
     api.delete(Kinds.POD, name);
   }
 }

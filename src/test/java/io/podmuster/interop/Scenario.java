@@ -6,7 +6,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** One row of the table. With a control, it is played again without the gang label. */
-record Scenario(String name, List<Provider> schedulers, boolean hasControl, Setup setup, Consumer<Lane> steps) {
+record Scenario(
+    String name, List<Provider> schedulers, boolean hasControl, Setup setup, Consumer<Lane> steps) {
   /** One cell of the table. */
   record Run(Scenario scenario, Provider scheduler, boolean labelled) {
     String column() {
@@ -38,6 +39,7 @@ record Scenario(String name, List<Provider> schedulers, boolean hasControl, Setu
 
   Stream<Run> runs() {
     return (hasControl ? Stream.of(true, false) : Stream.of(true))
-        .flatMap(labelled -> schedulers.stream().map(scheduler -> new Run(this, scheduler, labelled)));
+        .flatMap(
+            labelled -> schedulers.stream().map(scheduler -> new Run(this, scheduler, labelled)));
   }
 }

@@ -7,8 +7,16 @@ import java.util.function.Consumer;
 enum Setup {
   STOCK("", configuration -> {}),
   QUEUE_REQUIRED("queue: {required: true}", configuration -> {}),
-  TOPOLOGY("", configuration -> configuration.withArray("/tiers/1/plugins").addObject().put("name", "network-topology-aware")),
-  PREEMPTION("gang: {minResources: false}", configuration -> configuration.put("actions", "enqueue, allocate, preempt, backfill"));
+  TOPOLOGY(
+      "",
+      configuration ->
+          configuration
+              .withArray("/tiers/1/plugins")
+              .addObject()
+              .put("name", "network-topology-aware")),
+  PREEMPTION(
+      "gang: {minResources: false}",
+      configuration -> configuration.put("actions", "enqueue, allocate, preempt, backfill"));
 
   final String settings;
   final Consumer<ObjectNode> volcano;

@@ -21,13 +21,17 @@ final class Site {
 
   Site(Peers peers) {
     Map<Project, Install> installs =
-        Stream.of(Project.values()).collect(Collectors.toMap(project -> project, project -> new Install(peers, project)));
-    testbed = Testbed.withRealKinds(api -> installs.values().forEach(install -> install.apply(api)));
+        Stream.of(Project.values())
+            .collect(Collectors.toMap(project -> project, project -> new Install(peers, project)));
+    testbed =
+        Testbed.withRealKinds(api -> installs.values().forEach(install -> install.apply(api)));
     programs = new Programs(peers, installs, testbed);
     programs.start();
     testbed.podmuster().ensure("");
     pods = new LivePods(testbed.api());
-    rounds = SCHEDULERS.stream().collect(Collectors.toMap(each -> each, each -> new Rounds(testbed.api(), pods, each)));
+    rounds =
+        SCHEDULERS.stream()
+            .collect(Collectors.toMap(each -> each, each -> new Rounds(testbed.api(), pods, each)));
     rounds.values().forEach(Rounds::awaitNext);
   }
 

@@ -45,7 +45,9 @@ final class Tidy {
   /** Tells siblings apart without their random suffixes. */
   private static String identity(ObjectNode object) {
     JsonNode metadata = object.path("metadata");
-    return object.path("kind").asText() + metadata.path("generateName").asText(metadata.path("name").asText()) + metadata.path("labels");
+    return object.path("kind").asText()
+        + metadata.path("generateName").asText(metadata.path("name").asText())
+        + metadata.path("labels");
   }
 
   private void learn(Field object) {
@@ -68,7 +70,8 @@ final class Tidy {
 
   private String fix(String text) {
     String result = text;
-    for (String found : fixed.keySet().stream().sorted(Comparator.comparing(String::length).reversed()).toList()) {
+    for (String found :
+        fixed.keySet().stream().sorted(Comparator.comparing(String::length).reversed()).toList()) {
       result = result.replace(found, fixed.get(found));
     }
     return result;
@@ -76,12 +79,29 @@ final class Tidy {
 
   private static ObjectNode trim(ObjectNode object) {
     ObjectNode result = Json.object();
-    List.of("apiVersion", "kind", "metadata", "spec").forEach(field -> result.set(field, object.get(field).deepCopy()));
-    result.withObjectProperty("metadata").retain("name", "uid", "labels", "annotations", "ownerReferences");
+    List.of("apiVersion", "kind", "metadata", "spec")
+        .forEach(field -> result.set(field, object.get(field).deepCopy()));
+    result
+        .withObjectProperty("metadata")
+        .retain("name", "uid", "labels", "annotations", "ownerReferences");
     for (JsonNode pod : result.findParents("containers")) {
-      ((ObjectNode) pod).retain("schedulerName", "schedulingGates", "restartPolicy", "hostname", "subdomain", "initContainers", "containers");
+      ((ObjectNode) pod)
+          .retain(
+              "schedulerName",
+              "schedulingGates",
+              "restartPolicy",
+              "hostname",
+              "subdomain",
+              "initContainers",
+              "containers");
       List.of("initContainers", "containers")
-          .forEach(list -> pod.path(list).forEach(container -> ((ObjectNode) container).retain("name", "image", "restartPolicy", "resources")));
+          .forEach(
+              list ->
+                  pod.path(list)
+                      .forEach(
+                          container ->
+                              ((ObjectNode) container)
+                                  .retain("name", "image", "restartPolicy", "resources")));
     }
     return result;
   }

@@ -46,9 +46,12 @@ final class WaveScenarios {
     return job;
   }
 
-  /** Every node is cordoned at first, so that the whole batch exists before any of it could start. */
+  /**
+   * Every node is cordoned at first, so that the whole batch exists before any of it could start.
+   */
   private static void secondBatch(Lane lane) {
-    Workload job = lane.workload("job-batches").set("COMPLETIONS", 2 * NODES).apply().awaitBound(NODES);
+    Workload job =
+        lane.workload("job-batches").set("COMPLETIONS", 2 * NODES).apply().awaitBound(NODES);
     lane.cordon(true, 0, 1, 2);
     job.succeed(job.active());
     job.awaitWaiting(0, NODES);
@@ -61,7 +64,8 @@ final class WaveScenarios {
 
   /** One pod is followed while the others still run, and the last runs alone. */
   private static void smallerLastBatch(Lane lane) {
-    Workload job = lane.workload("job-batches").set("COMPLETIONS", NODES + 2).apply().awaitBound(NODES);
+    Workload job =
+        lane.workload("job-batches").set("COMPLETIONS", NODES + 2).apply().awaitBound(NODES);
     job.succeed(job.active().subList(0, 1));
     job.awaitBound(NODES).succeed(job.active());
     job.awaitBound(1).succeed(job.active());
@@ -104,7 +108,8 @@ final class WaveScenarios {
 
   private static void launcherEnds(Lane lane, boolean well) {
     Workload job = lane.workload("trainjob-mpi").apply().awaitBound(NODES);
-    List<Field> launcher = job.active(pod -> pod.label("jobset.sigs.k8s.io/replicatedjob-name").is("launcher"));
+    List<Field> launcher =
+        job.active(pod -> pod.label("jobset.sigs.k8s.io/replicatedjob-name").is("launcher"));
     if (well) {
       job.succeed(launcher);
     } else {
@@ -117,13 +122,21 @@ final class WaveScenarios {
   /** No gang can hold a launcher that is made after its workers are ready, so apply must say so. */
   private static void launcherAfterItsWorkers(Lane lane) {
     for (String level : List.of("workload", "role")) {
-      lane.workload("trainjob-mpi", level).level(level).scale(NODES + 1).warnedOf("gang.launcher-outside").awaitWaiting(NODES, 1).delete();
+      lane.workload("trainjob-mpi", level)
+          .level(level)
+          .scale(NODES + 1)
+          .warnedOf("gang.launcher-outside")
+          .awaitWaiting(NODES, 1)
+          .delete();
     }
   }
 
   private static void launcherAsAWorker(Lane lane) {
     lane.workload("mpijob-launcher-as-worker").apply().awaitWaiting(0, NODES + 1).delete();
-    lane.workload("mpijob-launcher-as-worker", "split").level("role").apply().warnedOf("gang.launcher-outside");
+    lane.workload("mpijob-launcher-as-worker", "split")
+        .level("role")
+        .apply()
+        .warnedOf("gang.launcher-outside");
   }
 
   private static boolean isLeader(Field pod) {

@@ -44,7 +44,12 @@ final class Workload {
     warnings = lane.apply(manifest.render(lane));
     if (lane.api().exists(Kinds.CRON_JOB, name)) {
       // A missed run starts at once, where the shortest schedule would take up to a minute.
-      lane.api().patch(Kinds.CRON_JOB, name + "/status", "status: {lastScheduleTime: '%s'}".formatted(Instant.now().minus(Duration.ofDays(400))));
+      lane.api()
+          .patch(
+              Kinds.CRON_JOB,
+              name + "/status",
+              "status: {lastScheduleTime: '%s'}"
+                  .formatted(Instant.now().minus(Duration.ofDays(400))));
     }
     return this;
   }
@@ -91,7 +96,8 @@ final class Workload {
   /** So many pods are bound, and so many stay unbound although the scheduler has tried them. */
   Workload awaitWaiting(int bound, int waiting) {
     String state = "%s to have %d pods bound and %d turned down".formatted(name, bound, waiting);
-    Runnable noneTooMany = () -> assertThat(bound().size()).as("bound pods of " + name).isLessThanOrEqualTo(bound);
+    Runnable noneTooMany =
+        () -> assertThat(bound().size()).as("bound pods of " + name).isLessThanOrEqualTo(bound);
     lane.await(
         state,
         () -> {
@@ -106,18 +112,24 @@ final class Workload {
   /** These pods are gone or have ended, and it has so many bound and waiting again. */
   void awaitReplaced(List<Field> old, int bound, int waiting) {
     awaitGone(old);
-    lane.await("%s to have %d pods bound again and %d turned down".formatted(name, bound, waiting), () -> has(bound, waiting));
+    lane.await(
+        "%s to have %d pods bound again and %d turned down".formatted(name, bound, waiting),
+        () -> has(bound, waiting));
   }
 
   /** These pods have ended, or are deleted. */
   void awaitGone(List<Field> pods) {
     List<String> uids = pods.stream().map(Meta::uid).toList();
-    lane.await("the end of " + pods.stream().map(Meta::name).toList(), () -> active(pod -> uids.contains(Meta.uid(pod))).isEmpty());
+    lane.await(
+        "the end of " + pods.stream().map(Meta::name).toList(),
+        () -> active(pod -> uids.contains(Meta.uid(pod))).isEmpty());
   }
 
   /** Only finished pods are left. */
   void awaitStopped() {
-    lane.await(name + " to stop", () -> all().stream().allMatch(pod -> Pods.isFinished(pod) && !Meta.isTerminating(pod)));
+    lane.await(
+        name + " to stop",
+        () -> all().stream().allMatch(pod -> Pods.isFinished(pod) && !Meta.isTerminating(pod)));
   }
 
   /** Deletes pods as an eviction does, with their grace period. */

@@ -19,11 +19,20 @@ import java.util.Locale;
  */
 public final class Recording {
   public static final List<GangSample> SAMPLES =
-      List.of(GangSample.LWS_ORDINAL, GangSample.DISAGGREGATED_SET, GangSample.JOB_SET, GangSample.TRAIN_JOB, GangSample.RAY_CLUSTER, GangSample.RAY_JOB, GangSample.MPI_JOB);
+      List.of(
+          GangSample.LWS_ORDINAL,
+          GangSample.DISAGGREGATED_SET,
+          GangSample.JOB_SET,
+          GangSample.TRAIN_JOB,
+          GangSample.RAY_CLUSTER,
+          GangSample.RAY_JOB,
+          GangSample.MPI_JOB);
 
   private static final YAMLMapper YAML =
       YAMLMapper.builder()
-          .enable(YAMLGenerator.Feature.MINIMIZE_QUOTES, YAMLGenerator.Feature.ALWAYS_QUOTE_NUMBERS_AS_STRINGS)
+          .enable(
+              YAMLGenerator.Feature.MINIMIZE_QUOTES,
+              YAMLGenerator.Feature.ALWAYS_QUOTE_NUMBERS_AS_STRINGS)
           .disable(YAMLGenerator.Feature.SPLIT_LINES)
           .build();
 
@@ -35,7 +44,8 @@ public final class Recording {
       return Fixtures.documents(
           Files.readString(file(sample))
               .replace("podmuster.io/gang: " + Level.WORKLOAD, "podmuster.io/gang: " + level)
-              .replace(GangSample.scheduler(Provider.COSCHEDULING), GangSample.scheduler(provider)));
+              .replace(
+                  GangSample.scheduler(Provider.COSCHEDULING), GangSample.scheduler(provider)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -43,7 +53,8 @@ public final class Recording {
 
   public static Path write(GangSample sample, List<JsonNode> objects) {
     try {
-      StringBuilder text = new StringBuilder("# Written by `make interop RECORD=1`. Do not edit.\n");
+      StringBuilder text =
+          new StringBuilder("# Written by `make interop RECORD=1`. Do not edit.\n");
       for (JsonNode object : objects) {
         text.append(YAML.writeValueAsString(object));
       }
@@ -54,6 +65,8 @@ public final class Recording {
   }
 
   private static Path file(GangSample sample) {
-    return Path.of("src/test/resources/recorded", sample.name().toLowerCase(Locale.ROOT).replace('_', '-') + ".yaml");
+    return Path.of(
+        "src/test/resources/recorded",
+        sample.name().toLowerCase(Locale.ROOT).replace('_', '-') + ".yaml");
   }
 }

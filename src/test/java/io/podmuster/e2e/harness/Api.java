@@ -105,8 +105,11 @@ public final class Api {
    * watch. From the version "0", every existing object comes first.
    */
   public void watch(Kind kind, String resourceVersion, Consumer<JsonNode> events) {
-    HttpRequest request = authorized(collection(kind, namespace) + "?watch=true&resourceVersion=" + resourceVersion).build();
-    try (Stream<String> lines = connection.http().sendAsync(request, HttpResponse.BodyHandlers.ofLines()).join().body()) {
+    HttpRequest request =
+        authorized(collection(kind, namespace) + "?watch=true&resourceVersion=" + resourceVersion)
+            .build();
+    try (Stream<String> lines =
+        connection.http().sendAsync(request, HttpResponse.BodyHandlers.ofLines()).join().body()) {
       lines.map(Json::parse).forEach(events);
     }
   }

@@ -28,10 +28,13 @@ public final class Await {
     return within(LIMIT, what, read, acceptable);
   }
 
-  public static <T> T within(Duration limit, String what, Supplier<T> read, Predicate<T> acceptable) {
+  public static <T> T within(
+      Duration limit, String what, Supplier<T> read, Predicate<T> acceptable) {
     AtomicReference<T> last = new AtomicReference<>();
     try {
-      polling().atMost(limit).until(() -> acceptable.test(last.updateAndGet(previous -> read.get())));
+      polling()
+          .atMost(limit)
+          .until(() -> acceptable.test(last.updateAndGet(previous -> read.get())));
     } catch (ConditionTimeoutException e) {
       throw new AssertionError("Gave up waiting for " + what + "; last saw " + last.get(), e);
     }

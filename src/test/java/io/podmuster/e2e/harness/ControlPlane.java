@@ -148,7 +148,11 @@ public final class ControlPlane {
             "--endpoint-reconciler-type=none",
             "--enable-priority-and-fairness=false");
     apiServer =
-        start("kube-apiserver", Stream.of(flags, admissionFlags.stream(), Stream.of(extraFlags)).flatMap(each -> each).toArray(String[]::new));
+        start(
+            "kube-apiserver",
+            Stream.of(flags, admissionFlags.stream(), Stream.of(extraFlags))
+                .flatMap(each -> each)
+                .toArray(String[]::new));
     apiServer.await("a ready API server", () -> api.request("GET", "/readyz").ok());
   }
 

@@ -40,14 +40,17 @@ public final class Kubelet {
     background.shutdownNow();
   }
 
-  /** Makes a bound pod ready, or lets a deleted one go. A pod that has changed since is left alone. */
+  /**
+   * Makes a bound pod ready, or lets a deleted one go. A pod that has changed since is left alone.
+   */
   public void advance(JsonNode pod) {
     String name = pod.at("/metadata/name").asText();
     String phase = pod.at("/status/phase").asText();
     JsonNode version = pod.at("/metadata/resourceVersion");
     if (!pod.path("metadata").has("deletionTimestamp")) {
       if (phase.equals("Pending")) {
-        patchStatus(name, status("Running").set("metadata", Json.object().set("resourceVersion", version)));
+        patchStatus(
+            name, status("Running").set("metadata", Json.object().set("resourceVersion", version)));
       }
       return;
     }
@@ -78,7 +81,8 @@ public final class Kubelet {
   }
 
   private Answer patchStatus(String pod, JsonNode patch) {
-    return api.request("PATCH", api.path(Kinds.POD, pod + "/status"), Api.STRATEGIC_PATCH, patch.toString());
+    return api.request(
+        "PATCH", api.path(Kinds.POD, pod + "/status"), Api.STRATEGIC_PATCH, patch.toString());
   }
 
   private static ObjectNode status(String phase) {
