@@ -19,29 +19,33 @@ final class ExclusivePlacement {
     if (topology.isEmpty()) {
       return;
     }
-    Field together = pod.object().get("spec", "affinity", "podAffinity", REQUIRED);
-    Field apart = pod.object().get("spec", "affinity", "podAntiAffinity", REQUIRED);
-    if (covers(together, topology) && covers(apart, topology)) {
-      return;
-    }
     String key = pod.label(label);
-    pod.patch().append(together.path(), term(topology, expression(label, "In", key)));
-    pod.patch()
-        .append(
-            apart.path(),
-            term(
-                topology,
-                Json.object().put("key", label).put("operator", "Exists"),
-                expression(label, "NotIn", key)));
+    add(pod, "podAffinity", topology, List.of(expression(label, "In", key)));
+    add(
+        pod,
+        "podAntiAffinity",
+        topology,
+        List.of(
+            Json.object().put("key", label).put("operator", "Exists"),
+            expression(label, "NotIn", key)));
   }
 
-  private static boolean covers(Field terms, String topology) {
-    return terms.items().stream().anyMatch(term -> term.get("topologyKey").is(topology));
+  /**
+   * A term of the template's own on the same topology key selects other pods, and is no substitute.
+   * LWS compares selectors too, in exclusiveAffinityApplied of pkg/webhooks/pod_webhook.go
+   * (286acfe).
+   */
+  private static void add(LwsPod pod, String kind, String topology, List<ObjectNode> expressions) {
+    Field terms = pod.object().get("spec", "affinity", kind, REQUIRED);
+    ObjectNode wanted = term(topology, expressions);
+    if (terms.items().stream().noneMatch(term -> term.node().equals(wanted))) {
+      pod.patch().append(terms.path(), wanted);
+    }
   }
 
-  private static ObjectNode term(String topology, ObjectNode... expressions) {
+  private static ObjectNode term(String topology, List<ObjectNode> expressions) {
     ObjectNode term = Json.object();
-    term.putObject("labelSelector").putArray("matchExpressions").addAll(List.of(expressions));
+    term.putObject("labelSelector").putArray("matchExpressions").addAll(expressions);
     return term.put("topologyKey", topology);
   }
 

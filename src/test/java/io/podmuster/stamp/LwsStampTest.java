@@ -16,6 +16,7 @@ import io.podmuster.kube.Pods;
 import io.podmuster.settings.Settings;
 import io.podmuster.testing.Admit;
 import io.podmuster.testing.Fixtures;
+import java.util.List;
 import java.util.Random;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -122,6 +123,57 @@ class LwsStampTest {
         """
                     .replace("LABEL", LwsKeys.GROUP_KEY)
                     .replace("KEY", "3026934fa959105a39223221cf76941a46fb01bb")));
+  }
+
+  @Test
+  void termsOfTheTemplateOnTheSameTopologyKeyDoNotReplaceTheExclusiveOnes() {
+    String own =
+        "{requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack, labelSelector: {matchLabels: {app: cache}}}]}";
+    Field pod =
+        leader(0, 2)
+            .annotation("~/exclusive-topology", "rack")
+            .spec("{affinity: {podAffinity: %s, podAntiAffinity: %s}}".formatted(own, own))
+            .admitted();
+
+    assertThat(selectedLabels(pod, "podAffinity")).containsExactly("", LwsKeys.GROUP_KEY);
+    assertThat(selectedLabels(pod, "podAntiAffinity")).containsExactly("", LwsKeys.GROUP_KEY);
+  }
+
+  @Test
+  void aSubgroupIsExclusiveOnTheTopologyKeyOfItsGroupToo() {
+    Field pod =
+        leader(0, 2)
+            .annotation("~/exclusive-topology", "rack")
+            .annotation("~/subgroup-size", "2")
+            .annotation("~/subgroup-exclusive-topology", "rack")
+            .admitted();
+
+    assertThat(selectedLabels(pod, "podAntiAffinity"))
+        .containsExactly(LwsKeys.GROUP_KEY, LwsKeys.SUBGROUP_KEY);
+  }
+
+  @Test
+  void exclusiveTermsThatAPodHasAreNotRepeated() {
+    Field affinity =
+        leader(0, 2).annotation("~/exclusive-topology", "rack").admitted().get("spec", "affinity");
+
+    Field pod =
+        leader(0, 2)
+            .annotation("~/exclusive-topology", "rack")
+            .spec("{affinity: " + affinity.node() + "}")
+            .admitted();
+
+    assertThat(pod.get("spec", "affinity").node()).isEqualTo(affinity.node());
+  }
+
+  /** The label of each required term's first expression. */
+  private static List<String> selectedLabels(Field pod, String kind) {
+    return pod
+        .get("spec", "affinity", kind, "requiredDuringSchedulingIgnoredDuringExecution")
+        .items()
+        .stream()
+        .map(term -> term.get("labelSelector", "matchExpressions").item(0).get("key").text())
+        .toList();
   }
 
   @Test
