@@ -7,6 +7,7 @@ import io.podmuster.cluster.Selection;
 import io.podmuster.gang.GroupLink;
 import io.podmuster.gang.Level;
 import io.podmuster.gang.Membership;
+import io.podmuster.gate.DroppedLink;
 import io.podmuster.gate.GroupKey;
 import io.podmuster.gate.Lineage;
 import io.podmuster.json.Field;
@@ -29,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** Tells what lifting the gate does not mend, and what goes when Podmuster goes. */
 final class Aftermath {
@@ -48,7 +50,11 @@ final class Aftermath {
    * @param waiting Podmuster's pods that have no node
    */
   void print(String namespace, List<Field> waiting, PrintWriter out) {
-    section(out, "These stay stuck:", stuck(waiting));
+    section(out, "These stay stuck:", byWorkload(waiting, this::obstacle));
+    section(
+        out,
+        "These start one by one, because the API server dropped their spec.schedulingGroup:",
+        byWorkload(waiting, pod -> Optional.of("").filter(unused -> DroppedLink.afflicts(pod))));
     section(
         out,
         "Without Podmuster, these lose their gang; their new pods are scheduled one by one:",
@@ -56,12 +62,15 @@ final class Aftermath {
     live.failures().forEach(this::incomplete);
   }
 
-  private Collection<String> stuck(List<Field> waiting) {
+  /** One line for the pods of a workload that have the same remark; none for those without. */
+  private Collection<String> byWorkload(
+      List<Field> waiting, Function<Field, Optional<String>> remark) {
     record Cause(String workload, String what) {}
     Map<Cause, Integer> pods = new HashMap<>();
     for (Field pod : waiting) {
       if (!Meta.isTerminating(pod) && !Pods.isFinished(pod)) {
-        obstacle(pod)
+        remark
+            .apply(pod)
             .ifPresent(what -> pods.merge(new Cause(workloadOf(pod), what), 1, Integer::sum));
       }
     }
@@ -71,7 +80,8 @@ final class Aftermath {
             lines.add(
                 "%s: %s %s"
                     .formatted(
-                        cause.workload(), count == 1 ? "1 pod" : count + " pods", cause.what())));
+                        cause.workload(), count == 1 ? "1 pod" : count + " pods", cause.what())
+                    .strip()));
     return lines;
   }
 

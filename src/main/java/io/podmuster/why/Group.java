@@ -5,6 +5,7 @@ import io.podmuster.gang.Gangs;
 import io.podmuster.gang.GroupLink;
 import io.podmuster.gang.Level;
 import io.podmuster.gang.Membership;
+import io.podmuster.gate.DroppedLink;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
@@ -37,6 +38,7 @@ record Group(GroupKey key, List<Field> pods, Lookup podGroup, long members, long
     Map<GroupKey, Long> members =
         cluster.list(Kinds.POD, namespace).orElse(family.pods()).stream()
             .filter(pod -> !Meta.isTerminating(pod) && !pod.get("status", "phase").is("Failed"))
+            .filter(pod -> !DroppedLink.afflicts(pod))
             .collect(Collectors.groupingBy(GroupKey::of, Collectors.counting()));
     Map<GroupKey, List<Field>> byKey = new LinkedHashMap<>();
     Kinds.of(family.object())

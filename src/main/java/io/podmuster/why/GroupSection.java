@@ -2,10 +2,12 @@ package io.podmuster.why;
 
 import io.podmuster.gang.Gangs;
 import io.podmuster.gang.Level;
+import io.podmuster.gate.DroppedLink;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.why.Cause.Stage;
@@ -15,6 +17,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The groups and their pods. Groups that differ only in their names are shown once. */
@@ -39,14 +42,19 @@ final class GroupSection {
                       .collect(Collectors.groupingBy(PodLines::keyOf, Collectors.counting()));
               alike
                   .computeIfAbsent(
-                      List.of(group.key().name().isEmpty(), state(group), states),
+                      List.of(
+                          group.key().name().isEmpty(),
+                          state(group),
+                          states,
+                          NativeGroup.notes(group)),
                       unused -> new ArrayList<>())
                   .add(group);
             });
     List<Branch> branches = new ArrayList<>();
     for (List<Group> groups : alike.values()) {
       Group first = groups.get(0);
-      List<Branch> lines = new ArrayList<>(PodLines.describe(first, snapshot, causes));
+      List<Branch> lines = new ArrayList<>(NativeGroup.notes(first));
+      lines.addAll(PodLines.describe(first, snapshot, causes));
       if (groups.size() > 1) {
         lines.add(
             Branch.leaf(
@@ -125,7 +133,10 @@ final class GroupSection {
     }
     String name = "PodGroup " + group.key().name();
     Field podGroup = group.podGroup().found().orElse(Field.ABSENT);
-    if (snapshot.cluster().serves(kind) == ClusterView.Served.NO) {
+    Optional<Cause> obstacle = NativeGroup.obstacle(group, snapshot);
+    if (obstacle.isPresent()) {
+      causes.add(obstacle.get());
+    } else if (snapshot.cluster().serves(kind) == ClusterView.Served.NO) {
       if (group.pods().stream().anyMatch(pod -> Pods.hasGate(pod, Keys.POD_GROUP_GATE))) {
         causes.add(
             new Cause(
@@ -149,6 +160,7 @@ final class GroupSection {
               "if that lasts, look at its finalizers"));
     } else if (podGroup.isPresent()
         && group.members() < group.minimum()
+        && !Lists.any(group.pods(), DroppedLink::afflicts)
         && snapshot.podsAreKnown()) {
       String what = "%s needs %d pods and has %d".formatted(name, group.minimum(), group.members());
       causes.add(

@@ -1,5 +1,6 @@
 package io.podmuster.why;
 
+import io.podmuster.gate.DroppedLink;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Conditions;
 import io.podmuster.kube.Keys;
@@ -41,7 +42,7 @@ final class PodLines {
 
   private PodLines() {}
 
-  record Key(PodState state, List<String> gates, String detail) {}
+  record Key(PodState state, List<String> gates, String detail, boolean linkDropped) {}
 
   static Key keyOf(Field pod) {
     PodState state = PodState.of(pod);
@@ -59,7 +60,14 @@ final class PodLines {
     return new Key(
         state,
         state == PodState.GATED ? Pods.gates(pod) : List.of(),
-        Texts.quote(detail.split("\\. ", 2)[0]));
+        Texts.quote(detail.split("\\. ", 2)[0]),
+        state == PodState.GATED && DroppedLink.afflicts(pod));
+  }
+
+  private static String whoLifts(String gate, Key key) {
+    return key.linkDropped() && gate.equals(Keys.POD_GROUP_GATE)
+        ? "Podmuster keeps it, since the pod would start without its gang"
+        : GATES.getOrDefault(gate, "whichever controller set it lifts it");
   }
 
   static List<Branch> describe(Group group, Snapshot snapshot, List<Cause> causes) {
@@ -74,14 +82,7 @@ final class PodLines {
           List<Branch> details = new ArrayList<>();
           key.gates()
               .forEach(
-                  gate ->
-                      details.add(
-                          Branch.leaf(
-                              "gate "
-                                  + gate
-                                  + ": "
-                                  + GATES.getOrDefault(
-                                      gate, "whichever controller set it lifts it"))));
+                  gate -> details.add(Branch.leaf("gate " + gate + ": " + whoLifts(gate, key))));
           if (!key.detail().isEmpty()) {
             details.add(Branch.leaf(key.detail()));
           }
