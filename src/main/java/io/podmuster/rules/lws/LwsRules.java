@@ -17,7 +17,8 @@ public final class LwsRules {
           new InvalidTopology(),
           new ReservedKey(),
           new DiscardedEnv(),
-          new TpuSubgroup());
+          new TpuSubgroup(),
+          new HashTpuHosts());
 
   private LwsRules() {}
 }

@@ -20,7 +20,8 @@ final class ClaimsInResources extends TrainJobRule {
       report.add(
           claims,
           "Claims in resourcesPerNode never reach the pods.",
-          "Use spec.trainer.resourceClaimsPerNode (Trainer 2.4), or declare the claims in the runtime.");
+          "Use spec.trainer.resourceClaimsPerNode (Trainer 2.4 with the feature gate %s), or declare the claims in the runtime."
+              .formatted(ClaimsNeedGate.GATE));
     }
   }
 }

@@ -25,7 +25,8 @@ final class IgnoredPerNode extends TrainJobRule {
           claims,
           "Trainer %s does not know resourceClaimsPerNode, so the pods will run without these claims."
               .formatted(subject.settings().trainer().version()),
-          "Declare the claims in the runtime, or upgrade Trainer to 2.4.");
+          "Declare the claims in the runtime, or upgrade Trainer to 2.4 and turn on its feature gate %s."
+              .formatted(ClaimsNeedGate.GATE));
     }
     TrainingRuntime runtime = TrainingRuntime.of(subject.workload()).orElse(null);
     if (runtime == null || !nodeSets(subject, runtime, release).isEmpty()) {

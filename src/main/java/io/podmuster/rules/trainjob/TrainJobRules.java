@@ -13,6 +13,7 @@ public final class TrainJobRules {
           new ClaimsInResources(),
           new IgnoredPerNode(),
           new ClaimsLost(),
+          new ClaimsNeedGate(),
           new MissingStepContainer(),
           new UnevenNodes());
 

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -78,7 +79,7 @@ class TrainJobRulesTest {
             "",
             "trainer: {resourcesPerNode: {claims: [{name: gpu}]}}",
             "deny trainjob.claims-in-resources at spec.trainer.resourcesPerNode.claims",
-            "Use spec.trainer.resourceClaimsPerNode (Trainer 2.4), or declare the claims in the runtime."),
+            "Use spec.trainer.resourceClaimsPerNode (Trainer 2.4 with the feature gate TrainJobDynamicResourceAllocation), or declare the claims in the runtime."),
         arguments(
             runtime("null", PLAIN_NODE),
             perNode("gpu", "t"),
@@ -124,5 +125,50 @@ class TrainJobRulesTest {
         .isEqualTo(
             Collections.nCopies(
                 warnings, "warn trainjob.claims-lost at spec.trainer.resourcesPerNode"));
+  }
+
+  static Stream<Arguments> ownClaims() {
+    String use = "[{name: %s, resources: {claims: [{name: gpu}]}}]";
+    String claim = perNode("gpu", "t");
+    return Stream.of(
+        arguments("2.4", trainJob(claim), PER_NODE),
+        arguments(
+            "2.4",
+            trainJob(patches("node", "resourceClaims: [{name: nic, resourceClaimName: n}]")),
+            PATCHED_POD + ".resourceClaims"),
+        arguments(
+            "2.4",
+            trainJob(patches("node", "containers: " + use.formatted("node"))),
+            PATCHED_POD + ".containers[0].resources.claims"),
+        arguments(
+            "2.4",
+            trainJob(patches("node", "initContainers: " + use.formatted("fetch"))),
+            PATCHED_POD + ".initContainers[0].resources.claims"),
+        arguments("2.4", trainJob("trainer: {resourceClaimsPerNode: []}"), ""),
+        arguments("2.4", trainJob("{name: tune, uid: admitted}", claim), ""),
+        arguments("2.3", trainJob(claim), ""),
+        arguments("", trainJob(claim), ""));
+  }
+
+  @ParameterizedTest(name = "Trainer \"{0}\": {1}")
+  @MethodSource("ownClaims")
+  void onlyATrainJobsOwnClaimsNeedTheGate(String version, String trainJob, String field) {
+    List<Finding> findings =
+        Fixtures.findings(
+            runtime("{torch: {}}", GPU_NODE) + trainJob, "trainer: {version: '" + version + "'}");
+
+    assertThat(Fixtures.verdicts(findings))
+        .filteredOn(verdict -> verdict.contains("claims-need-gate"))
+        .isEqualTo(
+            field.isEmpty() ? List.of() : List.of("warn trainjob.claims-need-gate at " + field));
+  }
+
+  @Test
+  void theAdviceToUpgradeNamesTheGate() {
+    assertThat(
+            Fixtures.findings(TORCH + trainJob(perNode("gpu", "t")), "trainer: {version: '2.3'}"))
+        .extracting(Finding::fix)
+        .containsExactly(
+            "Declare the claims in the runtime, or upgrade Trainer to 2.4 and turn on its feature gate TrainJobDynamicResourceAllocation.");
   }
 }

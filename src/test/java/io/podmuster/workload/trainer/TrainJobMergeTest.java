@@ -150,8 +150,8 @@ class TrainJobMergeTest {
     assertThat(pod.get("resourceClaims").items().stream().map(TrainJobMergeTest::describe))
         .containsExactly(podClaims.split(" "));
     assertThat(uses(pod.get("containers").item(0))).containsExactly(nodeUses.split(" "));
-    assertThat(Fixtures.verdicts(Fixtures.findings(yaml, "trainer: {version: '2.4'}")))
-        .isEqualTo(verdicts);
+    String gateOn = "{trainer: {version: '2.4'}, rules: {trainjob.claims-need-gate: 'off'}}";
+    assertThat(Fixtures.verdicts(Fixtures.findings(yaml, gateOn))).isEqualTo(verdicts);
   }
 
   @Test

@@ -1,0 +1,12 @@
+apiVersion: batch/v1
+kind: Job
+metadata: {name: train}
+spec:
+  parallelism: 4
+  completions: 4
+  template:
+    metadata: {labels: {podmuster.io/gang: workload}}
+    spec:
+      priorityClassName: high
+      restartPolicy: Never
+      containers: [{name: main, image: trainer:1}]

@@ -1,0 +1,11 @@
+apiVersion: leaderworkerset.x-k8s.io/v1
+kind: LeaderWorkerSet
+metadata: {name: prefill}
+spec:
+  groupIdentity: Ordinal
+  leaderWorkerTemplate:
+    size: 4
+    workerTemplate:
+      spec:
+        containers:
+          - {name: server, image: server:1, resources: {limits: {google.com/tpu: 4}}}

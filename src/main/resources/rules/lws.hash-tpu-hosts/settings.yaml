@@ -1,0 +1,1 @@
+lws: {replacementGate: hash}

@@ -1,0 +1,1 @@
+trainer: {version: "2.4"}
