@@ -6,6 +6,7 @@ import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.Chart;
 import io.podmuster.e2e.harness.Command;
+import io.podmuster.e2e.harness.Installation;
 import io.podmuster.e2e.harness.Testbed;
 import io.podmuster.gate.Reason;
 import io.podmuster.kube.Kinds;
@@ -73,7 +74,7 @@ public final class Demo {
         so it does not enforce the gang; on a real cluster the gang scheduler does.""");
     testbed.podmuster().killAll();
     testbed.podmuster().install(Chart.kustomize("kubernetes"));
-    testbed.podmuster().writeSettings("gang: {schedulers: {default-scheduler: coscheduling}}");
+    testbed.podmuster().writeSettings(Installation.STOCK_SCHEDULER_BINDS);
     kubectl("get", "mutatingwebhookconfigurations,validatingwebhookconfigurations").succeeded();
   }
 

@@ -6,8 +6,6 @@ import io.podmuster.json.Field;
 import io.podmuster.settings.Provider;
 import io.podmuster.testing.GangSample;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -20,11 +18,9 @@ class GangKindsIT {
   @TestFactory
   List<DynamicTest> getsGroupsRolesAndRanks() {
     List<Scene.Story> stories = new ArrayList<>();
-    List<Provider> providers = new ArrayList<>(List.of(Provider.values()));
     for (GangSample sample : GangSample.values()) {
-      Iterator<Provider> turn = providers.iterator();
       for (Level level : List.of(Level.WORKLOAD, Level.REPLICA, Level.ROLE)) {
-        Provider provider = turn.next();
+        Provider provider = Scene.RELEASING.get(stories.size() % Scene.RELEASING.size());
         stories.add(
             new Scene.Story(
                 sample + " at level " + level + " under " + provider,
@@ -35,7 +31,6 @@ class GangKindsIT {
                   sample.verify(level, provider, pods, scene.groups());
                 }));
       }
-      Collections.rotate(providers, 1);
     }
     return Scene.concurrently(e2e, stories);
   }

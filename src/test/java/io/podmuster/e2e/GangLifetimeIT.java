@@ -4,7 +4,6 @@ import static io.podmuster.gang.Level.REPLICA;
 import static io.podmuster.gang.Level.ROLE;
 import static io.podmuster.gang.Level.WORKLOAD;
 import static io.podmuster.settings.Provider.COSCHEDULING;
-import static io.podmuster.settings.Provider.KUBERNETES;
 import static io.podmuster.settings.Provider.VOLCANO;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.Scene.Story;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
+import io.podmuster.e2e.harness.Installation;
 import io.podmuster.gang.Level;
 import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
@@ -37,7 +37,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * A group through scaling, rollouts, replacement and deletion, beside Kubernetes' real controllers.
  */
 class GangLifetimeIT {
-  @RegisterExtension static final E2e e2e = E2e.withDefaults();
+  @RegisterExtension static final E2e e2e = E2e.withSettings(Installation.STOCK_SCHEDULER_BINDS);
 
   private static final String LWS =
       "{apiVersion: leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet, metadata: {name: w%s}, spec: {%s leaderWorkerTemplate: {size: 3, workerTemplate: $POD}}}";
@@ -53,7 +53,7 @@ class GangLifetimeIT {
             List.of(
                 new Story(
                     "a Deployment's rollout completes, in groups of its own",
-                    KUBERNETES,
+                    COSCHEDULING,
                     GangLifetimeIT::deploymentRollout),
                 new Story(
                     "an LWS rollout gives the new revision its own group, and scale-down removes one",
@@ -64,7 +64,7 @@ class GangLifetimeIT {
                     VOLCANO,
                     GangLifetimeIT::cleanup),
                 new Story(
-                    "a Job's last wave lowers the minimum", KUBERNETES, GangLifetimeIT::lastWave),
+                    "a Job's last wave lowers the minimum", COSCHEDULING, GangLifetimeIT::lastWave),
                 new Story("dependsOn leaves the first wave", VOLCANO, GangLifetimeIT::dependsOn),
                 new Story(
                     "LeaderReady leaves the leader alone",
@@ -81,15 +81,15 @@ class GangLifetimeIT {
                                 ""))),
                 new Story(
                     "OrderedReady starts one pod at a time",
-                    KUBERNETES,
+                    COSCHEDULING,
                     GangLifetimeIT::orderedReady),
                 new Story(
                     "a recreated leader does not wait for ever on its terminating group",
-                    KUBERNETES,
+                    COSCHEDULING,
                     GangLifetimeIT::recreatedLeader),
                 new Story(
                     "a recreated workload does not wait for ever on its predecessor's group",
-                    KUBERNETES,
+                    COSCHEDULING,
                     GangLifetimeIT::recreatedWorkload),
                 new Story(
                     "another owner's group is neither adopted nor changed",
@@ -115,7 +115,7 @@ class GangLifetimeIT {
                     "a group of bare pods has no owner and goes with them",
                     VOLCANO,
                     GangLifetimeIT::barePods)));
-    for (Provider provider : Provider.values()) {
+    for (Provider provider : Scene.RELEASING) {
       stories.add(
           new Story(
               "the minimum follows scaling under " + provider, provider, GangLifetimeIT::scaling));
@@ -136,8 +136,7 @@ class GangLifetimeIT {
     scene.awaitReleased(5);
     scene.api.patch(Kinds.STATEFUL_SET, "w/scale", "spec: {replicas: 2}");
     scene.awaitMinimums(2);
-    assertThat(scene.awaitOnlyGroup().get("spec", "minResources", "cpu").text())
-        .isEqualTo(scene.provider == KUBERNETES ? "" : "20m");
+    assertThat(scene.awaitOnlyGroup().get("spec", "minResources", "cpu").text()).isEqualTo("20m");
   }
 
   private static void leaderOnly(Scene scene, String yaml) {
@@ -151,8 +150,8 @@ class GangLifetimeIT {
 
   private static void orderedReady(Scene scene) {
     scene.e2e.kubelet().automate();
-    scene.operators.run(
-        GangSample.STATEFUL_SET.yaml(WORKLOAD, KUBERNETES).replace("Parallel", "OrderedReady"));
+    scene.runOnNodes(
+        GangSample.STATEFUL_SET.yaml(WORKLOAD, COSCHEDULING).replace("Parallel", "OrderedReady"));
     scene.awaitReleased(3);
     scene.awaitMinimums(1);
   }
@@ -170,8 +169,8 @@ class GangLifetimeIT {
   }
 
   private static void lastWave(Scene scene) {
-    scene.operators.run(
-        GangSample.JOB.yaml(WORKLOAD, KUBERNETES).replace("completions: 3", "completions: 4"));
+    scene.runOnNodes(
+        GangSample.JOB.yaml(WORKLOAD, COSCHEDULING).replace("completions: 3", "completions: 4"));
     List<Field> first = scene.awaitReleased(3);
     scene.awaitMinimums(3);
     first.forEach(pod -> scene.e2e.kubelet().succeed(Meta.name(pod)));
@@ -185,9 +184,9 @@ class GangLifetimeIT {
 
   private static void deploymentRollout(Scene scene) {
     scene.e2e.kubelet().automate();
-    scene.operators.run(
+    scene.runOnNodes(
         GangSample.DEPLOYMENT
-            .yaml(WORKLOAD, KUBERNETES)
+            .yaml(WORKLOAD, COSCHEDULING)
             .replace("type: Recreate", "rollingUpdate: {maxSurge: 1, maxUnavailable: 1}"));
     scene.awaitReleased(3);
     scene.awaitMinimums(2);
@@ -265,7 +264,8 @@ class GangLifetimeIT {
   }
 
   private static void recreatedLeader(Scene scene) {
-    scene.run(LWS.formatted("", "startupPolicy: LeaderReady,"), REPLICA);
+    scene.runOnNodes(
+        GangSample.expand(LWS.formatted("", "startupPolicy: LeaderReady,"), REPLICA, COSCHEDULING));
     scene.e2e.await(Kinds.POD, "w-0", pod -> Pods.hasNode(Field.of(pod)));
     Field group = scene.awaitOnlyGroup();
     scene.protect(group);
@@ -282,7 +282,7 @@ class GangLifetimeIT {
   }
 
   private static void recreatedWorkload(Scene scene) {
-    scene.run(LWS.formatted("", ""), REPLICA);
+    scene.runOnNodes(GangSample.expand(LWS.formatted("", ""), REPLICA, COSCHEDULING));
     scene.e2e.awaitPods(3, pod -> Pods.hasNode(Field.of(pod)));
     Field group = scene.awaitOnlyGroup();
     scene.protect(group);
@@ -295,7 +295,10 @@ class GangLifetimeIT {
     }
     scene.unprotectUnnamed();
 
-    Field next = scene.run(LWS.formatted("", "startupPolicy: LeaderReady,"), REPLICA);
+    Field next =
+        scene.runOnNodes(
+            GangSample.expand(
+                LWS.formatted("", "startupPolicy: LeaderReady,"), REPLICA, COSCHEDULING));
     assertThat(scene.awaitHeldBecause("w-0", "PodGroupTerminating"))
         .contains("which is being deleted");
     scene.api.patch(Kinds.POD, "w-0-2", "metadata: {finalizers: []}");
@@ -377,7 +380,17 @@ class GangLifetimeIT {
     stray.withObjectProperty("metadata").put("name", "a-0");
     stray.withObject("/metadata/labels").put(LwsKeys.GROUP_INDEX, "0").remove("leader-of");
     stray.withObject("/metadata/annotations").put(LwsKeys.SIZE, "99");
-    // The StatefulSet controller adopts only pods that are named after the set.
+    assertThat(scene.api.tryCreate(stray).message()).contains("gang.copied-labels");
+    Field owner =
+        scene.create(Fixtures.tree("{apiVersion: v1, kind: ConfigMap, metadata: {name: other}}"));
+    stray
+        .withArray("/metadata/ownerReferences")
+        .addObject()
+        .put("apiVersion", "v1")
+        .put("kind", "ConfigMap")
+        .put("name", "other")
+        .put("uid", Meta.uid(owner))
+        .put("controller", true);
     String group = scene.create(stray).label(Keys.GROUP).text();
     assertThat(scene.awaitHeldBecause("a-0", "OwnerNotVerified"))
         .endsWith("its controllers do not lead to LeaderWorkerSet w.");

@@ -4,18 +4,15 @@ import static io.podmuster.gang.Level.EXISTING;
 import static io.podmuster.gang.Level.REPLICA;
 import static io.podmuster.gang.Level.WORKLOAD;
 import static io.podmuster.settings.Provider.COSCHEDULING;
-import static io.podmuster.settings.Provider.KUBERNETES;
 import static io.podmuster.settings.Provider.VOLCANO;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Replica;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
@@ -128,41 +125,6 @@ class GateIT {
     }
     scene.awaitReleased(9);
     scene.awaitMinimums(3, 3);
-  }
-
-  @Test
-  void warnsThatTheOlderNativeApiFixesTheMinimumAndCatchesUpAfterAnUpgrade() {
-    Scene scene = new Scene(e2e, KUBERNETES);
-    List<Kind> kinds = List.of(Kinds.NATIVE_WORKLOAD, Kinds.NATIVE_POD_GROUP);
-    Kind older = Kind.namespaced("scheduling.k8s.io", "PodGroup", "podgroups", "v1alpha2");
-    try {
-      kinds.forEach(kind -> e2e.testbed().crds().serveOnly(kind, "v1alpha2"));
-
-      scene.operators.run(
-          GangSample.STATEFUL_SET
-              .yaml(WORKLOAD, KUBERNETES)
-              .replace("\"spec\":{", "\"spec\":{\"priorityClassName\":\"urgent\","));
-      scene.awaitReleased(3);
-      JsonNode spec = scene.api.list(older).get(0).path("spec");
-      assertThat(spec.at("/podGroupTemplateRef/workload/podGroupTemplateName").asText())
-          .isEqualTo("workload");
-      assertThat(spec.path("priorityClassName").asText()).isEqualTo("urgent");
-
-      scene.api.patch(Kinds.STATEFUL_SET, "w", "spec: {replicas: 4}");
-
-      scene.awaitReleased(4);
-      assertThat(e2e.awaitEvent("w", "MinimumImmutable").path("message").asText())
-          .contains("should now be 4, but stays 3");
-      assertThat(scene.api.list(older).get(0).path("spec")).isEqualTo(spec);
-
-      kinds.forEach(kind -> e2e.testbed().crds().serveOnly(kind, "v1beta1"));
-      scene.awaitMinimums(4);
-      Await.until(
-          "the Workload to follow",
-          () -> scene.api.list(Kinds.NATIVE_WORKLOAD).get(0).findPath("minCount").asInt() == 4);
-    } finally {
-      kinds.forEach(e2e.testbed().crds()::install);
-    }
   }
 
   @Test

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
+import io.podmuster.e2e.harness.Installation;
 import io.podmuster.gang.GroupLink;
 import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
@@ -32,6 +33,10 @@ import org.junit.jupiter.api.DynamicTest;
  */
 final class Scene implements PlayedOperators.Store {
   static final String PROTECTION = "scheduling.k8s.io/podgroup-protection";
+
+  /** The providers whose link to a group Kubernetes 1.34 stores. {@link NativeIT} has the third. */
+  static final List<Provider> RELEASING = List.of(Provider.VOLCANO, Provider.COSCHEDULING);
+
   private static final int AT_ONCE = 6;
 
   final E2e e2e;
@@ -80,6 +85,15 @@ final class Scene implements PlayedOperators.Store {
 
   Field run(String yaml, Level level) {
     return operators.run(GangSample.expand(yaml, level, provider));
+  }
+
+  /**
+   * Runs a workload for coscheduling under the stock scheduler, which gives its pods nodes. Needs
+   * {@link Installation#STOCK_SCHEDULER_BINDS}.
+   */
+  Field runOnNodes(String yaml) {
+    return operators.run(
+        yaml.replace(GangSample.scheduler(Provider.COSCHEDULING), Pods.DEFAULT_SCHEDULER));
   }
 
   @Override
@@ -147,12 +161,12 @@ final class Scene implements PlayedOperators.Store {
     return message;
   }
 
-  /** Gives a native group the finalizer that Kubernetes would. */
+  /** Gives a group the finalizer that Kubernetes gives a native one. */
   void protect(Field group) {
     api.patch(groupKind, Meta.name(group), "metadata: {finalizers: [" + PROTECTION + "]}");
   }
 
-  /** One pass of Kubernetes' protection controller. This API server drops the pods' own link. */
+  /** One pass of Kubernetes' protection controller. */
   void unprotectUnnamed() {
     for (Field group : groups()) {
       if (Meta.isTerminating(group)

@@ -24,6 +24,13 @@ public final class Installation {
   public static final String NAMESPACE = "podmuster-system";
   public static final String USER = "system:serviceaccount:" + NAMESPACE + ":podmuster";
 
+  /**
+   * The setting for gang pods that must get a node. Kubernetes 1.34 drops the native link, which
+   * leaves a pod held; it stores coscheduling's label, and its scheduler ignores that.
+   */
+  public static final String STOCK_SCHEDULER_BINDS =
+      "gang: {schedulers: {default-scheduler: coscheduling}}";
+
   private final Access admin;
   private final Api api;
   private final String host;

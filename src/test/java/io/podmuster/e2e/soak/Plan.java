@@ -1,5 +1,6 @@
 package io.podmuster.e2e.soak;
 
+import io.podmuster.e2e.harness.Installation;
 import java.time.Duration;
 
 /**
@@ -15,7 +16,8 @@ record Plan(String values, Duration pause, Duration calm, int burst, boolean tho
   /** The shipped Lease, shutdown delay and webhook time-out. Only the CA's overlap is shortened. */
   static final Plan FULL =
       new Plan(
-          "{certificates: {mode: selfSigned}, webhooks: {timeoutSeconds: 3}, settings: {certificates: {overlap: 5s}}}",
+          "{certificates: {mode: selfSigned}, webhooks: {timeoutSeconds: 3}, settings: {certificates: {overlap: 5s}, %s}}"
+              .formatted(Installation.STOCK_SCHEDULER_BINDS),
           Duration.ofMillis(400),
           Duration.ofSeconds(3),
           150,
@@ -23,7 +25,8 @@ record Plan(String values, Duration pause, Duration calm, int burst, boolean tho
 
   static final Plan SHORT =
       new Plan(
-          "{certificates: {mode: selfSigned}, settings: {certificates: {overlap: 1s}, server: {leaseDuration: 3s, shutdownDelay: 3s}}}",
+          "{certificates: {mode: selfSigned}, settings: {certificates: {overlap: 1s}, server: {leaseDuration: 3s, shutdownDelay: 3s}, %s}}"
+              .formatted(Installation.STOCK_SCHEDULER_BINDS),
           Duration.ofMillis(700),
           Duration.ZERO,
           80,

@@ -1,15 +1,14 @@
 package io.podmuster.e2e.soak;
 
-import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import java.util.stream.Stream;
 
-/** The schedulers that Podmuster maps by default, and where each looks for a pod's group. */
+/** The schedulers of the soak's pods, and where each looks for a pod's group. */
 @SuppressWarnings("ImmutableEnumChecker")
 enum Scheduler {
-  // Kubernetes 1.34 drops spec.schedulingGroup, so Podmuster's annotation stands in for it.
-  KUBERNETES("default-scheduler", Kinds.NATIVE_POD_GROUP, Keys.POD_GROUP_NAME),
+  /** Mapped to coscheduling, so that its pods are released, and the only ones to get a node. */
+  STOCK("default-scheduler", Kinds.COSCHEDULING_POD_GROUP, "scheduling.x-k8s.io/pod-group"),
   VOLCANO("volcano", Kinds.VOLCANO_POD_GROUP, "scheduling.k8s.io/group-name"),
   COSCHEDULING(
       "scheduler-plugins-scheduler", Kinds.COSCHEDULING_POD_GROUP, "scheduling.x-k8s.io/pod-group");

@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Keeps making gangs of every provider, as bare pods and as Jobs, and deletes each some time after
- * its last pod is released. A held pod is never deleted, since that would hide it.
+ * Keeps making gangs for every scheduler, as bare pods and as Jobs, and deletes each some time
+ * after its last pod is released. A held pod is never deleted, since that would hide it.
  */
 final class Traffic implements AutoCloseable {
   static final String GANG_LABEL = "soak";
