@@ -32,6 +32,20 @@ groups:
         annotations:
           summary: A pod has waited behind Podmuster's gate for {{ $value | humanizeDuration }}.
           runbook: docs/runbook.md#pods-are-stuck-gated
+      - alert: PodmusterNativeGangCannotForm
+        expr: max by (reason) (podmuster_waiting_groups{reason=~"SchedulingGroupDropped|PodGroupBlocked"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A gang will not start until someone recreates or deletes pods ({{ $labels.reason }}).
+          runbook: docs/runbook.md#pods-are-stuck-gated
+      - alert: PodmusterGangNotEnforced
+        expr: max(podmuster_waiting_groups{reason="PodGroupNotAGang"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Pods that ask for a gang are in a basic PodGroup, and start one by one.
+          runbook: docs/runbook.md#a-job-starts-without-its-gang
       - alert: PodmusterCannotRelease
         expr: sum(rate(podmuster_release_failures_total[5m])) > 0
         for: 10m
