@@ -2,6 +2,7 @@ package io.podmuster.gate;
 
 import static io.podmuster.gang.Level.ROLE;
 import static io.podmuster.gang.Level.WORKLOAD;
+import static io.podmuster.settings.Provider.KUBERNETES;
 import static io.podmuster.settings.Provider.VOLCANO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;

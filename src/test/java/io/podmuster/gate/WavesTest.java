@@ -4,6 +4,7 @@ import static io.podmuster.gang.Level.REPLICA;
 import static io.podmuster.gang.Level.WORKLOAD;
 import static io.podmuster.settings.Provider.COSCHEDULING;
 import static io.podmuster.settings.Provider.KUBERNETES;
+import static io.podmuster.settings.Provider.VOLCANO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.gang.GroupLink;
