@@ -15,6 +15,7 @@ import io.podmuster.settings.Provider;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.Workload;
+import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.stream.Stream;
 
 final class QueueRequired extends Rule {
@@ -34,6 +35,8 @@ final class QueueRequired extends Rule {
     Field label = Demand.queueOf(workload);
     // Kueue gives an unlabelled workload the namespace's queue "default".
     if (!subject.settings().queue().required()
+        // A runtime runs nothing, and each TrainJob names its own queue.
+        || TrainingRuntime.isRuntime(workload.kind())
         || !label.text().isEmpty()
         || subject.lookup(Kinds.LOCAL_QUEUE, "default").found().isPresent()) {
       return;

@@ -472,4 +472,20 @@ class QueueRulesTest {
         .hasMessage(
             "queue.resources.transformations[0]: outputs[b] must be a quantity, not \"lots\"");
   }
+
+  @Test
+  void aQueueIsRequiredOfATrainJobAndNotOfItsRuntime() {
+    String runtime =
+        "{apiVersion: trainer.kubeflow.org/v1alpha1, kind: TrainingRuntime, metadata: {name: r}, spec: {template: {spec: {replicatedJobs: [{name: node, template: {spec: {template: {%s}}}}]}}}}"
+            .formatted(gpuPod(8));
+    String trainJob =
+        "{apiVersion: trainer.kubeflow.org/v1alpha1, kind: TrainJob, metadata: {name: t}, spec: {runtimeRef: {kind: TrainingRuntime, name: r}}}";
+
+    assertThat(Fixtures.findings(runtime, REQUIRED))
+        .extracting(Finding::rule)
+        .doesNotContain("queue.required");
+    assertThat(Fixtures.findings(runtime + "\n---\n" + trainJob, REQUIRED))
+        .extracting(Finding::rule)
+        .contains("queue.required");
+  }
 }
