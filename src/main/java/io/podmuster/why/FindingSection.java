@@ -14,6 +14,7 @@ import io.podmuster.why.Cause.Stage;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The rules' findings on the top workload. */
@@ -43,11 +44,21 @@ final class FindingSection {
   private static final Set<String> SURVIVABLE_DENIALS =
       Set.of("gang.templates-disagree", "gang.bad-min-count");
 
+  /** Warnings about pods that KubeRay may never make. */
+  private static final Set<String> RAY_WARNINGS =
+      Set.of(
+          "ray.likely-refused", "ray.needs-feature-gate", "ray.invalid-job", "ray.invalid-service");
+
+  /** The reasons of the Events with which KubeRay confirms such a warning. */
+  private static final Pattern RAY_REFUSAL =
+      Pattern.compile("InvalidRay\\w+|FailedToCreate(Head|Worker)Pod");
+
   private FindingSection() {}
 
   /** The rules that are named here, for the test that each is in the catalogue. */
   static List<String> namedRules() {
-    return Stream.of(FATAL_WARNINGS, LIKELY_WARNINGS, OTHER_QUEUE_RULES, SURVIVABLE_DENIALS)
+    return Stream.of(
+            FATAL_WARNINGS, LIKELY_WARNINGS, OTHER_QUEUE_RULES, SURVIVABLE_DENIALS, RAY_WARNINGS)
         .flatMap(Set::stream)
         .toList();
   }
@@ -102,6 +113,13 @@ final class FindingSection {
         && !snapshot.family().pods().isEmpty()
         && !Kinds.POD.describes(snapshot.family().top())) {
       return Optional.empty();
+    }
+    if (!finding.denies() && RAY_WARNINGS.contains(rule)) {
+      boolean confirmed =
+          snapshot.livePods() < snapshot.expectedPods()
+              && snapshot.events().stream()
+                  .anyMatch(event -> RAY_REFUSAL.matcher(event.get("reason").text()).matches());
+      return confirmed ? Optional.of(Stage.IMPOSSIBLE) : Optional.empty();
     }
     if (!rule.startsWith("queue.")) {
       boolean unplaced = snapshot.family().pods().stream().noneMatch(Pods::hasNode);

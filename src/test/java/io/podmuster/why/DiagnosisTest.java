@@ -382,6 +382,26 @@ class DiagnosisTest {
         .contains("has said nothing of pod train-0");
   }
 
+  @Test
+  void aWarningAboutKubeRayMeansNeverOnceKubeRayConfirmsIt() {
+    String pod = "{spec: {containers: [{name: wait-gcs-ready, image: i}]}}";
+    String cluster =
+        object(
+            "ray.io/v1",
+            "RayCluster",
+            "train",
+            "",
+            "spec: {headGroupSpec: {template: %1$s}, workerGroupSpecs: [{groupName: a, replicas: 1, template: %1$s}]}"
+                .formatted(pod));
+    String refusal =
+        event("Warning", "FailedToCreateWorkerPod", "Duplicate value").replace("Job", "RayCluster");
+
+    assertThat(diagnose(NODES + NO_PODS + refusal + cluster).conclusion())
+        .startsWith("Never: ")
+        .contains("wait-gcs-ready");
+    assertThat(diagnose(NODES + NO_PODS + cluster).conclusion()).startsWith("Not yet: ");
+  }
+
   static Stream<Arguments> chains() {
     return Stream.of(
             List.of(Kinds.CRON_JOB, Kinds.JOB),
