@@ -6,6 +6,7 @@ import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
+import io.podmuster.testing.Recording;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,6 +18,7 @@ import java.util.Map;
  * and gives uids, random names and hashes fixed values.
  */
 final class Tidy {
+  private static final String RAY_REPLICA = "ray.io/worker-group-replica-";
   private static final List<String> HASHES =
       List.of(LwsKeys.REVISION, "controller-revision-hash", "disaggregatedset.x-k8s.io/revision");
 
@@ -46,8 +48,12 @@ final class Tidy {
   private static String identity(ObjectNode object) {
     JsonNode metadata = object.path("metadata");
     return object.path("kind").asText()
-        + metadata.path("generateName").asText(metadata.path("name").asText())
-        + metadata.path("labels");
+        + (hasRandomName(Field.of(object)) ? metadata.path("generateName") : metadata.path("name"))
+        + metadata.path("labels").path(RAY_REPLICA + "index") + metadata.path("labels").path("ray.io/replica-host-index");
+  }
+
+  private static boolean hasRandomName(Field object) {
+    return object.get("metadata", "generateName").isPresent() && !Meta.controller(object).get("kind").is("StatefulSet");
   }
 
   private void learn(Field object) {
@@ -55,7 +61,7 @@ final class Tidy {
     String prefix = object.get("metadata", "generateName").text();
     if (Meta.controller(object).get("kind").is("RayJob")) {
       fixed.put(name, Meta.controller(object).get("name").text() + "-a");
-    } else if (!prefix.isEmpty() && !Meta.controller(object).get("kind").is("StatefulSet")) {
+    } else if (hasRandomName(object)) {
       long siblings = fixed.keySet().stream().filter(other -> other.startsWith(prefix)).count();
       fixed.put(name, fix(prefix) + (char) ('a' + siblings));
     }
@@ -65,7 +71,10 @@ final class Tidy {
         fixed.putIfAbsent(value.substring(value.lastIndexOf('-') + 1), "rev1");
       }
     }
-    fixed.put(Meta.uid(object), "<%s %s>".formatted(object.get("kind").text(), fix(name)));
+    if (object.label(RAY_REPLICA + "name").isPresent()) {
+      fixed.put(object.label(RAY_REPLICA + "name").text(), object.label("ray.io/group").text() + "-r" + object.label(RAY_REPLICA + "index").text());
+    }
+    fixed.put(Meta.uid(object), Recording.uid(object.get("kind").text(), fix(name)));
   }
 
   private String fix(String text) {

@@ -121,6 +121,16 @@ public enum GangSample {
       """
       {apiVersion: ray.io/v1, kind: RayCluster, metadata: {name: w}, spec: $RAY}
       """),
+  RAY_MULTI_HOST(
+      "RayCluster",
+      5,
+      "5",
+      "5",
+      "1 4",
+      """
+      {apiVersion: ray.io/v1, kind: RayCluster, metadata: {name: w}, spec: {headGroupSpec: {template: $POD},
+       workerGroupSpecs: [{groupName: slice, replicas: 2, numOfHosts: 2, labels: {tier: tpu}, template: $POD}]}}
+      """),
   RAY_JOB(
       "RayJob",
       3,
@@ -262,12 +272,21 @@ public enum GangSample {
       assertThat(Meta.controller(group).get("kind").text()).isEqualTo(ownerKind);
       assertThat(group.annotation("podmuster.io/format").text()).isEqualTo("1");
       assertThat(group.get("spec", "minResources", "cpu").text())
-          .isEqualTo(provider == Provider.KUBERNETES ? "" : minimum * 10 + "m");
+          .isEqualTo(provider == Provider.KUBERNETES ? "" : members.stream().mapToLong(GangSample::milliCpus).sum() + "m");
       assertThat(members.stream().map(pod -> pod.label(Keys.RANK).text()))
           .containsExactlyInAnyOrderElementsOf(
               LongStream.range(0, minimum)
                   .mapToObj(rank -> isRanked(level) ? Long.toString(rank) : "")
                   .toList());
     }
+  }
+
+  /** A sample's pod has one container, and KubeRay adds an init container to its workers. */
+  private static long milliCpus(Field pod) {
+    return Pods.containers(pod).stream()
+        .map(container -> container.get("resources", "requests", "cpu").text())
+        .mapToLong(cpu -> Long.parseLong(cpu.replace("m", "")))
+        .max()
+        .orElseThrow();
   }
 }

@@ -16,9 +16,10 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Plays the part of LWS, JobSet, Trainer, KubeRay, the Kubeflow operators and the Flux operator:
+ * Plays the part of LWS, JobSet, Trainer, KubeRay and the Kubeflow operators:
  * makes the children that each would make, with their labels and owner references. Kubernetes' own
- * controllers are the store's business.
+ * controllers are the store's business. {@code RecordingsTest} holds the children to what the real
+ * operators made, wherever there is a {@link Recording}.
  */
 public final class PlayedOperators {
   /** A cluster, real or not, with one namespace. */
@@ -52,17 +53,7 @@ public final class PlayedOperators {
     String name = Meta.name(object);
     switch (object.get("kind").text()) {
       case "LeaderWorkerSet" -> leaders(object, "rev1").forEach(leader -> workers(object, leader));
-      case "DisaggregatedSet" ->
-          spec.get("roles")
-              .items()
-              .forEach(
-                  role ->
-                      start(
-                          child(
-                              object,
-                              Kinds.LEADER_WORKER_SET,
-                              name + "-" + role.get("name").text(),
-                              role.get("spec"))));
+      case "DisaggregatedSet" -> spec.get("roles").items().forEach(role -> start(PlayedLws.ofRole(object, role)));
       case "TrainJob" ->
           start(
               child(
@@ -78,11 +69,10 @@ public final class PlayedOperators {
               .forEach(job -> jobs(object, job));
       case "CronJob" ->
           start(child(object, Kinds.JOB, name + "-1", spec.get("jobTemplate", "spec")));
-      case "RayJob" ->
-          start(child(object, Kinds.RAY_CLUSTER, name + "-a", spec.get("rayClusterSpec")));
+      case "RayJob" -> start(PlayedRay.clusterOfJob(object));
       case "RayService" ->
           start(child(object, Kinds.RAY_CLUSTER, name + "-a", spec.get("rayClusterConfig")));
-      case "RayCluster" -> ray(object);
+      case "RayCluster" -> PlayedRay.pods(object).forEach(store::create);
       case "MPIJob" -> mpi(object);
       case "PyTorchJob" -> pyTorch(object);
       default -> {
@@ -94,42 +84,13 @@ public final class PlayedOperators {
 
   /** Makes an LWS's leader StatefulSet or Deployment, and returns the leaders. */
   public List<Field> leaders(Field lws, String revision) {
-    boolean hash = lws.get("spec", "groupIdentity").is("Hash");
-    int replicas = (int) lws.get("spec", "replicas").numberOr(1);
-    Map<String, String> selector = Map.of(LwsKeys.NAME, Meta.name(lws), LwsKeys.WORKER_INDEX, "0");
-    ObjectNode spec = replicated(leaderTemplate(lws, revision), selector, replicas);
-    if (!hash) {
-      spec.put("podManagementPolicy", "Parallel").put("serviceName", Meta.name(lws));
-    }
-    store.create(
-        child(lws, hash ? Kinds.DEPLOYMENT : Kinds.STATEFUL_SET, Meta.name(lws), Field.of(spec)));
-    return store.pods("leader-of", Meta.name(lws), replicas);
+    store.create(PlayedLws.leaders(lws, revision));
+    return store.pods(PlayedLws.LEADER_OF, Meta.name(lws), (int) lws.get("spec", "replicas").numberOr(1));
   }
 
   /** The template of an LWS's leader StatefulSet or Deployment. */
   public static ObjectNode leaderTemplate(Field lws, String revision) {
-    Field group = lws.get("spec", "leaderWorkerTemplate");
-    ObjectNode template =
-        labelled(
-            group.get("leaderTemplate").or(group.get("workerTemplate")),
-            Map.of(
-                LwsKeys.NAME,
-                Meta.name(lws),
-                LwsKeys.WORKER_INDEX,
-                "0",
-                LwsKeys.REVISION,
-                revision,
-                "leader-of",
-                Meta.name(lws)));
-    ObjectNode annotations =
-        template
-            .withObject("/metadata/annotations")
-            .put(LwsKeys.SIZE, "" + group.get("size").numberOr(1));
-    if (lws.get("spec", "groupIdentity").is("Hash")) {
-      annotations.put(LwsKeys.GROUP_IDENTITY, "Hash");
-    }
-    template.withObjectProperty("spec").put("subdomain", Meta.name(lws));
-    return template;
+    return PlayedLws.leaderTemplate(lws, revision);
   }
 
   /** Makes a leader's worker StatefulSet, unless the workers must wait for the leader. */
@@ -141,81 +102,12 @@ public final class PlayedOperators {
   }
 
   public void addWorkers(Field lws, Field leader) {
-    Map<String, String> labels = new HashMap<>(Meta.labels(leader));
-    labels
-        .keySet()
-        .retainAll(Set.of(LwsKeys.NAME, LwsKeys.GROUP_INDEX, LwsKeys.GROUP_KEY, LwsKeys.REVISION));
-    labels.put("worker-of", Meta.name(leader));
-    ObjectNode template =
-        labelled(lws.get("spec", "leaderWorkerTemplate", "workerTemplate"), labels);
-    Field size = leader.annotation(LwsKeys.SIZE);
-    ObjectNode annotations =
-        template
-            .withObject("/metadata/annotations")
-            .put(LwsKeys.SIZE, size.text())
-            .put(LwsKeys.LEADER_NAME, Meta.name(leader));
-    if (leader.annotation(LwsKeys.GROUP_IDENTITY).isPresent()) {
-      annotations.put(LwsKeys.GROUP_IDENTITY, "Hash");
-    }
-    ObjectNode spec =
-        replicated(template, labels, size.numberInText().orElseThrow() - 1)
-            .put("podManagementPolicy", "Parallel")
-            .put("serviceName", Meta.name(lws));
-    spec.putObject("ordinals").put("start", 1);
-    store.create(child(leader, Kinds.STATEFUL_SET, Meta.name(leader), Field.of(spec)));
+    store.create(PlayedLws.workers(lws, leader));
   }
 
   /** Makes the Jobs of one replicated job. */
   public void jobs(Field jobSet, Field replicatedJob) {
-    String prefix = "jobset.sigs.k8s.io/";
-    String role = replicatedJob.get("name").text();
-    for (int i = 0; i < replicatedJob.get("replicas").numberOr(1); i++) {
-      Field spec = replicatedJob.get("template", "spec");
-      ObjectNode job = child(jobSet, Kinds.JOB, Meta.name(jobSet) + "-" + role + "-" + i, spec);
-      job.withObjectProperty("spec")
-          .put("completionMode", "Indexed")
-          .set(
-              "template",
-              labelled(
-                  spec.get("template"),
-                  Map.of(
-                      prefix + "jobset-name",
-                      Meta.name(jobSet),
-                      prefix + "jobset-uid",
-                      Meta.uid(jobSet),
-                      prefix + "replicatedjob-name",
-                      role,
-                      prefix + "job-index",
-                      "" + i)));
-      store.create(job);
-    }
-  }
-
-  private void ray(Field cluster) {
-    String name = Meta.name(cluster);
-    store.create(
-        pod(
-            cluster,
-            name + "-head",
-            cluster.get("spec", "headGroupSpec", "template"),
-            Map.of("ray.io/node-type", "head", "ray.io/group", "headgroup")));
-    for (Field group : cluster.get("spec", "workerGroupSpecs").items()) {
-      String role = group.get("groupName").text();
-      for (int i = 0; i < group.get("replicas").numberOr(0); i++) {
-        store.create(
-            pod(
-                cluster,
-                name + "-" + role + "-" + i,
-                group.get("template"),
-                Map.of(
-                    "ray.io/node-type",
-                    "worker",
-                    "ray.io/group",
-                    role,
-                    "ray.io/worker-group-replica-index",
-                    "" + i)));
-      }
-    }
+    PlayedJobSet.jobs(jobSet, replicatedJob).forEach(store::create);
   }
 
   private void mpi(Field job) {
@@ -233,12 +125,12 @@ public final class PlayedOperators {
                 role);
     for (int i = 0; i < specs.get("Worker", "replicas").numberOr(0); i++) {
       store.create(
-          pod(job, name + "-worker-" + i, specs.get("Worker", "template"), labels.apply("worker")));
+          withLabels(pod(job, name + "-worker-" + i, specs.get("Worker", "template"), labels.apply("worker")), Map.of(prefix + "replica-index", "" + i)));
     }
     ObjectNode launcher =
         Json.object()
             .set("template", labelled(specs.get("Launcher", "template"), labels.apply("launcher")));
-    store.create(child(job, Kinds.JOB, name + "-launcher", Field.of(launcher)));
+    store.create(withLabels(child(job, Kinds.JOB, name + "-launcher", Field.of(launcher)), Map.of("app", name)));
   }
 
   private void pyTorch(Field job) {
@@ -285,15 +177,16 @@ public final class PlayedOperators {
   }
 
   public static ObjectNode labelled(Field template, Map<String, String> labels) {
-    ObjectNode copy = template.node().deepCopy();
-    labels.forEach(copy.withObject("/metadata/labels")::put);
-    return copy;
+    return withLabels(template.node().deepCopy(), labels);
   }
 
-  private static ObjectNode replicated(
-      ObjectNode template, Map<String, String> selector, long replicas) {
-    ObjectNode spec = Json.object().put("replicas", replicas).set("template", template);
-    selector.forEach(spec.withObject("/selector/matchLabels")::put);
-    return spec;
+  static ObjectNode withLabels(ObjectNode object, Map<String, String> labels) {
+    labels.forEach(object.withObject("/metadata/labels")::put);
+    return object;
+  }
+
+  static ObjectNode withAnnotations(ObjectNode object, Map<String, String> annotations) {
+    annotations.forEach(object.withObject("/metadata/annotations")::put);
+    return object;
   }
 }

@@ -25,7 +25,7 @@ public final class Recording {
           GangSample.JOB_SET,
           GangSample.TRAIN_JOB,
           GangSample.RAY_CLUSTER,
-          GangSample.RAY_JOB,
+          GangSample.RAY_MULTI_HOST, GangSample.RAY_JOB,
           GangSample.MPI_JOB);
 
   private static final YAMLMapper YAML =
@@ -49,6 +49,10 @@ public final class Recording {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  public static String uid(String kind, String name) {
+    return "<%s %s>".formatted(kind, name);
   }
 
   public static Path write(GangSample sample, List<JsonNode> objects) {
