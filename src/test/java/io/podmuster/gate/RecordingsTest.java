@@ -37,6 +37,7 @@ class RecordingsTest {
           "job-name",
           // Hashes and a version.
           "jobset.sigs.k8s.io/job-key",
+          "leaderworkerset.sigs.k8s.io/group-key",
           "ray.io/upgrade-strategy-recreate-hash",
           "ray.io/kuberay-version",
           // The tests' own handle on a played leader.
@@ -51,8 +52,13 @@ class RecordingsTest {
 
   static Stream<Arguments> replays() {
     return samples().stream()
-        .flatMap(sample -> Stream.of(Level.WORKLOAD, Level.REPLICA, Level.ROLE)
-            .flatMap(level -> Stream.of(Provider.values()).map(provider -> arguments(sample, level, provider))));
+        .flatMap(
+            sample ->
+                Stream.of(Level.WORKLOAD, Level.REPLICA, Level.ROLE)
+                    .flatMap(
+                        level ->
+                            Stream.of(Provider.values())
+                                .map(provider -> arguments(sample, level, provider))));
   }
 
   @ParameterizedTest(name = "{0} at level {1} under {2}")
@@ -73,7 +79,8 @@ class RecordingsTest {
     new PlayedOperators(noting(played)).run(sample.yaml(Level.WORKLOAD, Provider.COSCHEDULING));
 
     Stream<Field> real =
-        Recording.read(sample, Level.WORKLOAD, Provider.COSCHEDULING).stream().filter(object -> !isMadeByKubernetes(object));
+        Recording.read(sample, Level.WORKLOAD, Provider.COSCHEDULING).stream()
+            .filter(object -> !isMadeByKubernetes(object));
     assertThat(played.stream().map(this::identity))
         .containsExactlyInAnyOrderElementsOf(real.map(this::identity).toList());
   }
@@ -84,7 +91,10 @@ class RecordingsTest {
     uids.put(Meta.uid(recorded), Meta.uid(stored));
     // The world gives a Job or StatefulSet pods of its own making, and the recorded ones come next.
     if (!Kinds.POD.describes(stored)) {
-      world.all(Kinds.POD).stream().map(Meta::name).filter(pod -> !pods.contains(pod)).forEach(pod -> world.delete(Kinds.POD, pod));
+      world.all(Kinds.POD).stream()
+          .map(Meta::name)
+          .filter(pod -> !pods.contains(pod))
+          .forEach(pod -> world.delete(Kinds.POD, pod));
     }
   }
 
@@ -118,7 +128,8 @@ class RecordingsTest {
   }
 
   private String withUids(String text) {
-    return uids.keySet().stream().reduce(text, (result, recorded) -> result.replace(recorded, uids.get(recorded)));
+    return uids.keySet().stream()
+        .reduce(text, (result, recorded) -> result.replace(recorded, uids.get(recorded)));
   }
 
   /** The world, with a note of each object as it was sent, before admission. */

@@ -2,6 +2,7 @@ package io.podmuster.interop;
 
 import static io.podmuster.interop.Lane.NODES;
 import static io.podmuster.interop.Subject.Trait.COMPLETES;
+import static io.podmuster.interop.Subject.Trait.IN_PARTS;
 import static io.podmuster.interop.Subject.Trait.LAUNCHED;
 import static io.podmuster.interop.Subject.Trait.RESTARTS;
 import static io.podmuster.interop.Subject.Trait.ROLLS;
@@ -30,8 +31,13 @@ final class KindScenarios {
 
   private static final List<Row> ROWS =
       List.of(
-          new Row("too-little-room", Scenario::whole, kind -> true, KindScenarios::tooLittleRoom),
-          new Row("competing", Scenario::whole, kind -> true, KindScenarios::competing),
+          new Row(
+              "too-little-room",
+              Scenario::whole,
+              kind -> !kind.has(IN_PARTS),
+              KindScenarios::tooLittleRoom),
+          new Row(
+              "competing", Scenario::whole, kind -> !kind.has(IN_PARTS), KindScenarios::competing),
           new Row("lost-member", Scenario::noHarm, kind -> true, KindScenarios::lostMember),
           new Row("scale", Scenario::noHarm, kind -> kind.has(SCALES), KindScenarios::scale),
           new Row(

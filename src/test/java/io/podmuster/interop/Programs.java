@@ -50,14 +50,7 @@ final class Programs {
         Project.JOBSET, "jobset-controller-manager", "internalCertManagement: {enable: false}");
     startManager(
         Project.TRAINER, "kubeflow-trainer-controller-manager", "certManagement: {enable: false}");
-    start(
-        Project.KUBERAY,
-        "kuberay",
-        "kuberay-operator",
-        "--enable-leader-election=false",
-        "--metrics-addr=0",
-        "--health-probe-bind-address=0",
-        "--reconcile-concurrency=4");
+    startKubeRay(Setup.STOCK);
     startMpiOperator();
     startCoscheduling();
     startVolcanoWebhooks();
@@ -70,8 +63,30 @@ final class Programs {
     }
   }
 
-  /** Replaces the one that runs. */
-  void startVolcanoScheduler(Setup setup) {
+  /** Restarts the programs whose configuration differs between setups. */
+  void use(Setup setup) {
+    startVolcanoScheduler(setup);
+    startKubeRay(setup);
+  }
+
+  private void startKubeRay(Setup setup) {
+    // KubeRay's chart adds this right with the flag.
+    grant(
+        Project.KUBERAY,
+        "kuberay-operator",
+        "{apiGroups: [scheduling.volcano.sh], resources: [podgroups], verbs: ['*']}");
+    start(
+        Project.KUBERAY,
+        "kuberay",
+        "kuberay-operator",
+        "--enable-leader-election=false",
+        "--metrics-addr=0",
+        "--health-probe-bind-address=0",
+        "--reconcile-concurrency=4",
+        "--batch-scheduler=" + (setup == Setup.RAY_GANG_FLAG ? "volcano" : ""));
+  }
+
+  private void startVolcanoScheduler(Setup setup) {
     ObjectNode configuration =
         installs.get(Project.VOLCANO).configuration("volcano-scheduler.conf");
     setup.volcano.accept(configuration);
@@ -125,17 +140,10 @@ final class Programs {
   /** It serves its probe on port 8080 of every address, and has no flag for that. */
   private void startMpiOperator() {
     // The ClusterRole of caa3c47 lacks this right, without which no suspended MPIJob resumes.
-    testbed
-        .api()
-        .apply(
-            """
-        {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: mpi-resume},
-         rules: [{apiGroups: [batch], resources: [jobs/status], verbs: [update]}]}
-        ---
-        {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: mpi-resume},
-         roleRef: {kind: ClusterRole, name: mpi-resume},
-         subjects: [{kind: ServiceAccount, namespace: mpi-operator, name: mpi-operator}]}
-        """);
+    grant(
+        Project.MPI_OPERATOR,
+        "mpi-operator",
+        "{apiGroups: [batch], resources: [jobs/status], verbs: [update]}");
     launch(
         Project.MPI_OPERATOR,
         "mpi-operator",
@@ -208,6 +216,19 @@ final class Programs {
         .get(program)
         .await(
             "the webhooks of " + program, () -> isListening(installs.get(project).webhookPort()));
+  }
+
+  private void grant(Project project, String account, String rule) {
+    testbed
+        .api()
+        .apply(
+            """
+        {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %1$s-extra}, rules: [%3$s]}
+        ---
+        {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: %1$s-extra},
+         roleRef: {kind: ClusterRole, name: %1$s-extra}, subjects: [{kind: ServiceAccount, namespace: %2$s, name: %1$s}]}
+        """
+                .formatted(account, project.namespace, rule));
   }
 
   private Path kubeconfig(Project project, String account) {

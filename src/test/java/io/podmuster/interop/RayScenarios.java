@@ -28,6 +28,9 @@ final class RayScenarios {
         whole("ray/multi-host-from-zero", RayScenarios::multiHostFromZero).on(Provider.VOLCANO),
         whole("ray/group-labels", RayScenarios::groupLabels),
         whole("ray/ranks-after-scaling", RayScenarios::ranksAfterScaling),
+        whole("ray/operators-own-gang", RayScenarios::operatorsOwnGang)
+            .on(Provider.VOLCANO)
+            .with(Setup.RAY_GANG_FLAG),
         noHarm("ray/head-lost-after-scale-up", RayScenarios::headLostAfterScaleUp));
   }
 
@@ -102,6 +105,15 @@ final class RayScenarios {
           .doesNotContain("")
           .doesNotHaveDuplicates();
     }
+  }
+
+  /** Only the workers name Volcano, which does no harm: KubeRay gives it to every pod. */
+  private static void operatorsOwnGang(Lane lane) {
+    lane.workload("ray-mixed-schedulers", "large")
+        .scale(NODES + 1)
+        .awaitWaiting(0, NODES + 2)
+        .delete();
+    lane.workload("ray-mixed-schedulers").apply().awaitBound(NODES + 1).leave();
   }
 
   private static void headLostAfterScaleUp(Lane lane) {

@@ -7,6 +7,8 @@ import java.util.function.Consumer;
 enum Setup {
   STOCK("", configuration -> {}),
   QUEUE_REQUIRED("queue: {required: true}", configuration -> {}),
+  /** KubeRay makes Volcano's PodGroups itself. */
+  RAY_GANG_FLAG("gangFlags: {kuberay: volcano}", configuration -> {}),
   TOPOLOGY(
       "",
       configuration ->

@@ -38,7 +38,7 @@ final class Site {
   void use(Setup wanted) {
     if (wanted != setup) {
       setup = wanted;
-      programs.startVolcanoScheduler(wanted);
+      programs.use(wanted);
       testbed.podmuster().ensure(Installation.valuesWith(wanted.settings));
     }
   }

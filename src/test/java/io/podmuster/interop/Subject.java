@@ -1,6 +1,7 @@
 package io.podmuster.interop;
 
 import static io.podmuster.interop.Subject.Trait.COMPLETES;
+import static io.podmuster.interop.Subject.Trait.IN_PARTS;
 import static io.podmuster.interop.Subject.Trait.LAUNCHED;
 import static io.podmuster.interop.Subject.Trait.RESTARTS;
 import static io.podmuster.interop.Subject.Trait.ROLLS;
@@ -20,10 +21,13 @@ enum Subject {
   DEPLOYMENT(1, 0, SCALES, ROLLS),
   DEPLOYMENT_RECREATE(1, 0, SCALES, ROLLS),
   STATEFULSET(1, 0, SCALES, ROLLS),
+  STATEFULSET_ORDERED(1, 0, SCALES, ROLLS, IN_PARTS),
   /** A replica of two pods for each unit, all in one group. */
   LWS(2, 0, SCALES, ROLLS),
   /** One replica at level {@code replica}, with a pod for each unit. */
   LWS_REPLICA(1, 0, ROLLS),
+  /** A replica of two pods for each unit, each its own group, and a rollout that surges. */
+  LWS_SURGE(2, 0, SCALES, ROLLS, IN_PARTS),
   JOBSET(1, 0, SUSPENDS, COMPLETES, RESTARTS),
   TRAINJOB(1, 0, SUSPENDS, COMPLETES, RESTARTS),
   RAYCLUSTER(1, 1, SCALES, SUSPENDS, ROLLS),
@@ -31,6 +35,8 @@ enum Subject {
   MPIJOB(1, 1, SCALES, SUSPENDS, LAUNCHED);
 
   enum Trait {
+    /** Is not one gang, so it rightly starts with the units that fit. */
+    IN_PARTS,
     SCALES,
     /** Has a suspend field. A kind that only scales is suspended by scaling it to zero. */
     SUSPENDS,
@@ -63,7 +69,8 @@ enum Subject {
   }
 
   Workload in(Lane lane, String name) {
-    return lane.workload(toString(), name).level(this == LWS_REPLICA ? "replica" : "workload");
+    return lane.workload(toString(), name)
+        .level(this == LWS_REPLICA || this == LWS_SURGE ? "replica" : "workload");
   }
 
   @Override

@@ -49,11 +49,13 @@ final class Tidy {
     JsonNode metadata = object.path("metadata");
     return object.path("kind").asText()
         + (hasRandomName(Field.of(object)) ? metadata.path("generateName") : metadata.path("name"))
-        + metadata.path("labels").path(RAY_REPLICA + "index") + metadata.path("labels").path("ray.io/replica-host-index");
+        + metadata.path("labels").path(RAY_REPLICA + "index")
+        + metadata.path("labels").path("ray.io/replica-host-index");
   }
 
   private static boolean hasRandomName(Field object) {
-    return object.get("metadata", "generateName").isPresent() && !Meta.controller(object).get("kind").is("StatefulSet");
+    return object.get("metadata", "generateName").isPresent()
+        && !Meta.controller(object).get("kind").is("StatefulSet");
   }
 
   private void learn(Field object) {
@@ -72,7 +74,9 @@ final class Tidy {
       }
     }
     if (object.label(RAY_REPLICA + "name").isPresent()) {
-      fixed.put(object.label(RAY_REPLICA + "name").text(), object.label("ray.io/group").text() + "-r" + object.label(RAY_REPLICA + "index").text());
+      fixed.put(
+          object.label(RAY_REPLICA + "name").text(),
+          object.label("ray.io/group").text() + "-r" + object.label(RAY_REPLICA + "index").text());
     }
     fixed.put(Meta.uid(object), Recording.uid(object.get("kind").text(), fix(name)));
   }

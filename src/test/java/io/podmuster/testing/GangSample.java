@@ -272,7 +272,10 @@ public enum GangSample {
       assertThat(Meta.controller(group).get("kind").text()).isEqualTo(ownerKind);
       assertThat(group.annotation("podmuster.io/format").text()).isEqualTo("1");
       assertThat(group.get("spec", "minResources", "cpu").text())
-          .isEqualTo(provider == Provider.KUBERNETES ? "" : members.stream().mapToLong(GangSample::milliCpus).sum() + "m");
+          .isEqualTo(
+              provider == Provider.KUBERNETES
+                  ? ""
+                  : members.stream().mapToLong(GangSample::milliCpus).sum() + "m");
       assertThat(members.stream().map(pod -> pod.label(Keys.RANK).text()))
           .containsExactlyInAnyOrderElementsOf(
               LongStream.range(0, minimum)

@@ -18,32 +18,54 @@ final class PlayedJobSet {
   private PlayedJobSet() {}
 
   static List<ObjectNode> jobs(Field jobSet, Field replicatedJob) {
-    return LongStream.range(0, replicas(replicatedJob)).mapToObj(index -> job(jobSet, replicatedJob, index)).toList();
+    return LongStream.range(0, replicas(replicatedJob))
+        .mapToObj(index -> job(jobSet, replicatedJob, index))
+        .toList();
   }
 
   private static ObjectNode job(Field jobSet, Field replicatedJob, long index) {
     String role = replicatedJob.get("name").text();
     List<Field> all = jobSet.get("spec", "replicatedJobs").items();
     long total = all.stream().mapToLong(PlayedJobSet::replicas).sum();
-    long before = all.stream().takeWhile(other -> !other.get("name").is(role)).mapToLong(PlayedJobSet::replicas).sum();
+    long before =
+        all.stream()
+            .takeWhile(other -> !other.get("name").is(role))
+            .mapToLong(PlayedJobSet::replicas)
+            .sum();
     Map<String, String> keys = new TreeMap<>();
     Map.of(
-            "jobset-name", Meta.name(jobSet),
-            "jobset-uid", Meta.uid(jobSet),
-            "replicatedjob-name", role,
-            "replicatedjob-replicas", replicas(replicatedJob),
-            "job-index", index,
-            "job-global-index", before + index,
-            "job-group-index", before + index,
-            "global-replicas", total,
-            "group-replicas", total,
-            "group-name", "default")
+            "jobset-name",
+            Meta.name(jobSet),
+            "jobset-uid",
+            Meta.uid(jobSet),
+            "replicatedjob-name",
+            role,
+            "replicatedjob-replicas",
+            replicas(replicatedJob),
+            "job-index",
+            index,
+            "job-global-index",
+            before + index,
+            "job-group-index",
+            before + index,
+            "global-replicas",
+            total,
+            "group-replicas",
+            total,
+            "group-name",
+            "default")
         .forEach((key, value) -> keys.put("jobset.sigs.k8s.io/" + key, value.toString()));
     keys.put("jobset.sigs.k8s.io/restart-attempt", "0");
 
-    ObjectNode job = child(jobSet, Kinds.JOB, Meta.name(jobSet) + "-" + role + "-" + index, replicatedJob.get("template", "spec"));
+    ObjectNode job =
+        child(
+            jobSet,
+            Kinds.JOB,
+            Meta.name(jobSet) + "-" + role + "-" + index,
+            replicatedJob.get("template", "spec"));
     job.withObjectProperty("spec").put("completionMode", "Indexed");
-    List.of(job, job.withObject("/spec/template")).forEach(object -> withAnnotations(withLabels(object, keys), keys));
+    List.of(job, job.withObject("/spec/template"))
+        .forEach(object -> withAnnotations(withLabels(object, keys), keys));
     return job;
   }
 

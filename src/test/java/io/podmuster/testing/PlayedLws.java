@@ -29,8 +29,19 @@ final class PlayedLws {
   static ObjectNode ofRole(Field set, Field role) {
     String name = role.get("name").text();
     Map<String, String> labels =
-        Map.of("app", Meta.name(set) + "-0-" + name, DISAGGREGATED + "name", Meta.name(set), DISAGGREGATED + "revision", "rev1", DISAGGREGATED + "role", name, DISAGGREGATED + "slice", "0");
-    ObjectNode lws = child(set, Kinds.LEADER_WORKER_SET, Meta.name(set) + "-0-rev1-" + name, role.get("spec"));
+        Map.of(
+            "app",
+            Meta.name(set) + "-0-" + name,
+            DISAGGREGATED + "name",
+            Meta.name(set),
+            DISAGGREGATED + "revision",
+            "rev1",
+            DISAGGREGATED + "role",
+            name,
+            DISAGGREGATED + "slice",
+            "0");
+    ObjectNode lws =
+        child(set, Kinds.LEADER_WORKER_SET, Meta.name(set) + "-0-rev1-" + name, role.get("spec"));
     Stream.of("leaderTemplate", "workerTemplate")
         .flatMap(template -> lws.findValues(template).stream())
         .forEach(template -> withLabels((ObjectNode) template, labels));
@@ -44,7 +55,12 @@ final class PlayedLws {
     if (!isHash(lws)) {
       spec.put("podManagementPolicy", "Parallel").put("serviceName", Meta.name(lws));
     }
-    ObjectNode leaders = child(lws, isHash(lws) ? Kinds.DEPLOYMENT : Kinds.STATEFUL_SET, Meta.name(lws), Field.of(spec));
+    ObjectNode leaders =
+        child(
+            lws,
+            isHash(lws) ? Kinds.DEPLOYMENT : Kinds.STATEFUL_SET,
+            Meta.name(lws),
+            Field.of(spec));
     withLabels(leaders, Meta.labels(lws));
     withLabels(leaders, Map.of(LwsKeys.NAME, Meta.name(lws), LwsKeys.REVISION, revision));
     return withAnnotations(leaders, Map.of("leaderworkerset.sigs.k8s.io/replicas", "" + replicas));
@@ -55,7 +71,15 @@ final class PlayedLws {
     ObjectNode template =
         labelled(
             group.get("leaderTemplate").or(group.get("workerTemplate")),
-            Map.of(LwsKeys.NAME, Meta.name(lws), LwsKeys.WORKER_INDEX, "0", LwsKeys.REVISION, revision, LEADER_OF, Meta.name(lws)));
+            Map.of(
+                LwsKeys.NAME,
+                Meta.name(lws),
+                LwsKeys.WORKER_INDEX,
+                "0",
+                LwsKeys.REVISION,
+                revision,
+                LEADER_OF,
+                Meta.name(lws)));
     withAnnotations(template, Map.of(LwsKeys.SIZE, "" + group.get("size").numberOr(1)));
     if (isHash(lws)) {
       withAnnotations(template, Map.of(LwsKeys.GROUP_IDENTITY, "Hash"));
@@ -69,9 +93,11 @@ final class PlayedLws {
     selector.keySet().retainAll(Set.of(LwsKeys.NAME, LwsKeys.GROUP_INDEX, LwsKeys.GROUP_KEY));
     Map<String, String> labels = new HashMap<>(selector);
     labels.put(LwsKeys.REVISION, leader.label(LwsKeys.REVISION).text());
-    ObjectNode template = labelled(lws.get("spec", "leaderWorkerTemplate", "workerTemplate"), labels);
+    ObjectNode template =
+        labelled(lws.get("spec", "leaderWorkerTemplate", "workerTemplate"), labels);
     Field size = leader.annotation(LwsKeys.SIZE);
-    withAnnotations(template, Map.of(LwsKeys.SIZE, size.text(), LwsKeys.LEADER_NAME, Meta.name(leader)));
+    withAnnotations(
+        template, Map.of(LwsKeys.SIZE, size.text(), LwsKeys.LEADER_NAME, Meta.name(leader)));
     if (leader.annotation(LwsKeys.GROUP_IDENTITY).isPresent()) {
       withAnnotations(template, Map.of(LwsKeys.GROUP_IDENTITY, "Hash"));
     }
@@ -88,7 +114,8 @@ final class PlayedLws {
     return lws.get("spec", "groupIdentity").is("Hash");
   }
 
-  private static ObjectNode replicated(ObjectNode template, Map<String, String> selector, long replicas) {
+  private static ObjectNode replicated(
+      ObjectNode template, Map<String, String> selector, long replicas) {
     ObjectNode spec = Json.object().put("replicas", replicas).set("template", template);
     selector.forEach(spec.withObject("/selector/matchLabels")::put);
     return spec;

@@ -8,18 +8,16 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Plays the part of LWS, JobSet, Trainer, KubeRay and the Kubeflow operators:
- * makes the children that each would make, with their labels and owner references. Kubernetes' own
- * controllers are the store's business. {@code RecordingsTest} holds the children to what the real
- * operators made, wherever there is a {@link Recording}.
+ * Plays the part of LWS, JobSet, Trainer, KubeRay and the Kubeflow operators: makes the children
+ * that each would make, with their labels and owner references. Kubernetes' own controllers are the
+ * store's business. {@code RecordingsTest} holds the children to what the real operators made,
+ * wherever there is a {@link Recording}.
  */
 public final class PlayedOperators {
   /** A cluster, real or not, with one namespace. */
@@ -53,7 +51,8 @@ public final class PlayedOperators {
     String name = Meta.name(object);
     switch (object.get("kind").text()) {
       case "LeaderWorkerSet" -> leaders(object, "rev1").forEach(leader -> workers(object, leader));
-      case "DisaggregatedSet" -> spec.get("roles").items().forEach(role -> start(PlayedLws.ofRole(object, role)));
+      case "DisaggregatedSet" ->
+          spec.get("roles").items().forEach(role -> start(PlayedLws.ofRole(object, role)));
       case "TrainJob" ->
           start(
               child(
@@ -85,7 +84,8 @@ public final class PlayedOperators {
   /** Makes an LWS's leader StatefulSet or Deployment, and returns the leaders. */
   public List<Field> leaders(Field lws, String revision) {
     store.create(PlayedLws.leaders(lws, revision));
-    return store.pods(PlayedLws.LEADER_OF, Meta.name(lws), (int) lws.get("spec", "replicas").numberOr(1));
+    return store.pods(
+        PlayedLws.LEADER_OF, Meta.name(lws), (int) lws.get("spec", "replicas").numberOr(1));
   }
 
   /** The template of an LWS's leader StatefulSet or Deployment. */
@@ -125,12 +125,20 @@ public final class PlayedOperators {
                 role);
     for (int i = 0; i < specs.get("Worker", "replicas").numberOr(0); i++) {
       store.create(
-          withLabels(pod(job, name + "-worker-" + i, specs.get("Worker", "template"), labels.apply("worker")), Map.of(prefix + "replica-index", "" + i)));
+          withLabels(
+              pod(
+                  job,
+                  name + "-worker-" + i,
+                  specs.get("Worker", "template"),
+                  labels.apply("worker")),
+              Map.of(prefix + "replica-index", "" + i)));
     }
     ObjectNode launcher =
         Json.object()
             .set("template", labelled(specs.get("Launcher", "template"), labels.apply("launcher")));
-    store.create(withLabels(child(job, Kinds.JOB, name + "-launcher", Field.of(launcher)), Map.of("app", name)));
+    store.create(
+        withLabels(
+            child(job, Kinds.JOB, name + "-launcher", Field.of(launcher)), Map.of("app", name)));
   }
 
   private void pyTorch(Field job) {

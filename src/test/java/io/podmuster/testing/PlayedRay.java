@@ -29,7 +29,8 @@ final class PlayedRay {
 
   static List<ObjectNode> pods(Field cluster) {
     ObjectNode head = pod(cluster, cluster.get("spec", "headGroupSpec"), "head", "head");
-    List<ObjectNode> pods = new ArrayList<>(List.of(withAnnotations(head, Map.of(RAY + "ft-enabled", "false"))));
+    List<ObjectNode> pods =
+        new ArrayList<>(List.of(withAnnotations(head, Map.of(RAY + "ft-enabled", "false"))));
     for (Field group : cluster.get("spec", "workerGroupSpecs").items()) {
       for (int replica = 0; replica < group.get("replicas").numberOr(0); replica++) {
         for (int host = 0; host < group.get("numOfHosts").numberOr(1); host++) {
@@ -43,9 +44,16 @@ final class PlayedRay {
   private static ObjectNode worker(Field cluster, Field group, int replica, int host) {
     String name = group.get("groupName").text();
     boolean isMultiHost = group.get("numOfHosts").numberOr(1) > 1;
-    ObjectNode pod = pod(cluster, group, "worker", name + "-" + replica + (isMultiHost ? "-" + host : ""));
+    ObjectNode pod =
+        pod(cluster, group, "worker", name + "-" + replica + (isMultiHost ? "-" + host : ""));
     if (isMultiHost) {
-      withLabels(pod, Map.of(RAY + "worker-group-replica-name", name + "-r" + replica, RAY + "replica-host-index", "" + host));
+      withLabels(
+          pod,
+          Map.of(
+              RAY + "worker-group-replica-name",
+              name + "-r" + replica,
+              RAY + "replica-host-index",
+              "" + host));
     }
     return withLabels(pod, Map.of(RAY + "worker-group-replica-index", "" + replica));
   }
@@ -58,14 +66,24 @@ final class PlayedRay {
             name + "-" + suffix,
             group.get("template"),
             Map.of(
-                "app.kubernetes.io/created-by", "kuberay-operator",
-                "app.kubernetes.io/name", "kuberay",
-                RAY + "cluster", name,
-                RAY + "group", group.get("groupName").textOr("headgroup"),
-                RAY + "identifier", name + "-" + type,
-                RAY + "is-ray-node", "yes",
-                RAY + "node-type", type));
-    group.get("labels").entries().forEach((key, value) -> withLabels(pod, Map.of(key, value.text())));
+                "app.kubernetes.io/created-by",
+                "kuberay-operator",
+                "app.kubernetes.io/name",
+                "kuberay",
+                RAY + "cluster",
+                name,
+                RAY + "group",
+                group.get("groupName").textOr("headgroup"),
+                RAY + "identifier",
+                name + "-" + type,
+                RAY + "is-ray-node",
+                "yes",
+                RAY + "node-type",
+                type));
+    group
+        .get("labels")
+        .entries()
+        .forEach((key, value) -> withLabels(pod, Map.of(key, value.text())));
     return pod;
   }
 }

@@ -25,7 +25,8 @@ public final class Recording {
           GangSample.JOB_SET,
           GangSample.TRAIN_JOB,
           GangSample.RAY_CLUSTER,
-          GangSample.RAY_MULTI_HOST, GangSample.RAY_JOB,
+          GangSample.RAY_MULTI_HOST,
+          GangSample.RAY_JOB,
           GangSample.MPI_JOB);
 
   private static final YAMLMapper YAML =

@@ -1,0 +1,8 @@
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: $NAME}
+spec:
+  replicas: $UNITS
+  podManagementPolicy: OrderedReady
+  selector: {matchLabels: {example.com/workload: $NAME}}
+  template: $POD($UNIT)
