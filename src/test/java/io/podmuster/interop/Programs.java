@@ -150,6 +150,8 @@ final class Programs {
         OwnNetwork.reaching(URI.create(testbed.access().url()).getPort()),
         List.of(
             "--kubeConfig=" + kubeconfig(Project.MPI_OPERATOR, "mpi-operator"),
+            // It doubles a job's delay with each event that arrives while its workers are busy.
+            "--threadiness=32",
             "--kube-api-qps=100",
             "--kube-api-burst=200",
             "--controller-queue-rate-limit=1000",
