@@ -67,11 +67,11 @@ class GangLifetimeIT {
                     "a Job's last wave lowers the minimum", COSCHEDULING, GangLifetimeIT::lastWave),
                 new Story("dependsOn leaves the first wave", VOLCANO, GangLifetimeIT::dependsOn),
                 new Story(
-                    "LeaderReady leaves the leader alone",
+                    "under LeaderReady the leader starts alone, and its workers together",
                     COSCHEDULING,
                     scene -> leaderOnly(scene, LWS.formatted("", "startupPolicy: LeaderReady,"))),
                 new Story(
-                    "exclusive topology leaves the leader alone",
+                    "the same under exclusive topology",
                     VOLCANO,
                     scene ->
                         leaderOnly(
@@ -118,7 +118,9 @@ class GangLifetimeIT {
     for (Provider provider : Scene.RELEASING) {
       stories.add(
           new Story(
-              "the minimum follows scaling under " + provider, provider, GangLifetimeIT::scaling));
+              "the minimum of a waiting gang follows scaling under " + provider,
+              provider,
+              GangLifetimeIT::scaling));
       stories.add(
           new Story(
               "a group deleted under waiting pods comes back under " + provider,
@@ -142,10 +144,11 @@ class GangLifetimeIT {
   private static void leaderOnly(Scene scene, String yaml) {
     Field lws = scene.run(yaml, REPLICA);
     scene.awaitReleased(1);
+    scene.awaitMinimums(1);
     scene.operators.addWorkers(lws, scene.read(Kinds.POD, "w-0"));
     scene.awaitReleased(3);
-    assertThat(scene.awaitOnlyGroup().get("spec").node().toString())
-        .startsWith("{\"minMember\":1,\"minResources\":{\"cpu\":\"10m\"}");
+    scene.awaitMinimums(3);
+    assertThat(scene.awaitOnlyGroup().get("spec", "minResources", "cpu").text()).isEqualTo("30m");
   }
 
   private static void orderedReady(Scene scene) {
@@ -189,14 +192,14 @@ class GangLifetimeIT {
             .yaml(WORKLOAD, COSCHEDULING)
             .replace("type: Recreate", "rollingUpdate: {maxSurge: 1, maxUnavailable: 1}"));
     scene.awaitReleased(3);
-    scene.awaitMinimums(2);
+    scene.awaitMinimums(3);
     String old = Meta.name(scene.awaitOnlyGroup());
 
     scene.api.patch(Kinds.DEPLOYMENT, "w", "spec: {template: {metadata: {annotations: {v: '2'}}}}");
 
     scene.e2e.awaitPods(3, pod -> !Scene.isHeld(pod) && !Field.of(pod).label(Keys.GROUP).is(old));
     Await.until("the old group to go", () -> !scene.api.exists(scene.groupKind, old));
-    scene.awaitMinimums(2);
+    scene.awaitMinimums(3);
   }
 
   private static void lwsRollout(Scene scene) {
