@@ -14,6 +14,7 @@ import io.podmuster.kube.Names;
 import io.podmuster.kube.Ordinals;
 import io.podmuster.kube.Pods;
 import io.podmuster.rules.gang.GivenGroup;
+import io.podmuster.rules.gang.NoGroupNamed;
 import io.podmuster.settings.Provider;
 import io.podmuster.settings.Settings;
 import io.podmuster.workload.CoreAdapters;
@@ -170,8 +171,9 @@ public final class GangStamp implements Mutator {
         link,
         "The pod waits for an existing PodGroup, but names none that scheduler \"%s\" reads."
             .formatted(Pods.scheduler(pod)),
-        "Put the PodGroup's name in %s, or choose a level at which Podmuster makes the group."
-            .formatted(link.path()));
+        "Put the PodGroup's name in %s, or choose a level at which Podmuster makes the group.%s"
+            .formatted(
+                link.path(), provider == Provider.KUBERNETES ? " " + NoGroupNamed.IF_DROPPED : ""));
   }
 
   /**

@@ -9,7 +9,10 @@ import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
 import java.util.stream.Stream;
 
-final class NoGroupNamed extends GangRule {
+public final class NoGroupNamed extends GangRule {
+  public static final String IF_DROPPED =
+      "The API server drops spec.schedulingGroup unless its feature gate GenericWorkload is on.";
+
   NoGroupNamed() {
     super(
         "gang.no-group-named",
@@ -30,8 +33,8 @@ final class NoGroupNamed extends GangRule {
               .anyMatch(plan.workload()::hasShape);
       Field label = member.template().label(Keys.GANG);
       String fix =
-          "Name the group in spec.schedulingGroup.podGroupName, the annotation %s or the label %s; or choose another level, and Podmuster makes the group."
-              .formatted(GroupLink.VOLCANO_ANNOTATION, GroupLink.COSCHEDULING_LABEL);
+          "Name the group in spec.schedulingGroup.podGroupName, the annotation %s or the label %s; or choose another level, and Podmuster makes the group. %s"
+              .formatted(GroupLink.VOLCANO_ANNOTATION, GroupLink.COSCHEDULING_LABEL, IF_DROPPED);
       if (operatorMayName) {
         report.addDoubtful(
             label,
