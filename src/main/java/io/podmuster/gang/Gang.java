@@ -12,12 +12,12 @@ import io.podmuster.workload.StartOrder;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /**
  * The shape of a leaf group. Under a per-replica level, all replicas' groups share one shape.
@@ -46,6 +46,11 @@ public record Gang(String role, List<Part> parts) {
       this(podSet, pods, firstWave, firstWave);
     }
 
+    /** Whether it is the one pod that the others cannot run without. */
+    public boolean isHead() {
+      return pods == 1 && HEADS.contains(podSet.role());
+    }
+
     /** Whether some of its pods are created only after a member has been scheduled. */
     public boolean comesLater() {
       return firstWave < pods && podSet.order().isPresent();
@@ -66,30 +71,6 @@ public record Gang(String role, List<Part> parts) {
     return Lists.first(parts, Part::comesLater).flatMap(part -> part.podSet().order());
   }
 
-  /**
-   * The parts that start only once all of the first wave has ended, as trainers after an
-   * initializer do. No member holds a node while they wait, and they start as a gang.
-   */
-  public List<Part> startingAfresh() {
-    Set<String> awaited = new HashSet<>();
-    parts.forEach(
-        part -> part.podSet().order().ifPresent(order -> awaited.addAll(order.afterEndOf())));
-    if (Lists.any(parts, part -> part.firstWave() > 0 && !awaited.contains(part.podSet().role()))) {
-      return List.of();
-    }
-    return Lists.filter(
-        parts,
-        part ->
-            part.comesLater()
-                && part.podSet()
-                    .order()
-                    .filter(
-                        order ->
-                            !order.waitsForRunningPods()
-                                && order.atOnce() >= part.podSet().count().value())
-                    .isPresent());
-  }
-
   /** The first {@code min-count} annotation on the group's templates; absent if there is none. */
   public Field minCount() {
     for (Part part : parts) {
@@ -106,7 +87,14 @@ public record Gang(String role, List<Part> parts) {
    * the first wave, and at least 1.
    */
   public long minimum() {
-    long asked = minCount().numberInText().orElse(0);
+    return minimum(minCount().numberInText().orElse(0));
+  }
+
+  /**
+   * @param asked the {@code min-count}; below 1 if there is none
+   */
+  public long minimum(long asked) {
+
     long wanted = asked >= 1 ? asked : Lists.sum(parts, Part::needed);
     return Math.max(1, Math.min(wanted, Math.min(firstWave(), Integer.MAX_VALUE)));
   }
@@ -119,9 +107,7 @@ public record Gang(String role, List<Part> parts) {
     if (minimum >= Lists.sum(parts, Part::needed)) {
       return Lists.map(parts, Part::needed);
     }
-    Part head =
-        Lists.first(parts, part -> part.needed() == 1 && HEADS.contains(part.podSet().role()))
-            .orElse(null);
+    Part head = Lists.first(parts, part -> part.needed() == 1 && part.isHead()).orElse(null);
     return Lists.map(parts, part -> minimum > 0 && part.equals(head) ? 1L : 0L);
   }
 
@@ -149,11 +135,16 @@ public record Gang(String role, List<Part> parts) {
    * pods that ask least of each resource, so that the figure never holds back a group that fits.
    */
   public Resources minResources(long minimum) {
+    return minResources(minimum, set -> Resources.ofPod(set.template()));
+  }
+
+  /** The same, for a caller that knows better than the template what a set's pods request. */
+  public Resources minResources(long minimum, Function<PodSet, Resources> requests) {
     List<Long> shares = shares(minimum);
     Resources needed = Resources.NONE;
     List<Spare> spares = new ArrayList<>(parts.size());
     for (int i = 0; i < parts.size(); i++) {
-      Resources each = Resources.ofPod(parts.get(i).podSet().template());
+      Resources each = requests.apply(parts.get(i).podSet());
       needed = needed.plus(each.times(shares.get(i)));
       spares.add(new Spare(each, parts.get(i).firstWave() - shares.get(i)));
     }

@@ -59,7 +59,7 @@ final class BarePods {
   private static Resources least(List<Cohort> cohorts, long pods) {
     Resources least =
         cohorts.stream()
-            .map(cohort -> Resources.ofPod(cohort.sample()))
+            .map(Cohort::leastRequests)
             .reduce(Resources::common)
             .orElse(Resources.NONE);
     return least.only(name -> least.get(name).signum() > 0).times(pods);

@@ -37,7 +37,7 @@ record Baseline(Map<String, Long> sizes, boolean started) {
       return Math.max(placed, sizes.getOrDefault(part.podSet().role(), 0L));
     }
     // Without a record, a pod that has no node may be a scale-up, unless it is a head or a wave.
-    return placed == 0 && (part.pods() == 1 || part.comesLater()) ? part.pods() : placed;
+    return placed == 0 && (part.isHead() || part.comesLater()) ? part.pods() : placed;
   }
 
   /** Sets the two annotations, with null for one that is to go. */

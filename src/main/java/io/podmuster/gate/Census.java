@@ -2,6 +2,7 @@ package io.podmuster.gate;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Resources;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,11 @@ final class Census {
     return active(role).findFirst().map(Cohort::sample);
   }
 
+  /** What each active pod of a role requests at least; empty if it has none. */
+  Optional<Resources> leastRequests(String role) {
+    return active(role).map(Cohort::leastRequests).reduce(Resources::common);
+  }
+
   long activePods(String role) {
     return active(role).mapToLong(Cohort::active).sum();
   }
@@ -72,13 +78,13 @@ final class Census {
   }
 
   /**
-   * The pods of an earlier start that still have a node, such as a replaced leader's workers. A
-   * scheduler counts them, so they would make up the number for a gang that starts anew.
+   * The former members that still have a node, such as a replaced leader's workers. A scheduler
+   * counts them, so they would make up the number for the pods that wait.
    *
    * @param withDeleted whether the scheduler counts a deleted pod until it is gone
    */
   long predecessors(boolean withDeleted) {
-    if (!roster.hasUnscheduledPods() || placed() > 0) {
+    if (!roster.hasUnscheduledPods()) {
       return 0;
     }
     return roster.roles().stream().mapToLong(role -> placed(role, false)).sum()

@@ -8,6 +8,8 @@ import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.kube.Resources;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -22,6 +24,9 @@ final class Cohort {
 
   /** Sorted, so that two leaders pick the same sample and never undo each other's writes. */
   private final SortedMap<String, Field> active = new TreeMap<>();
+
+  /** How many active pods make each request. They differ once a template has been edited. */
+  private final Map<Resources, Integer> requests = new HashMap<>(2);
 
   private int pods;
   private int succeeded;
@@ -64,6 +69,10 @@ final class Cohort {
     boolean isActive = isActive(pod);
     boolean hasSucceeded = Pods.hasSucceeded(pod);
     boolean hasTask = !VolcanoTask.of(pod).isEmpty();
+    if (isActive) {
+      requests.merge(
+          Resources.ofPod(pod), change, (was, more) -> was + more == 0 ? null : was + more);
+    }
     pods += change;
     succeeded += hasSucceeded ? change : 0;
     finished += Pods.isFinished(pod) ? change : 0;
@@ -98,6 +107,11 @@ final class Cohort {
 
   int succeeded() {
     return succeeded;
+  }
+
+  /** What every active pod requests at least. */
+  Resources leastRequests() {
+    return requests.keySet().stream().reduce(Resources::common).orElse(Resources.NONE);
   }
 
   int finished() {

@@ -8,6 +8,7 @@ import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
+import io.podmuster.kube.Resources;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,6 +70,7 @@ public final class Decider {
     } else {
       Plan plan = Plan.of(snapshot, census, group).orElse(null);
       if (plan == null) {
+        dropReservation(group);
         actions.addAll(held.withoutMembers(group.isPresent()));
       } else if (group.isAbsent()) {
         create(plan);
@@ -87,6 +89,15 @@ public final class Decider {
     // A MiniCluster's group is the only record of its quorum.
     if (!roster.hasUnfinishedPods() && group.annotation(StoredFormat.QUORUM).isAbsent()) {
       actions.add(new Action.Delete(group, UNUSED_FOR));
+    }
+  }
+
+  /** For a group that only guests and strays keep. While owners are unread, nobody is a stray. */
+  private void dropReservation(Field group) {
+    if (StoredFormat.isPodmusters(group)
+        && Lineage.kinds().stream()
+            .noneMatch(kind -> cluster.serves(kind) == ClusterView.Served.UNKNOWN)) {
+      update(group, new GroupValues().minResources(Resources.NONE));
     }
   }
 

@@ -46,7 +46,10 @@ record NativeProvider(String version) implements PodGroupProvider {
 
   @Override
   public long minimum(Plan plan, Census census) {
-    return plan.need().minimumByCount() + (canResize() ? census.predecessors(true) : 0);
+    // A number that cannot come down again must not count pods that may go.
+    return canResize()
+        ? plan.need().minimumByCount() + census.predecessors(true)
+        : plan.need().minimum();
   }
 
   @Override

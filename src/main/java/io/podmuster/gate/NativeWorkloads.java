@@ -118,7 +118,7 @@ final class NativeWorkloads {
   }
 
   private static long minimum(Gang gang, Plan plan) {
-    return plan.quorum().isPresent() ? plan.need().minimum() : gang.minimumByCount(gang.minimum());
+    return plan.quorum().isPresent() ? plan.need().minimum() : gang.minimum();
   }
 
   private static Map<String, Gang> gangs(Plan plan) {

@@ -10,6 +10,7 @@ public final class OwnerChanges {
       List.of("uid", "generation", "deletionTimestamp", "ownerReferences", "labels", "annotations");
   private static final List<String> STATUS =
       List.of(
+          "observedGeneration",
           "replicas",
           "updatedReplicas",
           "currentRevision",

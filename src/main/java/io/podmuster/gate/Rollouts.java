@@ -13,6 +13,7 @@ import io.podmuster.workload.RollingUpdate;
 import io.podmuster.workload.Workload;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
 /** Keeps a minimum within reach while a workload runs pods of two revisions. */
 final class Rollouts {
   private static final String TEMPLATE_HASH = "pod-template-hash";
+
+  private static final String REVISION = "deployment.kubernetes.io/revision";
 
   private Rollouts() {}
 
@@ -41,14 +44,23 @@ final class Rollouts {
       return Math.min(replicas, stored.sizes().getOrDefault(part.podSet().role(), replicas));
     }
     Field status = deployment.get("status");
-    boolean besideOldPods =
-        status.get("replicas").numberOr(0) > status.get("updatedReplicas").numberOr(0)
-            || (replicas > 0 && replicas < part.pods());
+    long pods = status.get("replicas").numberOr(0);
+    boolean besideOldPods = pods > status.get("updatedReplicas").numberOr(0);
+    if (!besideOldPods
+        && status.get("observedGeneration").numberOr(0)
+            < deployment.get("metadata", "generation").numberOr(0)) {
+      // The status is from before the last edit, which may have been a rollout or just a scaling.
+      Long size = stored.sizes().get(part.podSet().role());
+      if (size != null) {
+        return size;
+      }
+      besideOldPods = pods > 0 && !lineage.nearest().annotation(REVISION).is("1");
+    }
+
     // On a full cluster a step has only the room of the old pods that it removes, and less if those
     // were smaller or had no node. So new pods start singly unless the user or the step says more.
     long step =
-        RollingUpdate.of(deployment)
-            .filter(unused -> besideOldPods)
+        (besideOldPods ? RollingUpdate.of(deployment) : Optional.<RollingUpdate>empty())
             .map(RollingUpdate::placedTogether)
             .filter(together -> together < part.pods())
             .map(together -> asked > 0 ? together : 1)

@@ -25,8 +25,9 @@ final class Sizing {
   private final Census census;
   private final Anchor anchor;
   private final Workload workload;
-  private final Field group;
+
   private final Baseline stored;
+  private final boolean started;
   private final Gang declared;
 
   /**
@@ -36,8 +37,9 @@ final class Sizing {
     this.census = census;
     this.anchor = anchor;
     this.workload = workload;
-    this.group = group;
+
     this.stored = Baseline.of(group);
+    this.started = stored.started() || census.placed() > 0;
     this.declared = declaredGang();
   }
 
@@ -47,48 +49,54 @@ final class Sizing {
   }
 
   Need need(long storedMinimum, OptionalLong quorum) {
-    boolean started = stored.started() || census.placed() > 0;
     Gang sampled = new Gang(declared.role(), Lists.map(declared.parts(), this::sampled));
     // An old revision keeps the min-count that its pods bear.
     Gang stating = isLwsReplica() || anchor.seat().hasShape(Kinds.DEPLOYMENT) ? sampled : declared;
-    long asked = quorum.orElse(stating.minCount().numberInText().orElse(0));
+    long minCount = quorum.orElse(stating.minCount().numberInText().orElse(0));
     Waves waves = new Waves(declared, census, anchor);
     Map<String, Long> sizes = new LinkedHashMap<>();
     List<Gang.Part> parts = new ArrayList<>();
     for (Gang.Part part : sampled.parts()) {
-      String role = part.podSet().role();
-      long limit =
-          Math.min(
-              started ? stored.limit(part, census.placed(role)) : Long.MAX_VALUE,
-              Rollouts.limit(anchor, part, asked, stored));
+      long limit = limit(part, minCount);
       long needed = part.comesLater() ? part.pods() : part.needed();
-      long size = Math.min(limit, asked > 0 ? part.pods() : needed);
-      sizes.put(role, started ? size : Math.min(size, stored.sizes().getOrDefault(role, size)));
       long due = Math.min(limit, waves.due(part));
       parts.add(new Gang.Part(part.podSet(), part.pods(), due, Math.min(due, needed)));
+      sizes.put(
+          part.podSet().role(),
+          toRecord(part, Math.min(limit, minCount > 0 ? part.pods() : needed)));
     }
     Gang now = new Gang(declared.role(), parts);
     OptionalLong ceiling = Rollouts.ceiling(census, anchor, workload, declared, storedMinimum);
-    long wanted =
-        asked > 0 ? Math.min(asked, now.firstWave()) : Lists.sum(parts, Gang.Part::needed);
-    long minimum = Math.max(1, Math.min(wanted, ceiling.orElse(Integer.MAX_VALUE)));
-    Resources resources =
-        ceiling.isPresent()
-            ? declared.minResources(minimum).common(now.minResources(minimum))
-            : resources(now, minimum, storedMinimum);
-    return new Need(now, minimum, resources, new Baseline(sizes, started));
+    long minimum = Math.max(1, Math.min(now.minimum(minCount), ceiling.orElse(Long.MAX_VALUE)));
+    Resources resources = now.minResources(minimum, this::requests);
+    return new Need(
+        now,
+        minimum,
+        // In a rollout, the pods still to come may request less than those that are here.
+        ceiling.isPresent() ? resources.common(declared.minResources(minimum)) : resources,
+        new Baseline(sizes, started));
   }
 
-  /** A template may be of a later revision, so it sizes a new group and never an existing one. */
-  private Resources resources(Gang now, long minimum, long storedMinimum) {
-    Resources kept = Resources.of(group.get("spec", "minResources"));
-    boolean fullySampled =
-        Lists.all(
-            now.parts(),
-            part -> part.needed() == 0 || census.sample(part.podSet().role()).isPresent());
-    return fullySampled || kept.isEmpty() || storedMinimum != minimum
-        ? now.minResources(minimum)
-        : kept;
+  /**
+   * The most pods of a part that the group may wait for without holding back a repair or rollout.
+   */
+  private long limit(Gang.Part part, long minCount) {
+    long ofRollout = Rollouts.limit(anchor, part, minCount, stored);
+    return started
+        ? Math.min(ofRollout, stored.limit(part, census.placed(part.podSet().role())))
+        : ofRollout;
+  }
+
+  /** A group that grows while it waits may be being bound at its old size, so that one is kept. */
+  private long toRecord(Gang.Part part, long size) {
+    return started ? size : Math.min(size, stored.sizes().getOrDefault(part.podSet().role(), size));
+  }
+
+  /** A template may be of a later revision, so it stands in only before the start. */
+  private Resources requests(PodSet set) {
+    return census
+        .leastRequests(set.role())
+        .orElseGet(() -> started ? Resources.NONE : Resources.ofPod(set.template()));
   }
 
   private boolean isLwsReplica() {
@@ -105,16 +113,16 @@ final class Sizing {
     return new Gang(gang.role(), Gangs.of(sets, true, workload).parts());
   }
 
-  /** The group of a pod whose template no longer asks for its level. */
+  /** The group of a pod whose template is gone, or no longer asks for its level. */
   private Gang formerGang() {
     Seat seat = anchor.seat();
-    boolean alone =
-        Gangs.isPerRole(seat.level(), workload.shape())
-            || !Gangs.at(seat.level(), workload).isEmpty();
+    boolean perRole = Gangs.isPerRole(seat.level(), workload.shape());
+    List<Gang> present = Gangs.at(seat.level(), workload);
+    if (!perRole && !present.isEmpty()) {
+      return present.get(0);
+    }
     List<PodSet> sets =
-        workload.members().stream()
-            .filter(set -> !alone || set.role().equals(seat.role()))
-            .toList();
+        Lists.filter(workload.members(), set -> !perRole || set.role().equals(seat.role()));
     return Gangs.of(sets, seat.isPerReplica(), workload);
   }
 

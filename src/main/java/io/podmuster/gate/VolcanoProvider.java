@@ -54,7 +54,13 @@ final class VolcanoProvider implements PodGroupProvider {
     values.minResources(isQueued(group) ? withoutPlaced(plan, census) : plan.need().resources());
     VolcanoRoles roles = new VolcanoRoles(plan, census);
     values.set("minTaskMember", roles.minTaskMember());
-    values.set("subGroupPolicy", roles.subGroupPolicy());
+    values.set("subGroupPolicy", roles.subGroupPolicy(group.get("spec", "subGroupPolicy")));
+    values.set(
+        "networkTopology",
+        VolcanoRequests.attainable(
+            VolcanoRequests.commonTopology(plan),
+            group.get("spec", "networkTopology"),
+            census.placed()));
     VolcanoRequests.copy(plan, values);
     // Volcano lets in a group without minResources unchecked. It must queue again before it
     // reserves.
@@ -84,7 +90,7 @@ final class VolcanoProvider implements PodGroupProvider {
     }
     Resources placed =
         census.active().stream()
-            .map(cohort -> Resources.ofPod(cohort.sample()).times(cohort.placed()))
+            .map(cohort -> cohort.leastRequests().times(cohort.placed()))
             .reduce(Resources.NONE, Resources::plus);
     Resources rest = needed.map((name, amount) -> amount.subtract(placed.get(name)));
     return rest.only(name -> rest.get(name).signum() > 0);

@@ -1,10 +1,12 @@
 package io.podmuster.gate;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.gang.Gang;
 import io.podmuster.gang.Membership;
 import io.podmuster.gang.VolcanoTask;
+import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Names;
@@ -53,7 +55,7 @@ final class VolcanoRoles {
    * Subgroups keep each multi-host replica whole and give a role its own topology. They also make
    * Volcano place the needed pods first: else optional ones can take their room in every attempt.
    */
-  ArrayNode subGroupPolicy() {
+  ArrayNode subGroupPolicy(Field stored) {
     boolean ownTopologies = VolcanoRequests.commonTopology(plan).isEmpty();
     boolean ordered = hasOptionalPods();
     ArrayNode policies = Json.array();
@@ -61,8 +63,12 @@ final class VolcanoRoles {
       PodSet set = parts.get(i).podSet();
       long share = shares.get(i);
       long hosts = RayAdapter.hostsPerReplica(set);
-      ObjectNode topology =
-          ownTopologies ? VolcanoRequests.topology(set.template()) : Json.object();
+      JsonNode topology =
+          VolcanoRequests.attainable(
+              ownTopologies ? VolcanoRequests.topology(set.template()) : Json.object(),
+              stored.named(set.role()).orElse(Field.ABSENT).get("networkTopology"),
+              census.placed(set.role()));
+
       ObjectNode policy;
       // Older releases of KubeRay do not say which replica a host is of.
       if (hosts > 1 && set.template().label(RayAdapter.REPLICA_NAME).isPresent()) {

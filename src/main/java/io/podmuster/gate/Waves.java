@@ -2,6 +2,7 @@ package io.podmuster.gate;
 
 import io.podmuster.gang.Gang;
 import io.podmuster.kube.Kinds;
+import io.podmuster.workload.LwsAdapter;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.StartOrder;
 import java.util.HashSet;
@@ -43,8 +44,11 @@ final class Waves {
     StartOrder order = set.order().orElseThrow();
     long each = set.count().value();
     if (anchor.seat().hasShape(Kinds.LEADER_WORKER_SET)) {
-      // Each replica's workers follow their own leader.
-      return Math.min(part.pods(), census.active(set.role()).count() * each);
+      // Each replica's workers follow their own leader, and no leader waits for another's workers.
+      return census.placed(LwsAdapter.LEADER) < census.activePods(LwsAdapter.LEADER)
+              && !anchor.seat().isPerReplica()
+          ? census.placed(set.role())
+          : Math.min(part.pods(), census.active(set.role()).count() * each);
     }
     if (anchor.seat().hasShape(Kinds.STATEFUL_SET)
         || (part.firstWave() == 0 && !fired.contains(Trigger.of(order)))) {

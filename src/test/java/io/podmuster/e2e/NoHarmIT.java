@@ -1,7 +1,5 @@
 package io.podmuster.e2e;
 
-import io.podmuster.e2e.harness.E2e;
-
 import static io.podmuster.gang.Level.WORKLOAD;
 import static io.podmuster.settings.Provider.COSCHEDULING;
 import static io.podmuster.settings.Provider.VOLCANO;
@@ -10,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.Scene.Story;
 import io.podmuster.e2e.harness.Await;
+import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Installation;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;

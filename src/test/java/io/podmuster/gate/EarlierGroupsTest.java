@@ -11,6 +11,7 @@ import io.podmuster.kube.Meta;
 import io.podmuster.settings.Provider;
 import io.podmuster.testing.GangSample;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -94,5 +95,41 @@ class EarlierGroupsTest {
     world.finish("Failed", "w-0", "w-1", "w-2");
 
     assertThat(world.minimums(VOLCANO)).isEmpty();
+  }
+
+  @Test
+  void anAddedGroupOfOnePodThatFindsNoRoomIsNotWaitedFor() {
+    world.run(
+        GangSample.RAY_CLUSTER.yaml(WORKLOAD, VOLCANO).replace("replicas: 2", "replicas: 1"),
+        WORKLOAD,
+        VOLCANO);
+    asMadeEarlier(VOLCANO, 2);
+
+    world.place(world.podsOf("head"));
+
+    assertThat(world.minimums(VOLCANO)).containsExactly(1L);
+  }
+
+  @Test
+  void aHardTopologyIsSoftUntilThePodsThatRanWithoutItAreGone() {
+    world.run(GangSample.JOB.yaml(WORKLOAD, VOLCANO), WORKLOAD, VOLCANO);
+    asMadeEarlier(VOLCANO, 3);
+    world.place();
+    for (String pod : world.podsOf("main")) {
+      world.edit(
+          Kinds.POD,
+          pod,
+          "metadata: {annotations: {volcano.sh/network-topology-highest-tier: '1'}}");
+    }
+    assertThat(world.group(VOLCANO).get("spec", "networkTopology", "mode").text())
+        .isEqualTo("soft");
+
+    Stream.of(world.podsOf("main")).forEach(world::replace);
+    assertThat(world.group(VOLCANO).get("spec", "networkTopology", "mode").text())
+        .isEqualTo("hard");
+
+    world.place();
+    assertThat(world.group(VOLCANO).get("spec", "networkTopology", "mode").text())
+        .isEqualTo("hard");
   }
 }

@@ -200,4 +200,14 @@ class EndingTest {
 
     assertThat(old.settle()).isEmpty();
   }
+
+  @Test
+  void thePodsOfAWorkloadThatIsBeingDeletedKeepNoReservation() {
+    start(GangSample.JOB, VOLCANO);
+    world.edit(Kinds.JOB, "w", "metadata: {finalizers: [example.org/slow]}");
+
+    world.delete(Kinds.JOB, "w");
+
+    assertThat(resources(VOLCANO)).isEmpty();
+  }
 }

@@ -87,28 +87,30 @@ class MinimumTest {
   @Test
   void countsWhatAdmissionAddedToThePodsAndDropsWhatTheyNoLongerAsk() {
     world.run(JOB.formatted(2, 2), WORKLOAD, COSCHEDULING);
-    world.edit(
-        Kinds.POD,
-        "w-0",
+    String added =
         """
         spec:
           overhead: {cpu: 5m}
           initContainers:
           - {name: proxy, restartPolicy: Always, resources: {requests: {cpu: 20m}}}
           - {name: fetch, resources: {requests: {memory: 1Gi}}}
-        """);
+        """;
+    List.of("w-0", "w-1").forEach(pod -> world.edit(Kinds.POD, pod, added));
+
     assertThat(world.group(COSCHEDULING).get("spec", "minResources").node())
         .isEqualTo(Fixtures.tree("{cpu: 70m, memory: 2Gi}"));
 
-    world.delete(Kinds.POD, "w-0");
+    world.edit(Kinds.POD, "w-1", "spec: {overhead: null, initContainers: null}");
     assertThat(world.group(COSCHEDULING).get("spec", "minResources").node())
+        .as("of pods that differ, the least")
         .isEqualTo(Fixtures.tree("{cpu: 20m}"));
   }
 
   @Test
-  void anOldLwsReplicaKeepsItsSizeAndRequestsEvenWithoutItsWorkers() {
+  void anOldLwsReplicaKeepsItsSizeAndTakesNoRequestsFromTheNewTemplate() {
     world.run(LWS.formatted("", ""), REPLICA, COSCHEDULING);
     world.settle();
+    world.place();
     world.edit(
         Kinds.LEADER_WORKER_SET,
         "w",
@@ -117,7 +119,9 @@ class MinimumTest {
     world.delete(Kinds.POD, "w-0-2");
 
     assertThat(world.minimums(COSCHEDULING)).containsExactly(3L, 3L);
-    assertThat(world.groups(COSCHEDULING)).extracting(MinimumTest::cpu).containsOnly("30m");
+    assertThat(world.groups(COSCHEDULING))
+        .extracting(MinimumTest::cpu)
+        .containsExactlyInAnyOrder("10m", "30m");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.podmuster.gate;
 
 import static io.podmuster.gang.Level.WORKLOAD;
 import static io.podmuster.settings.Provider.COSCHEDULING;
+import static io.podmuster.settings.Provider.KUBERNETES;
 import static io.podmuster.settings.Provider.VOLCANO;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -163,5 +164,30 @@ class RolesTest {
   /** Parsed anew, so that numbers compare by value. */
   private ObjectNode spec(Provider provider) {
     return (ObjectNode) Json.parse(world.group(provider).get("spec").node().toString());
+  }
+
+  @Test
+  void anImmutableMinimumCountsNoOptionalPods() {
+    World old = new World("v1alpha2");
+    old.run(RAY.formatted(OPTIONAL_FIRST), WORKLOAD, KUBERNETES);
+
+    assertThat(old.minimums(KUBERNETES)).containsExactly(3L);
+  }
+
+  @Test
+  void thePodsOfARenamedGroupDoNotVoidTheGang() {
+    world.run(GangSample.RAY_CLUSTER.yaml(WORKLOAD, VOLCANO), WORKLOAD, VOLCANO);
+    world.settle();
+
+    world.edit(
+        Kinds.RAY_CLUSTER,
+        "w",
+        GangSample.expand(
+            "spec: {workerGroupSpecs: [{groupName: large, replicas: 2, template: $POD}]}",
+            WORKLOAD,
+            VOLCANO));
+
+    assertThat(spec(VOLCANO).retain("minMember", "minTaskMember"))
+        .isEqualTo(Fixtures.tree("{minMember: 3, minTaskMember: {head: 1, large: 2}}"));
   }
 }

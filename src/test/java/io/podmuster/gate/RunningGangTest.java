@@ -260,4 +260,42 @@ class RunningGangTest {
   private List<String> ranks() {
     return world.all(Kinds.POD).stream().map(pod -> pod.label(Keys.RANK).text()).sorted().toList();
   }
+
+  @Test
+  void aQueuedGroupWithARoleMissingSettles() {
+    start(GangSample.RAY_CLUSTER.yaml(WORKLOAD, VOLCANO), VOLCANO);
+    world.delete(Kinds.POD, world.podsOf("head")[0]);
+    world.replace(world.podsOf("gpu")[0]);
+
+    world.edit(
+        Kinds.VOLCANO_POD_GROUP, Meta.name(world.group(VOLCANO)), "status: {phase: Pending}");
+
+    assertThat(world.group(VOLCANO).get("spec", "minResources", "cpu").text()).isEqualTo("10m");
+  }
+
+  @ParameterizedTest(name = "revision {0}, group made before {1}: {2}")
+  @CsvSource({"2, true, 4", "2, false, 1", "1, false, 9"})
+  void aDeploymentsStaleStatusIsNotTakenForARolloutOrItsAbsence(
+      String revision, boolean made, long minimum) {
+    world.run(
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: w}, spec: {replicas: 4, template: $POD}}",
+        WORKLOAD,
+        VOLCANO);
+    world.edit(
+        Kinds.REPLICA_SET,
+        "w-h1",
+        "metadata: {annotations: {deployment.kubernetes.io/revision: '%s'}}".formatted(revision));
+    if (made) {
+      world.settle();
+    }
+
+    world.edit(
+        Kinds.DEPLOYMENT,
+        "w",
+        "{metadata: {generation: 2}, spec: {replicas: 9}, status: {observedGeneration: 1, replicas: 4, updatedReplicas: 4}}");
+
+    assertThat(world.minimums(VOLCANO)).containsExactly(minimum);
+    world.edit(Kinds.DEPLOYMENT, "w", "status: {observedGeneration: 2}");
+    assertThat(world.minimums(VOLCANO)).containsExactly(9L);
+  }
 }

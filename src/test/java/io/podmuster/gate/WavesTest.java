@@ -54,7 +54,8 @@ class WavesTest {
 
     assertThat(world.minimums(provider)).containsExactly(minimum);
     assertThat(world.group(provider).get("spec", "minResources", "cpu").text())
-        .isEqualTo(provider == KUBERNETES ? "" : "60m");
+        .as("of the role whose pods exist")
+        .isEqualTo(provider == KUBERNETES ? "" : "40m");
     assertThat(world.held()).isEmpty();
   }
 
@@ -118,6 +119,36 @@ class WavesTest {
 
     world.replace("w-0");
     assertThat(world.minimums(provider)).containsExactly(1L);
+  }
+
+  @Test
+  void aRestartedLeaderOfAWholeSetWaitsForNoOtherReplicasWorkers() {
+    Field lws =
+        world.run(
+            GangSample.LWS_ORDINAL
+                .yaml(WORKLOAD, VOLCANO)
+                .replace("replicas: 2", "replicas: 2, startupPolicy: LeaderReady"),
+            WORKLOAD,
+            VOLCANO);
+    world.settle();
+    world.place();
+    new PlayedOperators(world).addWorkers(lws, world.read(Kinds.POD, "w-1"));
+    assertThat(world.minimums(VOLCANO)).containsExactly(4L);
+
+    world.replace("w-0");
+
+    assertThat(world.minimums(VOLCANO)).containsExactly(2L);
+  }
+
+  @Test
+  void oldWorkersDoNotMakeUpTheNumberInAWholeSetEither() {
+    world.run(GangSample.LWS_ORDINAL.yaml(WORKLOAD, COSCHEDULING), WORKLOAD, COSCHEDULING);
+    world.settle();
+    world.place();
+
+    world.replace("w-0");
+
+    assertThat(world.minimums(COSCHEDULING)).containsExactly(8L);
   }
 
   @Test

@@ -5,7 +5,6 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
-import io.podmuster.kube.Lists;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
@@ -49,15 +48,14 @@ final class BadMinCount extends GangRule {
         checkAgreement(gang, report);
         if (plan.showsAllPods()
             && gang.isCountable()
-            && gang.needsMoreThan(largestStart(gang.gang()))) {
-          checkReach(gang, report.doubtfulUnless(!isResizedByController(plan)));
+            && gang.needsMoreThan(Stages.of(plan).largestStart(gang.gang()))) {
+          checkReach(
+              gang,
+              Stages.of(plan).largestStart(gang.gang()),
+              report.doubtfulUnless(!isResizedByController(plan)));
         }
       }
     }
-  }
-
-  private static long largestStart(Gang gang) {
-    return Math.max(gang.firstWave(), Lists.sum(gang.startingAfresh(), Gang.Part::pods));
   }
 
   private static boolean isIgnored(Member member, Plan plan) {
@@ -97,20 +95,18 @@ final class BadMinCount extends GangRule {
     }
   }
 
-  private static void checkReach(StatedGang stated, Report report) {
+  private static void checkReach(StatedGang stated, long reach, Report report) {
     Gang gang = stated.gang();
     String reason =
         stated.needsMoreThan(gang.size())
             ? "it has only " + Plan.pods(gang.size())
             : "only %d can be scheduled at first: %s"
                 .formatted(
-                    largestStart(gang),
-                    gang.cutShortBy().map(StartOrder::because).orElse("the others wait"));
+                    reach, gang.cutShortBy().map(StartOrder::because).orElse("the others wait"));
     report.add(
         stated.at(),
         "%s would wait for %s pods, but %s.".formatted(stated.title(), stated.at().text(), reason),
-        "Lower the minimum to %d, or remove it and Podmuster derives it."
-            .formatted(largestStart(gang)));
+        "Lower the minimum to %d, or remove it and Podmuster derives it.".formatted(reach));
   }
 
   /**

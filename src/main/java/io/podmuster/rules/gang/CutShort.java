@@ -5,9 +5,7 @@ import io.podmuster.kube.Lists;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
 import io.podmuster.workload.RollingUpdate;
-import java.util.List;
 
 final class CutShort extends GangRule {
   CutShort() {
@@ -46,16 +44,18 @@ final class CutShort extends GangRule {
 
   private static void checkOrder(StatedGang stated, Plan plan, Report report) {
     Gang gang = stated.gang();
-    List<Gang.Part> afresh = gang.startingAfresh();
-    // gang.launcher-outside speaks of a launcher with accelerators.
-    String launcher = Launchers.withAccelerators(plan).map(PodSet::role).orElse("");
+    if (gang.cutShortBy().isEmpty()) {
+      return;
+    }
+    Stages stages = Stages.of(plan);
+    // Where a launcher has accelerators, gang.launcher-outside speaks of waits for running pods.
+    boolean launcher = Launchers.withAccelerators(plan).isPresent();
     Lists.first(
             gang.parts(),
             part ->
                 part.comesLater()
-                    && !Lists.any(afresh, each -> each.podSet().role().equals(part.podSet().role()))
-                    && !(part.podSet().role().equals(launcher)
-                        && part.podSet().order().orElseThrow().waitsForRunningPods()))
+                    && !stages.startsAfresh(part, gang)
+                    && !(launcher && part.podSet().order().orElseThrow().waitsForRunningPods()))
         .flatMap(part -> part.podSet().order())
         .ifPresent(
             order ->

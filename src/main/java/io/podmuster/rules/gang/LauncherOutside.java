@@ -11,6 +11,7 @@ import io.podmuster.workload.PodSet;
 import io.podmuster.workload.StartOrder;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 final class LauncherOutside extends GangRule {
   LauncherOutside() {
@@ -27,14 +28,19 @@ final class LauncherOutside extends GangRule {
     if (launcher == null) {
       return;
     }
+    Stages stages = Stages.of(plan);
     // A role that has ended before the launcher starts, or starts after its end, is no worker.
     List<PodSet> workers =
         gangs.stream()
             .flatMap(gang -> gang.sets().stream())
             .filter(set -> !set.role().equals(launcher.role()) && set.total() > 0)
-            .filter(set -> !followsEndOf(launcher, set) && !followsEndOf(set, launcher))
+            .filter(set -> !stages.endsBefore(set, launcher) && !stages.endsBefore(launcher, set))
             .toList();
-    Optional<StartOrder> order = launcher.order().filter(StartOrder::waitsForRunningPods);
+    Optional<StartOrder> order =
+        Stream.concat(Stream.of(launcher), workers.stream())
+            .flatMap(set -> set.order().filter(StartOrder::waitsForRunningPods).stream())
+            .findFirst();
+
     boolean together =
         Lists.any(
             gangs,
@@ -55,18 +61,14 @@ final class LauncherOutside extends GangRule {
     String oneGang = "set %s to \"workload\" on every template".formatted(Keys.GANG);
     report.add(
         order.map(StartOrder::at).orElse(label.path()),
-        "The %s asks for %s but does not start together with the workers: %s. They may take all the room and then wait for it without end."
+        "The %s asks for %s but does not start together with the workers: %s. One side may take its accelerators and then wait without end for the other to find room."
             .formatted(
                 launcher.role(),
                 Accelerators.of(launcher.template(), plan.subject()).orElseThrow(),
                 reason),
         order.isEmpty()
             ? "To start them as one gang, " + oneGang + "."
-            : "Remove this start order%s, and let the %s retry until the workers answer. Or give it no accelerators."
+            : "Remove this start order%s, and let the pods retry until their peers answer. Or give the %s no accelerators."
                 .formatted(together ? "" : ", " + oneGang, launcher.role()));
-  }
-
-  private static boolean followsEndOf(PodSet later, PodSet earlier) {
-    return later.order().filter(order -> order.afterEndOf().contains(earlier.role())).isPresent();
   }
 }

@@ -1,6 +1,7 @@
 package io.podmuster.rules.gang;
 
 import io.podmuster.gang.Gang;
+import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.gang.StatedGang.Source;
@@ -20,13 +21,14 @@ final class RolesNotCounted extends GangRule {
   void check(Plan plan, Report report) {
     for (StatedGang stated : plan.gangs(Source.PODMUSTER)) {
       if (stated.isOf(GangSystem.NATIVE) || stated.isOf(GangSystem.COSCHEDULING)) {
-        checkOptionalPods(stated, report);
+        checkOptionalPods(stated, MinimumFixed.holdsFor(stated, plan), report);
+        checkMinCount(stated, plan, report);
         stated.sets().forEach(set -> checkHosts(set, stated, plan, report));
       }
     }
   }
 
-  private static void checkOptionalPods(StatedGang stated, Report report) {
+  private static void checkOptionalPods(StatedGang stated, boolean immutable, Report report) {
     Gang gang = stated.gang();
     long all = gang.minimumByCount(gang.minimum());
     if (all > gang.minimum()) {
@@ -35,10 +37,32 @@ final class RolesNotCounted extends GangRule {
               part ->
                   report.add(
                       part.podSet().count().at(),
-                      "%s needs %d pods, but %s cannot tell them from the optional ones, so it will start only once %d fit."
+                      "%s needs %d pods, but %s cannot tell them from the optional ones, so %s."
                           .formatted(
-                              stated.title(), gang.minimum(), stated.system().orElseThrow(), all),
+                              stated.title(),
+                              gang.minimum(),
+                              stated.system().orElseThrow(),
+                              immutable
+                                  ? "it may start without some that it needs"
+                                  : "it will start only once " + all + " fit"),
                       "Start with replicas at minReplicas and let the workload grow, or use Volcano."));
+    }
+  }
+
+  private static void checkMinCount(StatedGang stated, Plan plan, Report report) {
+    Gang gang = stated.gang();
+    boolean anyPodWillDo =
+        gang.parts().size() == 1 && RayAdapter.hostsPerReplica(stated.sets().get(0)) == 1;
+    if (stated.explicit()
+        && plan.workload().hasShape(Kinds.RAY_CLUSTER)
+        && !anyPodWillDo
+        && stated.needsMoreThan(1)
+        && gang.minimum() < gang.firstWave()) {
+      report.add(
+          stated.at(),
+          "Under %s any %d of the %d pods meet this minimum, so the cluster may start without its head or with part of a replica."
+              .formatted(stated.system().orElseThrow(), gang.minimum(), gang.firstWave()),
+          "Remove the annotation, or use Volcano.");
     }
   }
 

@@ -67,7 +67,7 @@ class WholeGangTest {
     String ofMpi = "warn launcher-outside at spec.mpiReplicaSpecs.Launcher.template." + LABEL;
     return Stream.of(
         of("a late launcher with GPUs in one gang", lateLauncher("workload", GPUS), late)
-            .saying("Remove this start order, and let the launcher retry"),
+            .saying("Remove this start order, and let the pods retry"),
         of("the same by role", lateLauncher("role", GPUS), late)
             .saying("\"workload\" on every template"),
         of("the same by replica", lateLauncher("replica", GPUS), late),
@@ -96,6 +96,23 @@ class WholeGangTest {
                 role("init", "", 1, pod("role", "")),
                 role("launcher", AFTER_INIT, 1, pod("role", GPUS)))),
         of(
+            "nor has one that follows a chain of them",
+            jobSet(
+                role("first", "", 2, pod("role", GPUS)),
+                role("init", "dependsOn: [{name: first, status: Complete}],", 1, pod("role", "")),
+                role("launcher", AFTER_INIT, 1, pod("role", GPUS)))),
+        of(
+                "workers that wait for a launcher with GPUs",
+                jobSet(
+                    role("launcher", "", 1, pod("workload", GPUS)),
+                    role(
+                        "node",
+                        "dependsOn: [{name: launcher, status: Ready}],",
+                        3,
+                        pod("workload", GPUS))),
+                late)
+            .saying("Remove this start order"),
+        of(
                 "a leader with GPUs is not advised to leave its workers",
                 "{apiVersion: leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet, metadata: {name: w}, spec: {startupPolicy: LeaderReady, leaderWorkerTemplate: {size: 3, workerTemplate: %s}}}"
                     .formatted(pod("replica", GPUS)),
@@ -121,6 +138,14 @@ class WholeGangTest {
                 role("init", "", 1, one),
                 role("cache", "", 2, one),
                 role("node", AFTER_INIT, 4, one)),
+            "warn cut-short at spec.replicatedJobs[2].dependsOn"),
+        of(
+            "so do two roles that each follow an initializer of their own",
+            jobSet(
+                role("init", "", 1, one),
+                role("other", "", 1, one),
+                role("a", AFTER_INIT, 2, one),
+                role("b", "dependsOn: [{name: other, status: Complete}],", 2, one)),
             "warn cut-short at spec.replicatedJobs[2].dependsOn"),
         of(
                 "surge pods are not sure of room",
@@ -155,6 +180,19 @@ class WholeGangTest {
                 "warn roles-not-counted at spec.workerGroupSpecs[0].replicas")
             .saying(
                 "needs 3 pods, but coscheduling cannot tell them from the optional ones, so it will start only once 6 fit"),
+        of(
+                "an immutable minimum cannot wait for them",
+                ray("default-scheduler", "replicas: 5, minReplicas: 2"),
+                "warn roles-not-counted at spec.workerGroupSpecs[0].replicas")
+            .serving("scheduling.k8s.io/v1alpha2")
+            .saying("may start without some that it needs"),
+        of(
+            "a min-count that workers alone can meet",
+            ray(coscheduling, "replicas: 4, minReplicas: 4")
+                .replace(
+                    "metadata: {labels",
+                    "metadata: {annotations: {podmuster.io/min-count: '3'}, labels"),
+            "warn roles-not-counted at spec.headGroupSpec.template.metadata.annotations[podmuster.io/min-count]"),
         of("none at the start", ray(coscheduling, "replicas: 2, minReplicas: 2")),
         of("multi-host replicas that grow on Volcano", ray("volcano", slices.formatted(2))),
         of(
