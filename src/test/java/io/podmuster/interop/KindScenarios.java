@@ -138,9 +138,10 @@ final class KindScenarios {
   }
 
   private void rollout() {
-    fill();
-    List<Field> old = workload.active();
-    workload.set("VERSION", 2).apply().awaitReplaced(old, full, 0);
+    // LWS replaces nothing until its surge replica is ready, with or without the label.
+    int units = kind == Subject.LWS_SURGE ? NODES - 1 : NODES;
+    List<Field> old = workload.scale(units).awaitBound(kind.pods(units)).active();
+    workload.set("VERSION", 2).apply().awaitReplaced(old, kind.pods(units), 0);
     workload.leave();
   }
 

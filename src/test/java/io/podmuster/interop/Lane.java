@@ -115,12 +115,12 @@ final class Lane {
     if (run.labelled() || scheduler() != Provider.VOLCANO) {
       return;
     }
-    List<String> named =
-        pods().stream().map(pod -> GroupLink.field(Provider.VOLCANO, pod).text()).toList();
-    api.list(groupKind(), "!" + Keys.GROUP).stream()
-        .map(group -> Meta.name(Field.of(group)))
-        .filter(group -> !named.contains(group))
-        .forEach(group -> api.delete(groupKind(), group));
+    // The groups are read first, so that none is newer than the list of pods.
+    List<JsonNode> groups = api.list(groupKind(), "!" + Keys.GROUP);
+    List<String> owners = api.list(Kinds.POD).stream().map(Lane::ownerUid).toList();
+    groups.stream()
+        .filter(group -> !owners.contains(ownerUid(group)))
+        .forEach(group -> api.delete(groupKind(), Meta.name(Field.of(group))));
   }
 
   void cordon(boolean cordoned, int... nodes) {
@@ -163,6 +163,10 @@ final class Lane {
 
   private Stream<String> nodes() {
     return IntStream.range(0, NODES).mapToObj(this::node);
+  }
+
+  private static String ownerUid(JsonNode object) {
+    return Meta.controller(Field.of(object)).get("uid").text();
   }
 
   private static String describeGroup(JsonNode group) {
