@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * The pods of a group that share a role and a controller, so that what holds for one holds for all.
@@ -99,6 +100,10 @@ final class Cohort {
   /** A pod that stands for all: an active one if there is any. */
   Field sample() {
     return active.isEmpty() ? founder : active.values().iterator().next();
+  }
+
+  Stream<Field> activePods() {
+    return active.values().stream();
   }
 
   int active() {

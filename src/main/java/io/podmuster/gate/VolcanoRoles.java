@@ -13,6 +13,8 @@ import io.podmuster.kube.Names;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.RayAdapter;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
@@ -63,23 +65,31 @@ final class VolcanoRoles {
       PodSet set = parts.get(i).podSet();
       long share = shares.get(i);
       long hosts = RayAdapter.hostsPerReplica(set);
+      Field before = stored.named(set.role()).orElse(Field.ABSENT);
       JsonNode topology =
           VolcanoRequests.attainable(
               ownTopologies ? VolcanoRequests.topology(set.template()) : Json.object(),
-              stored.named(set.role()).orElse(Field.ABSENT).get("networkTopology"),
+              before.get("networkTopology"),
               census.placed(set.role()));
+      // A pod that is left out of the subgroup would lose its topology.
+      SortedSet<String> extras =
+          topology.isEmpty()
+              ? WaitingExtras.ranks(plan, census, parts.get(i), share, before)
+              : new TreeSet<>();
 
       ObjectNode policy;
       // Older releases of KubeRay do not say which replica a host is of.
       if (hosts > 1 && set.template().label(RayAdapter.REPLICA_NAME).isPresent()) {
         policy = policy(set, RayAdapter.REPLICA_NAME, hosts, share / hosts);
-      } else if (hasOwnLabel(set) && (!topology.isEmpty() || (ordered && share > 0))) {
+      } else if (hasOwnLabel(set)
+          && (!topology.isEmpty() || !extras.isEmpty() || (ordered && share > 0))) {
         policy =
             policy(
                 set,
                 Keys.ROLE,
                 Math.max(1, share + sum(set, Cohort::succeeded)),
                 Math.min(1, share));
+        WaitingExtras.leaveOut(extras, policy);
       } else {
         continue;
       }

@@ -10,6 +10,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.settings.Provider;
@@ -297,5 +298,39 @@ class RunningGangTest {
     assertThat(world.minimums(VOLCANO)).containsExactly(minimum);
     world.edit(Kinds.DEPLOYMENT, "w", "status: {observedGeneration: 2}");
     assertThat(world.minimums(VOLCANO)).containsExactly(9L);
+  }
+
+  @Test
+  void aWaitingScaleUpDoesNotStandInForALostMemberOnVolcano() {
+    Field set = start(GangSample.STATEFUL_SET.yaml(WORKLOAD, VOLCANO), VOLCANO);
+    world.edit(Kinds.STATEFUL_SET, "w", "spec: {replicas: 5}");
+    world.addPod(set, 3);
+    world.addPod(set, 4);
+    assertThat(leftOut()).containsExactly("3", "4");
+
+    world.delete(Kinds.POD, "w-0");
+    assertThat(leftOut()).as("while the member is missing").containsExactly("3", "4");
+    world.addPod(set, 0);
+    assertThat(leftOut()).as("while its successor waits").containsExactly("3", "4");
+
+    world.place("w-0", "w-4");
+    assertThat(leftOut()).containsExactly("3");
+    assertThat(
+            world
+                .group(VOLCANO)
+                .get("spec", "subGroupPolicy")
+                .item(0)
+                .get("subGroupSize")
+                .numberOr(0))
+        .isEqualTo(4);
+
+    world.place("w-3");
+    assertThat(world.group(VOLCANO).get("spec", "subGroupPolicy").isAbsent()).isTrue();
+  }
+
+  private List<String> leftOut() {
+    Field policy = world.group(VOLCANO).get("spec", "subGroupPolicy").item(0);
+    return Lists.map(
+        policy.get("labelSelector", "matchExpressions").item(0).get("values").items(), Field::text);
   }
 }

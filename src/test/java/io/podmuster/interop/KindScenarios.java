@@ -8,9 +8,12 @@ import static io.podmuster.interop.Subject.Trait.RESTARTS;
 import static io.podmuster.interop.Subject.Trait.ROLLS;
 import static io.podmuster.interop.Subject.Trait.SCALES;
 import static io.podmuster.interop.Subject.Trait.SUSPENDS;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
 import io.podmuster.kube.Pods;
+import io.podmuster.settings.Provider;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -128,12 +131,22 @@ final class KindScenarios {
     workload.leave();
   }
 
-  /** Either the replacement or the pod that was added may take the room, but it must be taken. */
+  /** The room must be taken again. In a gang of numbered pods on Volcano, by the lost member. */
   private void scalePastRoom() {
     fill();
     List<Field> member = lastWorker();
     workload.scale(NODES + 1).awaitWaiting(full, kind.podsPerUnit);
+    String rank = member.get(0).label(Keys.RANK).text();
     replace(member, kind.podsPerUnit);
+    if (lane.scheduler() == Provider.VOLCANO
+        && !rank.isEmpty()
+        && !kind.has(IN_PARTS)
+        && kind != Subject.RAYCLUSTER) {
+      assertThat(workload.bound())
+          .as("the bound pods")
+          .extracting(pod -> pod.label(Keys.RANK).text())
+          .contains(rank);
+    }
     workload.leave();
   }
 

@@ -1,0 +1,74 @@
+package io.podmuster.gate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.gang.Gang;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Names;
+import io.podmuster.kube.Pods;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * The pods that a scale-up added to a running role and that have found no room. Volcano is told to
+ * leave them out of the role's minimum, so that none of them takes the node of a lost member before
+ * that member is back. They are known by rank, and stored in the selector of the role's subgroup.
+ */
+final class WaitingExtras {
+  /** Keeps the selector below 10 kB. With more, any pod of the role counts. */
+  private static final int MOST = 1024;
+
+  private WaitingExtras() {}
+
+  /**
+   * @param stored the role's subgroup, as the PodGroup has it
+   */
+  static SortedSet<String> ranks(
+      Plan plan, Census census, Gang.Part part, long share, Field stored) {
+    String role = part.podSet().role();
+    SortedSet<String> extras = new TreeSet<>();
+    // One Ray worker is as good as another, so there it does not matter which gets the node.
+    if (share == 0
+        || part.pods() <= share
+        || !plan.need().baseline().started()
+        || plan.anchor().seat().hasShape(Kinds.RAY_CLUSTER)) {
+      return extras;
+    }
+    Set<String> waiting =
+        census
+            .active(role)
+            .flatMap(Cohort::activePods)
+            .filter(pod -> !Pods.hasNode(pod))
+            .map(pod -> pod.label(Keys.RANK).text())
+            .filter(Names::isLabelValue)
+            .filter(rank -> !rank.isEmpty())
+            .collect(Collectors.toSet());
+    if (census.placed(role) >= share) {
+      extras.addAll(waiting);
+    } else {
+      // A member is lost, and its successor waits too. Only the record tells the two apart.
+      stored.get("labelSelector", "matchExpressions").item(0).get("values").items().stream()
+          .map(Field::text)
+          .filter(waiting::contains)
+          .forEach(extras::add);
+    }
+    // The pods that exist or will come must be able to fill the share without the extras.
+    return extras.size() > Math.min(MOST, part.pods() - share) ? new TreeSet<>() : extras;
+  }
+
+  static void leaveOut(SortedSet<String> ranks, ObjectNode policy) {
+    if (!ranks.isEmpty()) {
+      ObjectNode others =
+          policy
+              .withObjectProperty("labelSelector")
+              .putArray("matchExpressions")
+              .addObject()
+              .put("key", Keys.RANK)
+              .put("operator", "NotIn");
+      ranks.forEach(others.putArray("values")::add);
+    }
+  }
+}
