@@ -9,6 +9,7 @@ import io.podmuster.kube.Meta;
 import io.podmuster.kube.Resources;
 import io.podmuster.settings.QueueSettings;
 import io.podmuster.workload.Adapters;
+import io.podmuster.workload.Lifecycle;
 import io.podmuster.workload.Submission;
 import java.util.List;
 import java.util.Set;
@@ -24,14 +25,15 @@ final class RayChildren {
   private RayChildren() {}
 
   /**
-   * Whether the owner exists, is not suspended, and was itself judged with the devices that the
-   * child's pods ask for. Where the cache lags, the child is judged, and KubeRay retries a refusal.
+   * Whether the owner exists, is neither suspended nor finished, and was itself judged with the
+   * devices that the child's pods ask for. Where the cache lags, the child is judged, and KubeRay
+   * retries a refusal.
    */
   static boolean isCoveredByOwner(Submission child) {
     Field reference = Meta.controller(child.object());
     Kind kind = Kinds.of(reference).filter(OWNERS::contains).orElse(null);
     Field owner = Owners.find(reference, child.namespace(), child.cluster()).orElse(null);
-    if (kind == null || owner == null || owner.get("spec", "suspend").isTrue()) {
+    if (kind == null || owner == null || isSuspended(owner)) {
       return false;
     }
     List<Field> judged =
@@ -43,6 +45,11 @@ final class RayChildren {
         pod ->
             asksNoMore(pod, Field.ABSENT, queue)
                 || Lists.any(judged, template -> asksNoMore(pod, template, queue)));
+  }
+
+  /** Kueue suspends a RayService through the cluster that it embeds. */
+  private static boolean isSuspended(Field owner) {
+    return Lifecycle.isAtRest(owner) || owner.get("spec", "rayClusterConfig", "suspend").isTrue();
   }
 
   private static List<Field> templates(Submission submission) {

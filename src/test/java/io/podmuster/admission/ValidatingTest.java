@@ -117,6 +117,23 @@ class ValidatingTest {
         .isEqualTo(spared ? List.of() : List.of("deny queue.required"));
   }
 
+  @ParameterizedTest(name = "suspended: {0}")
+  @CsvSource({"true", "false"})
+  void aRayServiceThatWaitsForKueueBearsOutNoChild(boolean suspended) {
+    String service =
+        object(
+            "ray.io/v1",
+            "RayService",
+            "uid: u",
+            "rayClusterConfig: {suspend: %s, headGroupSpec: {template: %s}}"
+                .formatted(suspended, GPU_POD));
+
+    assertThat(
+            underQueuePolicy(
+                "{}", service, KUBERAY, rayWorker().replace("RayCluster", "RayService")))
+        .isEqualTo(suspended ? List.of("deny queue.required") : List.of());
+  }
+
   @Test
   void kubeRaysDefaultAccountNeedsNoCachedOwnerOnceItIsListed() {
     assertThat(

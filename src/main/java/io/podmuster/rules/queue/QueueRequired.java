@@ -68,6 +68,7 @@ final class QueueRequired extends Rule {
     }
     return VolcanoUses.namesQueue(subject, set)
         || (!scheduler.equals(Pods.DEFAULT_SCHEDULER)
+            && !VolcanoUses.isOnVolcano(subject, set)
             && Stream.of(
                     template.label(KAI_QUEUE),
                     subject.workload().object().label(KAI_QUEUE),

@@ -12,6 +12,8 @@ import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Pods;
 import io.podmuster.kube.Resources;
 import io.podmuster.rules.Subject;
+import io.podmuster.rules.gang.GangFlag;
+import io.podmuster.settings.GangFlagSettings;
 import io.podmuster.settings.Provider;
 import io.podmuster.workload.Count;
 import io.podmuster.workload.PodSet;
@@ -98,6 +100,18 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
         workload.hasShape(Kinds.RAY_CLUSTER)
             ? workload.object().label(GroupLink.VOLCANO_QUEUE_LABEL)
             : Field.ABSENT;
+    GangFlag flag = GangFlag.of(workload, subject.settings()).orElse(null);
+    if (flag != null && flag.isDeclared()) {
+      boolean made =
+          flag.value().equalsIgnoreCase(GangFlagSettings.VOLCANO)
+              && Lists.any(workload.members(), set -> isOnVolcano(subject, set));
+      Field queue =
+          workload.hasShape(Kinds.RAY_CLUSTER) ? rayQueue : queueOfTrainingJob(workload, policy);
+      return made
+          ? Optional.of(use(subject, queue, () -> minResources(workload, policy)))
+          : Optional.empty();
+    }
+
     Field annotation =
         workload.hasShape(Kinds.LEADER_WORKER_SET) || workload.is(Kinds.TRAIN_JOB)
             ? VolcanoQueue.annotationOn(workload.body())
@@ -123,6 +137,16 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
     return onVolcano
         ? Optional.of(use(subject, queue, () -> minResources(workload, policy)))
         : Optional.empty();
+  }
+
+  /** The MPI operator also reads the job's own annotation (podgroup.go, newPodGroup; 0.8). */
+  private static Field queueOfTrainingJob(Workload workload, Field policy) {
+    Field annotation = VolcanoQueue.annotationOn(workload.object());
+    return workload.is(Kinds.MPI_JOB)
+            && annotation.isPresent()
+            && policy.get("queue").text().isEmpty()
+        ? annotation
+        : policy.get("queue");
   }
 
   private static Resources minResources(Workload workload, Field policy) {
@@ -168,15 +192,14 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
   /** Whether a pod set goes to a Volcano queue that it or its workload names. */
   static boolean namesQueue(Subject subject, PodSet set) {
     VolcanoUses uses = subject.derive(VolcanoUses.class, VolcanoUses::read);
-    return uses.byOperator()
-        || (isOnVolcano(subject, set)
-            && (!VolcanoQueue.annotationOn(set.template()).text().isEmpty()
-                || (Level.of(set.template()).isPresent()
-                    && !queueOfGang(List.of(set), subject).at().text().isEmpty())
-                || subject
-                    .derive(QueuedGangs.class, QueuedGangs::read)
-                    .roles()
-                    .contains(set.role())));
+    if (uses.byOperator()) {
+      return !uses.all().get(0).at().text().isEmpty();
+    }
+    return isOnVolcano(subject, set)
+        && (!VolcanoQueue.annotationOn(set.template()).text().isEmpty()
+            || (Level.of(set.template()).isPresent()
+                && !queueOfGang(List.of(set), subject).at().text().isEmpty())
+            || subject.derive(QueuedGangs.class, QueuedGangs::read).roles().contains(set.role()));
   }
 
   /** The roles whose gang has a queue, which one role may name for all. */
