@@ -15,10 +15,12 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,7 +88,12 @@ public final class SettingsLoader {
       return parent.set(key, overlay(parent.path(key), entry, rest(path, end), variable, value));
     }
     if (type instanceof Class<?> section && section.isRecord()) {
-      for (RecordComponent component : section.getRecordComponents()) {
+      // The longest name first, or "gang" would claim the variables of "gangFlags".
+      List<RecordComponent> components =
+          Stream.of(section.getRecordComponents())
+              .sorted(Comparator.comparing(each -> -each.getName().length()))
+              .toList();
+      for (RecordComponent component : components) {
         String key = component.getName();
         String snake = key.replaceAll("([A-Z])", "_$1").toUpperCase(Locale.ROOT);
         for (String spelling : List.of(snake, key.toUpperCase(Locale.ROOT))) {

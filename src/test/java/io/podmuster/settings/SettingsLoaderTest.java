@@ -31,13 +31,20 @@ class SettingsLoaderTest {
         SettingsLoader.parse(
             "lws: {replacementGate: all}",
             Map.of(
-                "PODMUSTER_CONFIG_LWS_REPLACEMENT_GATE", "hash",
-                "PODMUSTER_CONFIG_RULES_DRA_DANGLING_CLAIM", "warn",
-                "PODMUSTER_CONFIG_GANG_SCHEDULERS", "{mine: volcano}",
-                "PODMUSTER_PORT", "tcp://127.0.0.1:443"));
+                "PODMUSTER_CONFIG_LWS_REPLACEMENT_GATE",
+                "hash",
+                "PODMUSTER_CONFIG_RULES_DRA_DANGLING_CLAIM",
+                "warn",
+                "PODMUSTER_CONFIG_GANG_SCHEDULERS",
+                "{mine: volcano}",
+                "PODMUSTER_CONFIG_GANG_FLAGS_MPI_OPERATOR",
+                "volcano",
+                "PODMUSTER_PORT",
+                "tcp://127.0.0.1:443"));
 
     assertThat(settings.lws().replacementGate()).isEqualTo(LwsSettings.ReplacementGate.HASH);
     assertThat(settings.rules()).containsOnly(entry("dra.dangling-claim", Severity.WARN));
+    assertThat(settings.gangFlags().mpiOperator()).isEqualTo("volcano");
     assertThat(settings.gang().providerOf("mine")).contains(Provider.VOLCANO);
   }
 
