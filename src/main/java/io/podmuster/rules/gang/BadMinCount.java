@@ -37,8 +37,10 @@ final class BadMinCount extends GangRule {
         report.addDoubtful(
             minCount,
             "Podmuster makes no PodGroup for these pods, so the minimum has no effect.",
-            "Set the label %s on the same template to workload, replica or role, or remove the annotation."
-                .formatted(Keys.GANG));
+            plan.flag().filter(GangFlag::isDeclared).flatMap(GangFlag::group).isPresent()
+                ? "Remove the annotation, since the operator makes the group."
+                : "Set the label %s on the same template to workload, replica or role, or remove the annotation."
+                    .formatted(Keys.GANG));
       }
     }
     for (StatedGang gang : plan.gangs(Source.PODMUSTER)) {

@@ -61,7 +61,7 @@ final class CutShort extends GangRule {
             order ->
                 report.add(
                     order.at(),
-                    "%s has %d pods, but its minimum will be %d at first: %s. The rest may find no room."
+                    "%s has %d pods, but its minimum will be %d at first. Some come only while others already run, and may find no room: %s."
                         .formatted(stated.title(), gang.size(), gang.minimum(), order.because()),
                     Remedies.forStartOrder(plan, order, true)));
   }

@@ -29,11 +29,14 @@ final class LauncherOutside extends GangRule {
       return;
     }
     Stages stages = Stages.of(plan);
+    // A pod that only waits for a service without accelerators is no launcher.
+    boolean isNamed = Launchers.isNamedSo(launcher);
     // A role that has ended before the launcher starts, or starts after its end, is no worker.
     List<PodSet> workers =
         gangs.stream()
             .flatMap(gang -> gang.sets().stream())
             .filter(set -> !set.role().equals(launcher.role()) && set.total() > 0)
+            .filter(set -> isNamed || Accelerators.of(set.template(), plan.subject()).isPresent())
             .filter(set -> !stages.endsBefore(set, launcher) && !stages.endsBefore(launcher, set))
             .toList();
     Optional<StartOrder> order =
@@ -61,14 +64,26 @@ final class LauncherOutside extends GangRule {
     String oneGang = "set %s to \"workload\" on every template".formatted(Keys.GANG);
     report.add(
         order.map(StartOrder::at).orElse(label.path()),
-        "The %s asks for %s but does not start together with the workers: %s. One side may take its accelerators and then wait without end for the other to find room."
+        "Role %s asks for %s but does not start together with the workers: %s. One side may take its accelerators and then wait without end for the other to find room."
             .formatted(
                 launcher.role(),
                 Accelerators.of(launcher.template(), plan.subject()).orElseThrow(),
                 reason),
         order.isEmpty()
             ? "To start them as one gang, " + oneGang + "."
-            : "Remove this start order%s, and let the pods retry until their peers answer. Or give the %s no accelerators."
-                .formatted(together ? "" : ", " + oneGang, launcher.role()));
+            : "%s%s, and let the pods retry until their peers answer. Or give %s no accelerators."
+                .formatted(
+                    Lists.any(
+                            workers,
+                            set ->
+                                Lists.any(
+                                    plan.workload().members(),
+                                    earlier -> stages.endsBefore(earlier, set)))
+                        ? "Let "
+                            + launcher.role()
+                            + " and the workers depend only on the same completed jobs"
+                        : "Remove this start order",
+                    together ? "" : ", " + oneGang,
+                    launcher.role()));
   }
 }

@@ -24,9 +24,14 @@ final class Launchers {
                     && Accelerators.of(set.template(), plan.subject()).isPresent());
   }
 
+  static boolean isNamedSo(PodSet set) {
+    return set.role().equals(KubeflowAdapters.LAUNCHER)
+        || set.role().equals(KubeflowAdapters.MASTER);
+  }
+
   private static boolean isLauncher(PodSet set, Workload workload) {
-    boolean named =
-        set.role().equals(KubeflowAdapters.LAUNCHER) || set.role().equals(KubeflowAdapters.MASTER);
+    boolean named = isNamedSo(set);
+
     if (workload.hasShape(Kinds.JOB_SET)) {
       return set.total() == 1
           && (named || set.order().filter(StartOrder::waitsForRunningPods).isPresent());

@@ -25,15 +25,22 @@ final class Remedies {
     if (order.after().isEmpty()) {
       return "Remove the exclusive topology.";
     }
-    if (podmuster && !mayRolesStartApart(plan)) {
-      return "Drop the start order, so that all pods start together.";
+    // A job that waits for another's end needs its output.
+    String reorder =
+        order.waitsForRunningPods()
+            ? "Drop the start order, so that all pods start together."
+            : "Let every role that runs beside this one depend on the same completed jobs.";
+    String orDrop = order.waitsForRunningPods() ? ", or drop the start order" : "";
+    if (!podmuster) {
+      return plan.flag().filter(GangFlag::isDeclared).isPresent()
+          ? reorder
+          : "Use the label %s: %s in place of this group, so that each wave is a gang of its own%s."
+              .formatted(Keys.GANG, mayRolesStartApart(plan) ? Level.ROLE : Level.WORKLOAD, orDrop);
     }
-    String byRole =
-        podmuster
-            ? "Set %s to \"role\", so that each role is a gang of its own".formatted(Keys.GANG)
-            : "Use the label %s: %s in place of this group, so that each wave is a gang of its own"
-                .formatted(Keys.GANG, mayRolesStartApart(plan) ? Level.ROLE : Level.WORKLOAD);
-    return byRole + ", or drop the start order.";
+    return mayRolesStartApart(plan)
+        ? "Set %s to \"role\", so that each role is a gang of its own%s."
+            .formatted(Keys.GANG, orDrop)
+        : reorder;
   }
 
   /** Not where one role could then hold its accelerators while another finds none. */

@@ -2,6 +2,7 @@ package io.podmuster.rules.ray;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
@@ -20,6 +21,9 @@ import org.yaml.snakeyaml.nodes.Tag;
 final class InvalidRayJob extends RayRule {
   /** Far above any real runtime environment, and a few milliseconds of parsing. */
   private static final int LONGEST_YAML = 256 * 1024;
+
+  private static final List<String> MODES =
+      List.of("K8sJobMode", "HTTPMode", "InteractiveMode", "SidecarMode");
 
   InvalidRayJob() {
     super(
@@ -83,7 +87,10 @@ final class InvalidRayJob extends RayRule {
 
   private static void checkWithoutShutdown(Workload workload, Field job, Faults faults) {
     Field shutdown = job.get("shutdownAfterJobFinishes");
-    String fix = "Set shutdownAfterJobFinishes to true.";
+    String fix =
+        Cluster.isSet(job.get("deletionStrategy", "deletionRules"))
+            ? "Remove deletionRules and set shutdownAfterJobFinishes to true, since they exclude each other."
+            : "Set shutdownAfterJobFinishes to true.";
     faults.addIf(
         job.get("ttlSecondsAfterFinished").numberOr(0) > 0,
         shutdown,
@@ -107,6 +114,19 @@ final class InvalidRayJob extends RayRule {
 
   private static void checkSubmission(Field job, Cluster cluster, Faults faults) {
     Field mode = job.get("submissionMode");
+    if (!mode.text().isEmpty() && !MODES.contains(mode.text())) {
+      // A later KubeRay may know more modes.
+      faults
+          .report()
+          .addDoubtful(
+              mode,
+              "KubeRay 1.7 has no mode \"%s\", so it will start the cluster and never submit the job."
+                  .formatted(mode.text()),
+              NearNames.didYouMean(mode.text(), MODES)
+                  + "Use one of "
+                  + String.join(", ", MODES)
+                  + ".");
+    }
     faults.addIf(
         mode.is("InteractiveMode") && job.get("backoffLimit").numberOr(0) > 0,
         job.get("backoffLimit"),

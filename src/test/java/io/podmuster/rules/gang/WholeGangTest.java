@@ -113,11 +113,30 @@ class WholeGangTest {
                 late)
             .saying("Remove this start order"),
         of(
+                "after an initializer, the advice keeps the wait for it",
+                jobSet(
+                    role("init", "", 1, pod("workload", "")),
+                    role("node", AFTER_INIT, 3, pod("workload", GPUS)),
+                    role("launcher", AFTER_NODES, 1, pod("workload", GPUS))),
+                "warn launcher-outside at spec.replicatedJobs[2].dependsOn")
+            .saying("depend only on the same completed jobs"),
+        of(
+            "and is right",
+            jobSet(
+                role("init", "", 1, pod("workload", "")),
+                role("node", AFTER_INIT, 3, pod("workload", GPUS)),
+                role("launcher", AFTER_INIT, 1, pod("workload", GPUS)))),
+        of(
+            "one pod with GPUs that waits for a service is no launcher",
+            jobSet(
+                role("node", "", 1, pod("role", "")),
+                role("train", AFTER_NODES, 1, pod("role", GPUS)))),
+        of(
                 "a leader with GPUs is not advised to leave its workers",
                 "{apiVersion: leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet, metadata: {name: w}, spec: {startupPolicy: LeaderReady, leaderWorkerTemplate: {size: 3, workerTemplate: %s}}}"
                     .formatted(pod("replica", GPUS)),
                 "warn cut-short at spec.startupPolicy")
-            .saying("no room. Drop the start order"));
+            .saying("ready. Drop the start order"));
   }
 
   static Stream<GangCase> waves() {
