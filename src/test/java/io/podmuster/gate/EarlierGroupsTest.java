@@ -17,12 +17,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * Groups of release 0.1.0, which have no record of their start, and its pods, which have no task.
+ * Groups of an earlier build, which have no record of their start, and its pods, which have no
+ * task.
  */
 class EarlierGroupsTest {
   private final World world = new World();
 
-  /** Takes the settled group and its pods back to what 0.1.0 stored. */
+  /** Takes the settled group and its pods back to what that build stored. */
   private Field asMadeEarlier(Provider provider, long minimum) {
     Field group = world.group(provider);
     world

@@ -109,7 +109,7 @@ final class ClusterScenarios {
     lane.workload("volcano-job").apply().awaitBound(NODES).leave();
   }
 
-  /** Release 0.1.0 raised the minimum with the replicas, and stored nothing else about sizes. */
+  /** An earlier build raised the minimum with the replicas, and stored nothing else about sizes. */
   private static void raisedMinimum(Lane lane) {
     Workload set =
         lane.workload("statefulset")
