@@ -52,7 +52,7 @@ final class BarePods {
             ? gang.minResources(Math.min(minimum, active))
             : least(cohorts, minimum);
     return new Need(
-        gang, minimum, resources, new Baseline(Map.of(CoreAdapters.MAIN, size), started));
+        gang, Map.of(), minimum, resources, new Baseline(Map.of(CoreAdapters.MAIN, size), started));
   }
 
   /** The pods still to come are unknown, so they count as the least of those that are here. */

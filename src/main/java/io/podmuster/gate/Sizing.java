@@ -12,6 +12,7 @@ import io.podmuster.workload.LwsAdapter;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.Workload;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,22 +56,26 @@ final class Sizing {
     long minCount = quorum.orElse(stating.minCount().numberInText().orElse(0));
     Waves waves = new Waves(declared, census, anchor);
     Map<String, Long> sizes = new LinkedHashMap<>();
+    Map<String, Long> due = new HashMap<>();
     List<Gang.Part> parts = new ArrayList<>();
     for (Gang.Part part : sampled.parts()) {
       long limit = limit(part, minCount);
       long needed = part.comesLater() ? part.pods() : part.needed();
-      long due = Math.min(limit, waves.due(part));
-      parts.add(new Gang.Part(part.podSet(), part.pods(), due, Math.min(due, needed)));
-      sizes.put(
-          part.podSet().role(),
-          toRecord(part, Math.min(limit, minCount > 0 ? part.pods() : needed)));
+      String role = part.podSet().role();
+      long pods = waves.due(part);
+      long counted = Math.min(limit, pods);
+      due.put(role, pods);
+      parts.add(new Gang.Part(part.podSet(), part.pods(), counted, Math.min(counted, needed)));
+      sizes.put(role, toRecord(part, Math.min(limit, minCount > 0 ? part.pods() : needed)));
     }
+
     Gang now = new Gang(declared.role(), parts);
     OptionalLong ceiling = Rollouts.ceiling(census, anchor, workload, declared, storedMinimum);
     long minimum = Math.max(1, Math.min(now.minimum(minCount), ceiling.orElse(Long.MAX_VALUE)));
     Resources resources = now.minResources(minimum, this::requests);
     return new Need(
         now,
+        due,
         minimum,
         // In a rollout, the pods still to come may request less than those that are here.
         ceiling.isPresent() ? resources.common(declared.minResources(minimum)) : resources,

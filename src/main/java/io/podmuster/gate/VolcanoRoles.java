@@ -74,7 +74,7 @@ final class VolcanoRoles {
       // A pod that is left out of the subgroup would lose its topology.
       SortedSet<String> extras =
           topology.isEmpty()
-              ? WaitingExtras.ranks(plan, census, parts.get(i), share, before)
+              ? WaitingExtras.ranks(plan, census, set.role(), share, before)
               : new TreeSet<>();
 
       ObjectNode policy;

@@ -1,7 +1,6 @@
 package io.podmuster.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.gang.Gang;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
@@ -26,13 +25,12 @@ final class WaitingExtras {
   /**
    * @param stored the role's subgroup, as the PodGroup has it
    */
-  static SortedSet<String> ranks(
-      Plan plan, Census census, Gang.Part part, long share, Field stored) {
-    String role = part.podSet().role();
+  static SortedSet<String> ranks(Plan plan, Census census, String role, long share, Field stored) {
+    long spare = plan.need().due().getOrDefault(role, 0L) - share;
     SortedSet<String> extras = new TreeSet<>();
     // One Ray worker is as good as another, so there it does not matter which gets the node.
     if (share == 0
-        || part.pods() <= share
+        || spare <= 0
         || !plan.need().baseline().started()
         || plan.anchor().seat().hasShape(Kinds.RAY_CLUSTER)) {
       return extras;
@@ -56,7 +54,7 @@ final class WaitingExtras {
           .forEach(extras::add);
     }
     // The pods that exist or will come must be able to fill the share without the extras.
-    return extras.size() > Math.min(MOST, part.pods() - share) ? new TreeSet<>() : extras;
+    return extras.size() > Math.min(MOST, spare) ? new TreeSet<>() : extras;
   }
 
   static void leaveOut(SortedSet<String> ranks, ObjectNode policy) {

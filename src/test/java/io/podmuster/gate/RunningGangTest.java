@@ -328,6 +328,18 @@ class RunningGangTest {
     assertThat(world.group(VOLCANO).get("spec", "subGroupPolicy").isAbsent()).isTrue();
   }
 
+  @Test
+  void aWaitingScaleUpTakesThePlaceOfAMemberThatHasSucceeded() {
+    Field job = start(GangSample.JOB.yaml(WORKLOAD, VOLCANO), VOLCANO);
+    world.edit(Kinds.JOB, "w", "spec: {parallelism: 4, completions: 4}");
+    world.addPod(job, 3);
+    assertThat(leftOut()).containsExactly("3");
+
+    world.finish("Succeeded", "w-0");
+
+    assertThat(leftOut()).isEmpty();
+  }
+
   private List<String> leftOut() {
     Field policy = world.group(VOLCANO).get("spec", "subGroupPolicy").item(0);
     return Lists.map(

@@ -48,6 +48,11 @@ final class KindScenarios {
               Scenario::noHarm,
               kind -> kind.has(SCALES),
               KindScenarios::scalePastRoom),
+          new Row(
+              "finish-past-room",
+              Scenario::noHarm,
+              kind -> kind.has(SCALES) && kind.has(COMPLETES),
+              KindScenarios::finishPastRoom),
           new Row("rollout", Scenario::noHarm, kind -> kind.has(ROLLS), KindScenarios::rollout),
           new Row("restart", Scenario::noHarm, kind -> !kind.has(ROLLS), KindScenarios::restart),
           new Row(
@@ -148,6 +153,14 @@ final class KindScenarios {
           .contains(rank);
     }
     workload.leave();
+  }
+
+  private void finishPastRoom() {
+    fill();
+    List<Field> member = lastWorker();
+    workload.scale(NODES + 1).awaitWaiting(full, kind.podsPerUnit);
+    workload.succeed(member);
+    workload.awaitBound(full).leave();
   }
 
   private void rollout() {
