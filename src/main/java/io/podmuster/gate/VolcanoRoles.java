@@ -13,8 +13,7 @@ import io.podmuster.kube.Names;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.RayAdapter;
 import java.util.List;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
@@ -72,10 +71,10 @@ final class VolcanoRoles {
               before.get("networkTopology"),
               census.placed(set.role()));
       // A pod that is left out of the subgroup would lose its topology.
-      SortedSet<String> extras =
+      Set<String> extras =
           topology.isEmpty()
               ? WaitingExtras.ranks(plan, census, set.role(), share, before)
-              : new TreeSet<>();
+              : Set.of();
 
       ObjectNode policy;
       // Older releases of KubeRay do not say which replica a host is of.

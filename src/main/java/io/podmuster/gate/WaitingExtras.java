@@ -7,7 +7,6 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Names;
 import io.podmuster.kube.Pods;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
@@ -25,9 +24,9 @@ final class WaitingExtras {
   /**
    * @param stored the role's subgroup, as the PodGroup has it
    */
-  static SortedSet<String> ranks(Plan plan, Census census, String role, long share, Field stored) {
+  static Set<String> ranks(Plan plan, Census census, String role, long share, Field stored) {
     long spare = plan.need().due().getOrDefault(role, 0L) - share;
-    SortedSet<String> extras = new TreeSet<>();
+    Set<String> extras = new TreeSet<>();
     // One Ray worker is as good as another, so there it does not matter which gets the node.
     if (share == 0
         || spare <= 0
@@ -54,10 +53,10 @@ final class WaitingExtras {
           .forEach(extras::add);
     }
     // The pods that exist or will come must be able to fill the share without the extras.
-    return extras.size() > Math.min(MOST, spare) ? new TreeSet<>() : extras;
+    return extras.size() > Math.min(MOST, spare) ? Set.of() : extras;
   }
 
-  static void leaveOut(SortedSet<String> ranks, ObjectNode policy) {
+  static void leaveOut(Set<String> ranks, ObjectNode policy) {
     if (!ranks.isEmpty()) {
       ObjectNode others =
           policy
