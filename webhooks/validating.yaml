@@ -75,8 +75,9 @@ webhooks:
             || t.?spec.?schedulingGroup.hasValue()
             || t.?spec.?scheduling.hasValue()
             || t.?spec.?schedulerName.orValue('default-scheduler') != 'default-scheduler'
-            || [dyn(t.?metadata.?labels.orValue({})), dyn(t.?metadata.?annotations.orValue({}))].exists(keys, keys.exists(key,
+            || [dyn(t.?metadata.?labels.orValue({})), dyn(t.?metadata.?annotations.orValue({}))].exists(keys, size(keys) > 100 || keys.exists(key,
                  key.startsWith('podmuster.io/') || key.startsWith('kueue.x-k8s.io/')
+                 || key.startsWith('leaderworkerset.sigs.k8s.io/')
                  || key.startsWith('scheduling.k8s.io/') || key.startsWith('scheduling.x-k8s.io/')
                  || key.contains('volcano.sh/') || key.contains('scheduling.koordinator.sh/')
                  || key.startsWith('pod-group') || key.startsWith('kai.scheduler/')

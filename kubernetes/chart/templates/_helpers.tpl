@@ -58,9 +58,17 @@ spec:
   validationActions: [Deny]
 {{- end }}
 
+{{/* As JSON. The value and the setting of that name mean the same. */}}
+{{- define "podmuster.excludedNamespaces" -}}
+{{ concat .Values.excludedNamespaces (dig "server" "excludedNamespaces" list .Values.settings) | uniq | default list | toJson }}
+{{- end }}
+
 {{/* The settings file: the given settings, and what the profile adds. */}}
 {{- define "podmuster.settings" -}}
 {{- $settings := mergeOverwrite (deepCopy .Values.settings) (dict "server" (dict "namespace" .Release.Namespace)) }}
+{{- with include "podmuster.excludedNamespaces" . | fromJsonArray }}
+{{- $_ := set $settings.server "excludedNamespaces" . }}
+{{- end }}
 {{- if eq .Values.profile "enforce" }}
 {{- if .Values.enforcedNamespaces }}
 {{- fail "enforcedNamespaces needs profile: observe; the enforce profile enforces in every namespace" }}

@@ -32,7 +32,7 @@ namespaceSelector:
   matchExpressions:
     - key: kubernetes.io/metadata.name
       operator: NotIn
-      values: {{ concat (list "kube-system" .root.Release.Namespace) $values.excludedNamespaces | uniq | toJson }}
+      values: {{ concat (list "kube-system" .root.Release.Namespace) (include "podmuster.excludedNamespaces" .root | fromJsonArray) | uniq | toJson }}
     {{- if and (eq $values.profile "observe") (not .everywhere) }}
     - key: kubernetes.io/metadata.name
       operator: In
@@ -64,7 +64,10 @@ matchConditions:
   || object.metadata.?annotations != oldObject.metadata.?annotations)
 {{- end }}
 
-{{/* True when a built-in object or its template, before or after the change, asks for anything that a rule is about. */}}
+{{/*
+True when a built-in object concerns Podmuster, before or after the change. It is Concern.java in CEL, which
+gives the reason for the sizes; ConcernIT fails when the two differ.
+*/}}
 {{- define "podmuster.concerned" -}}
 [object, oldObject].exists(o, o != null && [
   dyn(o),
@@ -77,11 +80,13 @@ matchConditions:
   || t.?spec.?scheduling.hasValue()
   || t.?spec.?schedulerName.orValue('default-scheduler') != 'default-scheduler'
   {{- if dig "queue" "required" false .Values.settings }}
-  || (t.?spec.?containers.orValue([]) + t.?spec.?initContainers.orValue([]))
-       .exists(c, c.?resources.?limits.orValue({}).exists(name, name.contains('/')))
+  || [t.?spec.?containers.orValue([]) + t.?spec.?initContainers.orValue([])].exists(all, size(all) > 100
+       || all.exists(c, [dyn(c.?resources.?limits.orValue({})), dyn(c.?resources.?requests.orValue({}))]
+            .exists(names, size(names) > 16 || names.exists(name, name.contains('/')))))
   {{- end }}
-  || [dyn(t.?metadata.?labels.orValue({})), dyn(t.?metadata.?annotations.orValue({}))].exists(keys, keys.exists(key,
+  || [dyn(t.?metadata.?labels.orValue({})), dyn(t.?metadata.?annotations.orValue({}))].exists(keys, size(keys) > 100 || keys.exists(key,
        key.startsWith('podmuster.io/') || key.startsWith('kueue.x-k8s.io/')
+       || key.startsWith('leaderworkerset.sigs.k8s.io/')
        || key.startsWith('scheduling.k8s.io/') || key.startsWith('scheduling.x-k8s.io/')
        || key.contains('volcano.sh/') || key.contains('scheduling.koordinator.sh/')
        || key.startsWith('pod-group') || key.startsWith('kai.scheduler/')

@@ -3,16 +3,13 @@ package io.podmuster.cluster;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
-import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.KueueKeys;
-import io.podmuster.kube.LwsKeys;
-import io.podmuster.kube.Pods;
+import io.podmuster.settings.Settings;
+import io.podmuster.workload.Concern;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Drops from an object what nobody reads from a cache. */
 public final class Trim {
@@ -47,7 +44,7 @@ public final class Trim {
       root.path("spec").path("containers").forEach(container -> retain(container, CONTAINER));
       root.path("spec").path("initContainers").forEach(container -> retain(container, CONTAINER));
       retain(root.path("status"), List.of("phase"));
-    } else if (CORE_WORKLOADS.contains(kind) && !isOfInterest(object)) {
+    } else if (CORE_WORKLOADS.contains(kind) && !Concern.covers(object, Settings.DEFAULTS)) {
       // Most of a cluster's Deployments and Jobs are none of Podmuster's business.
       retain(root, List.of("apiVersion", "kind", "metadata"));
       retain(root.path("metadata"), IDENTITY);
@@ -70,31 +67,6 @@ public final class Trim {
         }
       }
     }
-  }
-
-  private static boolean isOfInterest(Field workload) {
-    Field spec = workload.get("spec");
-    Field job = spec.get("jobTemplate").or(workload);
-    Field template = job.get("spec", "template");
-    Field pod = template.get("spec");
-    return Stream.of(workload, job, template).anyMatch(Trim::hasSchedulingKey)
-        || !Pods.scheduler(template).equals(Pods.DEFAULT_SCHEDULER)
-        || Stream.of(
-                pod.get("resourceClaims"),
-                pod.get("schedulingGroup"),
-                job.get("spec", "scheduling"))
-            .anyMatch(Field::isPresent);
-  }
-
-  private static boolean hasSchedulingKey(Field object) {
-    return Stream.of("labels", "annotations")
-        .flatMap(map -> object.get("metadata", map).entries().keySet().stream())
-        .anyMatch(
-            key ->
-                key.startsWith(Keys.PREFIX)
-                    || key.startsWith(KueueKeys.PREFIX)
-                    || key.startsWith(LwsKeys.PREFIX)
-                    || key.contains("scheduling."));
   }
 
   private static void retain(JsonNode node, List<String> members) {

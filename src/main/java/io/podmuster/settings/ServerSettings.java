@@ -1,11 +1,13 @@
 package io.podmuster.settings;
 
 import java.time.Duration;
+import java.util.List;
 
 /**
  * How {@code podmuster serve} runs. These keys are read once, at start.
  *
  * @param namespace where the Lease, the CA Secret and offload records are kept
+ * @param excludedNamespaces those that the chart keeps from the webhooks
  * @param releasePods whether the gate controller runs; the observe profile has no right to write
  *     pods
  * @param leaseDuration how long after a leader dies another replica takes over
@@ -15,6 +17,7 @@ import java.time.Duration;
  */
 public record ServerSettings(
     String namespace,
+    List<String> excludedNamespaces,
     boolean releasePods,
     Duration leaseDuration,
     Duration warmUp,
@@ -25,6 +28,7 @@ public record ServerSettings(
   static final ServerSettings DEFAULTS =
       new ServerSettings(
           "podmuster-system",
+          List.of(),
           true,
           Duration.ofSeconds(15),
           Duration.ofSeconds(3),
@@ -46,11 +50,19 @@ public record ServerSettings(
   }
 
   public ServerSettings {
+    excludedNamespaces = List.copyOf(excludedNamespaces);
     if (leaseDuration.toSeconds() < 1) {
       throw new IllegalArgumentException("leaseDuration must be at least 1s");
     }
     if (bodyTimeout.isZero()) {
       throw new IllegalArgumentException("bodyTimeout must be longer than 0s");
     }
+  }
+
+  /** Whether nothing in this namespace is sent to Podmuster or watched by it. */
+  public boolean leavesAlone(String other) {
+    return other.equals("kube-system")
+        || other.equals(namespace)
+        || excludedNamespaces.contains(other);
   }
 }

@@ -192,11 +192,9 @@ public final class Watchdog implements LeaderTask {
 
   /** The cache drops the spec of a built-in workload that is none of Podmuster's business. */
   private boolean isWatched(Kind kind, Field object) {
-    String namespace = Meta.namespace(object);
     return Changes.runsPods(kind)
         && object.get("spec").isPresent()
-        && !namespace.equals("kube-system")
-        && !namespace.equals(settings.get().server().namespace())
+        && !settings.get().server().leavesAlone(Meta.namespace(object))
         && !(kind.equals(Kinds.POD) && Owners.isChildOfJudged(object))
         && Lifecycle.isWaiting(kind, object);
   }

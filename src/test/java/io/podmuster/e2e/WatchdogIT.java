@@ -8,6 +8,7 @@ import static io.podmuster.testing.Workloads.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.kube.Kinds;
@@ -18,7 +19,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Runs in the observe profile, which has the fewest rights. */
 class WatchdogIT {
-  @RegisterExtension static final E2e e2e = E2e.withValues("profile: observe");
+  @RegisterExtension
+  static final E2e e2e = E2e.withValues("{profile: observe, excludedNamespaces: [network]}");
 
   private static final String TOO_FEW = "gang.too-few-pods";
   private static final String CUT_SHORT = "gang.cut-short";
@@ -90,6 +92,22 @@ class WatchdogIT {
                     "CronJob/work " + UNKNOWN_LEVEL,
                     "Pod/work " + UNKNOWN_LEVEL,
                     "LeaderWorkerSet/work " + CUT_SHORT));
+  }
+
+  @Test
+  void anExcludedNamespaceIsLeftAlone() {
+    Api excluded = e2e.api().in("network").createNamespace();
+    excluded.create(lws("", "", BAD));
+    try {
+      // One watch brings both objects, and one thread judges them in that order.
+      e2e.api().create(lws("", "", BAD));
+      awaitOpen(UNKNOWN_LEVEL, 1);
+
+      assertThat(e2e.podmuster().replica().metrics()).doesNotContain("namespace=\"network\"");
+      assertThat(excluded.list(Kinds.EVENT)).isEmpty();
+    } finally {
+      excluded.emptyNamespace();
+    }
   }
 
   @Test
