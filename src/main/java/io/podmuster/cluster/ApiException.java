@@ -3,6 +3,8 @@ package io.podmuster.cluster;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kind;
+import java.time.Duration;
+import java.util.Optional;
 
 /**
  * A call to the API server failed. The message is the server's own, and never holds a request body.
@@ -10,19 +12,33 @@ import io.podmuster.kube.Kind;
 public final class ApiException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  /** API Priority and Fairness asks for 32 s at most, but a webhook may name any number. */
+  private static final long LONGEST_RETRY_SECONDS = 60;
+
   private final int code;
   private final transient Field status;
+  private final long retrySeconds;
 
   ApiException(int code, Field status) {
+    this(code, status, "");
+  }
+
+  /** The header counts seconds. Without one the Status may, as it does inside a watch. */
+  ApiException(int code, Field status, String retryAfterHeader) {
     super(status.get("message").textOr("the API server answered " + code), null, false, false);
     this.code = code;
     this.status = status;
+    this.retrySeconds =
+        retryAfterHeader.matches("\\d{1,18}")
+            ? Long.parseLong(retryAfterHeader)
+            : status.get("details", "retryAfterSeconds").numberOr(-1);
   }
 
   ApiException(String message, Throwable cause) {
     super(message, cause);
     this.code = 0;
     this.status = Field.ABSENT;
+    this.retrySeconds = -1;
   }
 
   static ApiException notServed(Kind kind) {
@@ -39,6 +55,14 @@ public final class ApiException extends RuntimeException {
   /** The server's Status object, with {@code reason} and {@code details.causes}. */
   public Field status() {
     return status;
+  }
+
+  /** How long the server asked to be left alone with this call, from one second to one minute. */
+  public Optional<Duration> retryAfter() {
+    return retrySeconds < 0
+        ? Optional.empty()
+        : Optional.of(
+            Duration.ofSeconds(Math.max(1, Math.min(retrySeconds, LONGEST_RETRY_SECONDS))));
   }
 
   public boolean isNotFound() {

@@ -106,7 +106,7 @@ final class Transport implements AutoCloseable {
     HttpResponse<byte[]> response = await(client.sendAsync(request.build(), byte[].class), timeout);
     byte[] answer = response.body() == null ? new byte[0] : response.body();
     if (!response.isSuccessful()) {
-      throw new ApiException(response.code(), status(new ByteArrayInputStream(answer)));
+      throw refusal(response, new ByteArrayInputStream(answer));
     }
     return answer;
   }
@@ -123,7 +123,7 @@ final class Transport implements AutoCloseable {
     stream.attach(response.body());
     if (!response.isSuccessful()) {
       try (stream) {
-        throw new ApiException(response.code(), status(stream));
+        throw refusal(response, stream);
       }
     }
     return stream;
@@ -131,6 +131,11 @@ final class Transport implements AutoCloseable {
 
   private HttpRequest.Builder request(String path, String accept) {
     return client.newHttpRequestBuilder().uri(base + path).header("Accept", accept);
+  }
+
+  private static ApiException refusal(HttpResponse<?> response, InputStream body) {
+    String retryAfter = response.headers("Retry-After").stream().findFirst().orElse("");
+    return new ApiException(response.code(), status(body), retryAfter);
   }
 
   private static Field status(InputStream body) {
