@@ -65,6 +65,11 @@ public final class ApiException extends RuntimeException {
             Duration.ofSeconds(Math.max(1, Math.min(retrySeconds, LONGEST_RETRY_SECONDS))));
   }
 
+  /** The API server puts these words before whatever an admission webhook answers. */
+  boolean isFromWebhook() {
+    return status.get("message").text().contains("admission webhook \"");
+  }
+
   public boolean isNotFound() {
     return code == 404;
   }

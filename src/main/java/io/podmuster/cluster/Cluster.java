@@ -9,6 +9,7 @@ import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Meta;
+import io.podmuster.settings.ServerSettings;
 import java.io.InputStream;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -23,9 +24,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The API server, spoken to in JSON trees. Every call blocks, is made once, and throws {@link
- * ApiException} on failure; a kind that is not served counts as 404. The namespace is ignored for a
- * cluster-scoped kind.
+ * The API server, spoken to in JSON trees. Every call blocks, is repeated only as {@link Pacing}
+ * says, and throws {@link ApiException} on failure; a kind that is not served counts as 404. The
+ * namespace is ignored for a cluster-scoped kind.
  */
 public final class Cluster implements AutoCloseable {
 
@@ -45,7 +46,12 @@ public final class Cluster implements AutoCloseable {
    * makes no call.
    */
   public static Cluster connect(@Nullable Path kubeconfig, @Nullable String context) {
-    return new Cluster(Transport.connect(kubeconfig, context));
+    return new Cluster(Transport.connect(kubeconfig, context, Pacing.ofCommand()));
+  }
+
+  /** The same for {@code serve}, whose writes never wait for a Retry-After. */
+  public static Cluster connectServer(@Nullable Path kubeconfig, ServerSettings settings) {
+    return new Cluster(Transport.connect(kubeconfig, null, Pacing.ofServer(settings)));
   }
 
   /** The namespace of the kubeconfig's context. */

@@ -44,6 +44,7 @@ final class ListAndWatch implements Runnable {
   private String resourceVersion = "";
   private int failures;
   private int forbiddenInARow;
+  private Duration retryAfter = Duration.ZERO;
 
   ListAndWatch(Cluster cluster, Informer informer) {
     this.cluster = cluster;
@@ -55,7 +56,8 @@ final class ListAndWatch implements Runnable {
   public void run() {
     try {
       while (!Thread.currentThread().isInterrupted() && step()) {
-        Thread.sleep(pause().toMillis());
+        Thread.sleep(Math.max(pause().toMillis(), retryAfter.toMillis()));
+        retryAfter = Duration.ZERO;
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -91,6 +93,7 @@ final class ListAndWatch implements Runnable {
   }
 
   private void refused(ApiException e) {
+    retryAfter = e.retryAfter().orElse(Duration.ZERO);
     forbiddenInARow = e.code() == 403 ? forbiddenInARow + 1 : 0;
     if (informer.state() != State.FORBIDDEN
         && forbiddenInARow >= (informer.isSynced() ? DENIALS_ONCE_SYNCED : DENIALS_AT_START)) {

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * HTTP to the API server. fabric8 supplies kubeconfig handling, TLS and credentials; its typed
- * models and its retries stay out, since callers work on trees and know best when to try again.
+ * models and its retries stay out, since callers work on trees and {@link Pacing} decides on
+ * retries.
  */
 final class Transport implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -39,8 +40,10 @@ final class Transport implements AutoCloseable {
   private final Config config;
   private final HttpClient client;
   private final String base;
+  private final Pacing pacing;
 
-  private Transport(Config config) {
+  private Transport(Config config, Pacing pacing) {
+    this.pacing = pacing;
     config.setRequestRetryBackoffLimit(0);
     config.setRequestTimeout(0);
     config.setUserAgent("podmuster");
@@ -51,7 +54,7 @@ final class Transport implements AutoCloseable {
     this.base = config.getMasterUrl().replaceFirst("/$", "");
   }
 
-  static Transport connect(@Nullable Path kubeconfig, @Nullable String context) {
+  static Transport connect(@Nullable Path kubeconfig, @Nullable String context, Pacing pacing) {
     try {
       if (kubeconfig != null && !Files.isReadable(kubeconfig)) {
         throw new IOException("cannot read " + kubeconfig);
@@ -70,7 +73,7 @@ final class Transport implements AutoCloseable {
         throw new IOException(
             "none with a current context was found; pass --kubeconfig or set KUBECONFIG");
       }
-      return new Transport(config);
+      return new Transport(config, pacing);
     } catch (IOException | RuntimeException e) {
       throw new ApiException("cannot use the kubeconfig: " + innermost(e), e);
     }
@@ -86,11 +89,7 @@ final class Transport implements AutoCloseable {
 
   Field send(
       String method, String path, String contentType, @Nullable JsonNode body, Duration timeout) {
-    HttpRequest.Builder request = request(path, JSON);
-    if (body != null) {
-      request.method(method, contentType, body.toString());
-    }
-    byte[] answer = call(request, timeout);
+    byte[] answer = call(method, path, JSON, contentType, body, timeout);
     try {
       return Field.of(Json.mapper().readTree(answer));
     } catch (IOException e) {
@@ -99,10 +98,24 @@ final class Transport implements AutoCloseable {
   }
 
   void sendIgnoringAnswer(String method, String path, String contentType, JsonNode body) {
-    call(request(path, METADATA_ONLY).method(method, contentType, body.toString()), TIMEOUT);
+    call(method, path, METADATA_ONLY, contentType, body, TIMEOUT);
   }
 
-  private byte[] call(HttpRequest.Builder request, Duration timeout) {
+  private byte[] call(
+      String method,
+      String path,
+      String accept,
+      String contentType,
+      @Nullable JsonNode body,
+      Duration timeout) {
+    HttpRequest.Builder request = request(path, accept);
+    if (body != null) {
+      request.method(method, contentType, body.toString());
+    }
+    return pacing.call(method, path, () -> callOnce(request, timeout));
+  }
+
+  private byte[] callOnce(HttpRequest.Builder request, Duration timeout) {
     HttpResponse<byte[]> response = await(client.sendAsync(request.build(), byte[].class), timeout);
     byte[] answer = response.body() == null ? new byte[0] : response.body();
     if (!response.isSuccessful()) {
@@ -118,6 +131,10 @@ final class Transport implements AutoCloseable {
   InputStream stream(String path, Map<String, String> headers, Duration idleLimit) {
     HttpRequest.Builder request = request(path, JSON);
     headers.forEach(request::header);
+    return pacing.open(() -> openOnce(request, idleLimit));
+  }
+
+  private InputStream openOnce(HttpRequest.Builder request, Duration idleLimit) {
     ResponseStream stream = new ResponseStream(idleLimit);
     var response = await(client.consumeBytes(request.build(), stream), TIMEOUT);
     stream.attach(response.body());

@@ -89,7 +89,8 @@ final class Features {
 
   private Connection connect() {
     try {
-      Cluster cluster = background.keep(Cluster.connect(options.kubeconfig(), null));
+      Cluster cluster =
+          background.keep(Cluster.connectServer(options.kubeconfig(), settings.get().server()));
       Caches caches = background.keep(new Caches(cluster));
       return new Connection(
           cluster, caches, new CachedView(caches), background.keep(new Events(cluster, clock)));
