@@ -57,6 +57,34 @@ class WorkQueueTest {
   }
 
   @Test
+  void nothingBringsAKeyBackBeforeItsRetryAfterAndItsThreadServesOthers() {
+    List<String> handled = new CopyOnWriteArrayList<>();
+    List<Long> times = new CopyOnWriteArrayList<>();
+    try (WorkQueue<String> queue =
+        new WorkQueue<>(
+            "test",
+            1,
+            key -> {
+              times.add(System.nanoTime());
+              handled.add(key);
+              if (handled.size() == 1) {
+                throw new ApiException(429, Field.ABSENT, "1");
+              }
+            })) {
+      queue.add("throttled");
+      queue.add("other");
+      Await.until("the other key", () -> handled.contains("other"));
+      queue.add("throttled");
+      queue.addAfter("throttled", Duration.ZERO);
+
+      Await.untilAsserted(
+          () -> assertThat(handled).containsExactly("throttled", "other", "throttled"));
+      assertThat(Duration.ofNanos(times.get(2) - times.get(0)))
+          .isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+    }
+  }
+
+  @Test
   void backoffStaysUnderItsCap() {
     assertThat(new Backoff(Duration.ofMillis(100), Duration.ofSeconds(10)).after(Integer.MAX_VALUE))
         .isBetween(Duration.ofSeconds(8), Duration.ofSeconds(10));
