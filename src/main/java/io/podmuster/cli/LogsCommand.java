@@ -1,13 +1,15 @@
 package io.podmuster.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.certs.CertificateProblem;
 import io.podmuster.certs.CertificateProof;
 import io.podmuster.certs.ClientTls;
 import io.podmuster.cluster.ApiException;
 import io.podmuster.cluster.Cluster;
-import io.podmuster.cluster.UserCredentials;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.kubeconfig.KubeconfigException;
+import io.podmuster.kubeconfig.UserCredentials;
 import io.podmuster.offload.LogQuery;
 import io.podmuster.offload.LogRelay;
 import io.podmuster.settings.Settings;
@@ -92,7 +94,8 @@ final class LogsCommand implements Callable<Integer> {
               tailLines == -1 ? 0 : tailLines,
               limitBytes,
               follow);
-      String credentials = credentials(UserCredentials.of(cluster), query);
+      checkImpersonated(cluster, query);
+      String credentials = credentials(cluster.kubeconfig().login().credentials(), query);
       try (InputStream log =
           server == null
               ? throughApiServer(cluster, settings, query, credentials)
@@ -100,10 +103,39 @@ final class LogsCommand implements Callable<Integer> {
         print(log);
       }
       return Exit.PASSED;
-    } catch (IllegalArgumentException | CertificateProblem e) {
+    } catch (IllegalArgumentException | CertificateProblem | KubeconfigException e) {
       throw new CommandException(String.valueOf(e.getMessage()), e);
     } catch (IOException e) {
       throw new CommandException("the log could not be read to its end: " + e, e);
+    }
+  }
+
+  /** Podmuster sees only who logs in, so the API server is asked about the user acted as. */
+  private static void checkImpersonated(Cluster cluster, LogQuery query) {
+    String user = cluster.kubeconfig().impersonation().user();
+    if (user.isEmpty()) {
+      return;
+    }
+    ObjectNode review = Json.object();
+    review
+        .putObject("spec")
+        .putObject("resourceAttributes")
+        .put("verb", "get")
+        .put("version", "v1")
+        .put("resource", "pods")
+        .put("subresource", "log")
+        .put("namespace", query.namespace())
+        .put("name", query.pod());
+    Field answer =
+        cluster.request(
+            "POST",
+            "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
+            review,
+            Duration.ofSeconds(30));
+    if (!answer.get("status", "allowed").isTrue()) {
+      throw new CommandException(
+          "user \"%s\", whom the kubeconfig's field \"as\" names, may not get pods/log of %s/%s"
+              .formatted(user, query.namespace(), query.pod()));
     }
   }
 
@@ -116,7 +148,7 @@ final class LogsCommand implements Callable<Integer> {
           + " "
           + CertificateProof.sign(user.certificates(), user.key(), query.purpose(), Instant.now());
     }
-    if (!user.token().matches("[!-~]+")) {
+    if (user.token().isEmpty()) {
       throw new CommandException(
           "the kubeconfig's user has neither a token nor a client certificate");
     }

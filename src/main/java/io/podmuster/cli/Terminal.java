@@ -1,8 +1,6 @@
 package io.podmuster.cli;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.podmuster.kubeconfig.StandardStreams;
 
 /** Tells whether a person is watching a standard stream. */
 final class Terminal {
@@ -16,19 +14,7 @@ final class Terminal {
     return isTerminal(2);
   }
 
-  /**
-   * The JDK speaks only for input and output together, so it is asked only where Linux cannot be.
-   */
-  @SuppressWarnings("SystemConsoleNull")
   private static boolean isTerminal(int descriptor) {
-    if ("dumb".equals(System.getenv("TERM"))) {
-      return false;
-    }
-    try {
-      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
-      return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
-    } catch (IOException notLinux) {
-      return System.console() != null;
-    }
+    return !"dumb".equals(System.getenv("TERM")) && StandardStreams.isTerminal(descriptor);
   }
 }

@@ -4,11 +4,11 @@ import static io.podmuster.cluster.Transport.JSON;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.client.Config;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Meta;
+import io.podmuster.kubeconfig.Kubeconfig;
 import io.podmuster.settings.ServerSettings;
 import java.io.InputStream;
 import java.net.URLEncoder;
@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +41,8 @@ public final class Cluster implements AutoCloseable {
   }
 
   /**
-   * Uses the given kubeconfig, else KUBECONFIG, ~/.kube/config or the pod's ServiceAccount. It
-   * makes no call.
+   * Uses the given kubeconfig, else KUBECONFIG, ~/.kube/config or the pod's ServiceAccount. It runs
+   * the credential plugin, if there is one, and makes no call.
    */
   public static Cluster connect(@Nullable Path kubeconfig, @Nullable String context) {
     return new Cluster(Transport.connect(kubeconfig, context, Pacing.ofCommand()));
@@ -56,12 +55,12 @@ public final class Cluster implements AutoCloseable {
 
   /** The namespace of the kubeconfig's context. */
   public String defaultNamespace() {
-    return Objects.requireNonNullElse(transport.config().getNamespace(), "default");
+    return transport.kubeconfig().namespace();
   }
 
   /** The connection's address and credentials. */
-  public Config config() {
-    return transport.config();
+  public Kubeconfig kubeconfig() {
+    return transport.kubeconfig();
   }
 
   /** The version in which the kind is served, among those that Podmuster knows. */

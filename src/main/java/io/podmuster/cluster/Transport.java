@@ -1,18 +1,17 @@
 package io.podmuster.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.utils.HttpClientUtils;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.kubeconfig.Kubeconfig;
+import io.podmuster.kubeconfig.KubeconfigException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -21,12 +20,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * HTTP to the API server. fabric8 supplies kubeconfig handling, TLS and credentials; its typed
- * models and its retries stay out, since callers work on trees and {@link Pacing} decides on
- * retries.
+ * HTTP to the API server. fabric8 supplies the client; its typed models and its retries stay out,
+ * since callers work on trees and {@link Pacing} decides on retries.
  */
 final class Transport implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -37,50 +36,28 @@ final class Transport implements AutoCloseable {
   private static final String METADATA_ONLY =
       "application/vnd.kubernetes.protobuf;as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON;
 
-  private final Config config;
-  private final HttpClient client;
+  private final Kubeconfig kubeconfig;
+  private final Connection connection;
   private final String base;
   private final Pacing pacing;
 
-  private Transport(Config config, Pacing pacing) {
+  private Transport(Kubeconfig kubeconfig, Pacing pacing) {
+    this.kubeconfig = kubeconfig;
+    this.connection = new Connection(kubeconfig);
+    this.base = kubeconfig.server().url();
     this.pacing = pacing;
-    config.setRequestRetryBackoffLimit(0);
-    config.setRequestTimeout(0);
-    config.setUserAgent("podmuster");
-    // fabric8 takes every PKCS #8 key for an RSA key.
-    UserCredentials.of(config).keyAlgorithm().ifPresent(config::setClientKeyAlgo);
-    this.config = config;
-    this.client = HttpClientUtils.getHttpClientFactory().newBuilder(config).build();
-    this.base = config.getMasterUrl().replaceFirst("/$", "");
   }
 
-  static Transport connect(@Nullable Path kubeconfig, @Nullable String context, Pacing pacing) {
+  static Transport connect(@Nullable Path file, @Nullable String context, Pacing pacing) {
     try {
-      if (kubeconfig != null && !Files.isReadable(kubeconfig)) {
-        throw new IOException("cannot read " + kubeconfig);
-      }
-      Config config =
-          kubeconfig == null
-              ? Config.autoConfigure(context)
-              : Config.fromKubeconfig(context, kubeconfig.toFile());
-      // fabric8 falls back to the current context, which would aim a command at the wrong cluster.
-      if (context != null
-          && (config.getCurrentContext() == null
-              || !context.equals(config.getCurrentContext().getName()))) {
-        throw new IOException("it has no context \"" + context + "\"");
-      }
-      if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
-        throw new IOException(
-            "none with a current context was found; pass --kubeconfig or set KUBECONFIG");
-      }
-      return new Transport(config, pacing);
-    } catch (IOException | RuntimeException e) {
-      throw new ApiException("cannot use the kubeconfig: " + innermost(e), e);
+      return new Transport(Kubeconfig.load(file, context), pacing);
+    } catch (KubeconfigException e) {
+      throw Connection.unusable(e);
     }
   }
 
-  Config config() {
-    return config;
+  Kubeconfig kubeconfig() {
+    return kubeconfig;
   }
 
   Field send(String method, String path, String contentType, @Nullable JsonNode body) {
@@ -108,14 +85,17 @@ final class Transport implements AutoCloseable {
       String contentType,
       @Nullable JsonNode body,
       Duration timeout) {
-    HttpRequest.Builder request = request(path, accept);
-    if (body != null) {
-      request.method(method, contentType, body.toString());
-    }
-    return pacing.call(method, path, () -> callOnce(request, timeout));
+    BiFunction<HttpClient, HttpRequest.Builder, byte[]> attempt =
+        (client, request) -> {
+          if (body != null) {
+            request.method(method, contentType, body.toString());
+          }
+          return callOnce(client, request.header("Accept", accept), timeout);
+        };
+    return pacing.call(method, path, () -> connection.exchange(path, attempt));
   }
 
-  private byte[] callOnce(HttpRequest.Builder request, Duration timeout) {
+  private byte[] callOnce(HttpClient client, HttpRequest.Builder request, Duration timeout) {
     HttpResponse<byte[]> response = await(client.sendAsync(request.build(), byte[].class), timeout);
     byte[] answer = response.body() == null ? new byte[0] : response.body();
     if (!response.isSuccessful()) {
@@ -129,12 +109,15 @@ final class Transport implements AutoCloseable {
    * idleLimit}.
    */
   InputStream stream(String path, Map<String, String> headers, Duration idleLimit) {
-    HttpRequest.Builder request = request(path, JSON);
-    headers.forEach(request::header);
-    return pacing.open(() -> openOnce(request, idleLimit));
+    BiFunction<HttpClient, HttpRequest.Builder, InputStream> attempt =
+        (client, request) -> {
+          headers.forEach(request::header);
+          return openOnce(client, request.header("Accept", JSON), idleLimit);
+        };
+    return pacing.open(() -> connection.exchange(path, attempt));
   }
 
-  private InputStream openOnce(HttpRequest.Builder request, Duration idleLimit) {
+  private InputStream openOnce(HttpClient client, HttpRequest.Builder request, Duration idleLimit) {
     ResponseStream stream = new ResponseStream(idleLimit);
     var response = await(client.consumeBytes(request.build(), stream), TIMEOUT);
     stream.attach(response.body());
@@ -144,10 +127,6 @@ final class Transport implements AutoCloseable {
       }
     }
     return stream;
-  }
-
-  private HttpRequest.Builder request(String path, String accept) {
-    return client.newHttpRequestBuilder().uri(base + path).header("Accept", accept);
   }
 
   private static ApiException refusal(HttpResponse<?> response, InputStream body) {
@@ -191,6 +170,6 @@ final class Transport implements AutoCloseable {
 
   @Override
   public void close() {
-    client.close();
+    connection.close();
   }
 }

@@ -1,0 +1,122 @@
+package io.podmuster.cluster;
+
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.utils.HttpClientUtils;
+import io.podmuster.kubeconfig.ApiServer;
+import io.podmuster.kubeconfig.Kubeconfig;
+import io.podmuster.kubeconfig.KubeconfigException;
+import io.podmuster.kubeconfig.UserCredentials;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+
+/** An HTTP client that speaks to a kubeconfig's API server as its user. */
+final class Connection implements AutoCloseable {
+  private static final int CONNECT_SECONDS = 10;
+
+  /** Calls that are under way when the certificate changes get this long to end. */
+  private static final int GRACE_SECONDS = 30;
+
+  private final HttpClient.Factory factory = HttpClientUtils.getHttpClientFactory();
+  private final Kubeconfig kubeconfig;
+  private final String url;
+  private UserCredentials presented;
+  private HttpClient client;
+
+  /** Logs in at once, so that a command stops before it has done half its work. */
+  Connection(Kubeconfig kubeconfig) {
+    this.kubeconfig = kubeconfig;
+    this.url = kubeconfig.server().url();
+    this.presented = kubeconfig.login().credentials();
+    this.client = newClient(factory, kubeconfig, presented);
+  }
+
+  static ApiException unusable(KubeconfigException problem) {
+    return new ApiException("cannot use the kubeconfig: " + problem.getMessage(), problem);
+  }
+
+  /** Hands over a request that carries the credentials, and once more if a 401 brings new ones. */
+  <T> T exchange(String path, BiFunction<HttpClient, HttpRequest.Builder, T> send) {
+    try {
+      UserCredentials used = kubeconfig.login().credentials();
+      try {
+        return sendWith(used, path, send);
+      } catch (ApiException e) {
+        if (e.code() != 401 || e.isFromWebhook()) {
+          throw e;
+        }
+        kubeconfig.login().refused(used);
+        UserCredentials fresh = kubeconfig.login().credentials();
+        if (fresh.token().equals(used.token())
+            && fresh.certificates().equals(used.certificates())) {
+          throw e;
+        }
+        return sendWith(fresh, path, send);
+      }
+    } catch (KubeconfigException e) {
+      throw unusable(e);
+    }
+  }
+
+  private <T> T sendWith(
+      UserCredentials credentials,
+      String path,
+      BiFunction<HttpClient, HttpRequest.Builder, T> send) {
+    HttpClient http = clientFor(credentials);
+    HttpRequest.Builder request =
+        http.newHttpRequestBuilder().uri(url + path).header("User-Agent", "podmuster");
+    if (!credentials.token().isEmpty()) {
+      request.header("Authorization", "Bearer " + credentials.token());
+    }
+    kubeconfig
+        .impersonation()
+        .headers()
+        .forEach(header -> request.header(header.getKey(), header.getValue()));
+    return send.apply(http, request);
+  }
+
+  /** A connection keeps the certificate of its handshake, so a new one needs a new client. */
+  private synchronized HttpClient clientFor(UserCredentials credentials) {
+    if (!credentials.certificates().equals(presented.certificates())
+        || !credentials.key().equals(presented.key())) {
+      HttpClient old = client;
+      client = newClient(factory, kubeconfig, credentials);
+      presented = credentials;
+      CompletableFuture.delayedExecutor(GRACE_SECONDS, TimeUnit.SECONDS).execute(old::close);
+    }
+    return client;
+  }
+
+  /** It follows no redirect, which would take the token along. */
+  private static HttpClient newClient(
+      HttpClient.Factory factory, Kubeconfig kubeconfig, UserCredentials credentials) {
+    ApiServer server = kubeconfig.server();
+    HttpClient.Builder builder =
+        server.tlsName().isEmpty()
+            ? factory.newBuilder()
+            : new NamedServerBuilder(server.tlsName());
+    builder.sslContext(kubeconfig.login().keyManagers(credentials), server.trust());
+    builder.connectTimeout(CONNECT_SECONDS, TimeUnit.SECONDS);
+    builder.tag(new RequestConfigBuilder().withRequestRetryBackoffLimit(0).build());
+    server.proxy().ifPresent(proxy -> useProxy(builder, proxy));
+    return builder.build();
+  }
+
+  private static void useProxy(HttpClient.Builder builder, URI proxy) {
+    builder.proxyAddress(InetSocketAddress.createUnresolved(proxy.getHost(), proxy.getPort()));
+    builder.proxyType(
+        proxy.getScheme().equals("http") ? HttpClient.ProxyType.HTTP : HttpClient.ProxyType.SOCKS5);
+    if (proxy.getUserInfo() != null) {
+      builder.proxyAuthorization(HttpClientUtils.basicCredentials(proxy.getUserInfo()));
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    client.close();
+  }
+}
