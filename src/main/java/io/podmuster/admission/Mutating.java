@@ -1,15 +1,23 @@
 package io.podmuster.admission;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Field;
+import io.podmuster.json.FieldPath;
 import io.podmuster.json.JsonPatch;
 import io.podmuster.json.PatchTooLargeException;
+import io.podmuster.json.Work;
 import io.podmuster.json.WrongTypeException;
+import io.podmuster.judge.Catalogue;
 import io.podmuster.judge.Judge;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
+import io.podmuster.kube.LwsKeys;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
+import io.podmuster.rules.TooLarge;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
 import io.podmuster.stamp.EnsembleDefaults;
@@ -26,9 +34,11 @@ import io.podmuster.stamp.VolcanoTaskStamp;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Answers {@code /mutate}. It never blocks. */
 public final class Mutating {
@@ -55,22 +65,71 @@ public final class Mutating {
 
   /** Takes over {@code review.object()} and changes it in place. */
   public Verdict review(Review review) {
-    Kind kind = review.knownKind().orElse(null);
-    if (kind == null
-        || !review.subResource().isEmpty()
-        || !(review.isCreate() || review.isUpdate())
-        || !(review.object() instanceof ObjectNode object)) {
+    Field object = Field.of(review.object());
+    try {
+      return Work.runningOrOn(object).measured().get(() -> mutate(review));
+    } catch (Work.Spent e) {
+      return tooLarge(review, TooLarge.widest(object).path(), TooLarge.OVER_BUDGET);
+    }
+  }
+
+  /** The same; empty, with the object half changed, if it takes more than so many steps. */
+  public Optional<Verdict> reviewWithin(long steps, Review review) {
+    try {
+      return Optional.of(Work.ofAtMost(steps).get(() -> mutate(review)));
+    } catch (Work.Spent e) {
+      return Optional.empty();
+    }
+  }
+
+  /** For a review of which there is only an outline. */
+  public Verdict review(Review review, Excess excess) {
+    Field object = Field.of(review.object());
+    boolean needsNoStamp =
+        isPod(review)
+            && excess.isOutlined()
+            && Stream.of(Keys.GANG, Keys.OFFLOAD, LwsKeys.NAME)
+                .allMatch(key -> object.label(key).isAbsent());
+    // An update is left to validation, which knows the ones that must pass.
+    return !review.isCreate() || stepsFor(review).isEmpty() || needsNoStamp
+        ? Verdict.allow()
+        : tooLarge(review, excess.at(), excess.limit());
+  }
+
+  public static boolean isPod(Review review) {
+    return review.knownKind().filter(Kinds.POD::equals).isPresent();
+  }
+
+  private List<Mutator> stepsFor(Review review) {
+    return review.subResource().isEmpty() && (review.isCreate() || review.isUpdate())
+        ? review.knownKind().map(mutators::get).orElse(List.of())
+        : List.of();
+  }
+
+  private Verdict tooLarge(Review review, FieldPath at, String limit) {
+    Field object = Field.of(review.object());
+    if (isPod(review)) {
+      return refuse(TooLarge.toStamp(at, limit));
+    }
+    return Verdict.of(
+        new Judge(settings.get(), cluster)
+            .tooLarge(
+                object, review.namespace(), severity -> TooLarge.toJudge(severity, at, limit)));
+  }
+
+  private Verdict mutate(Review review) {
+    List<Mutator> steps = stepsFor(review);
+    if (steps.isEmpty() || !(review.object() instanceof ObjectNode object)) {
       return Verdict.allow();
     }
     Mutation mutation =
         new Mutation(
-            kind,
+            review.knownKind().orElseThrow(),
             review.isCreate(),
             review.namespace(),
             new JsonPatch(object),
             settings.get(),
             cluster);
-    List<Mutator> steps = mutators.getOrDefault(kind, List.of());
     Judgement hidden = findingsHiddenBy(steps, mutation);
     if (hidden.denies()) {
       return Verdict.of(hidden);
@@ -80,8 +139,10 @@ public final class Mutating {
       return new Verdict(mutation.patch().operations(), hidden);
     } catch (Refusal refusal) {
       return refuse(refusal.finding());
+
     } catch (PatchTooLargeException e) {
-      throw BadReviewException.tooLarge(String.valueOf(e.getMessage()));
+      return tooLarge(
+          review, TooLarge.widest(Field.of(object)).path(), String.valueOf(e.getMessage()));
     } catch (WrongTypeException e) {
       return refuse(
           new Finding(
@@ -99,11 +160,11 @@ public final class Mutating {
     if (rules.isEmpty() || !mutation.isCreate()) {
       return Judgement.CLEAN;
     }
-    Judgement all =
-        new Judge(mutation.settings(), mutation.cluster())
-            .judge(mutation.kind(), mutation.object(), mutation.namespace());
-    return new Judgement(
-        all.findings().stream().filter(finding -> rules.contains(finding.rule())).toList());
+    return new Judge(
+            mutation.settings(),
+            mutation.cluster(),
+            Lists.filter(Catalogue.rules(), rule -> rules.contains(rule.id())))
+        .judge(mutation.kind(), mutation.object(), mutation.namespace());
   }
 
   private static Verdict refuse(Finding finding) {

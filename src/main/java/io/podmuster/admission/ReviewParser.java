@@ -11,24 +11,44 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Json;
 import java.io.IOException;
+import java.util.Iterator;
 
 /** Turns a body into a tree of bounded size, without the parts of an object that nothing reads. */
 final class ReviewParser {
   static final int MAX_DEPTH = 256;
 
   /**
-   * etcd stores objects of up to 1.5 MiB, manifests spend 20 bytes or more on a value, and an
-   * update carries two objects: 160,000. Without a cap, 8 MiB of "{}," would fill 200 MB of heap.
+   * etcd stores objects of up to 1.5 MiB, and manifests spend 20 bytes or more on a value. Without
+   * a cap, 8 MiB of "{}," would fill 200 MB of heap. What an update leaves alone is held and
+   * counted once, so an object that could be created can be updated.
    */
   static final int MAX_VALUES = 200_000;
 
-  /** Jackson remembers member names across bodies, so it may only meet short ones. */
-  private static final JsonFactory SHARED_NAMES = factory(true, 512);
+  static final String TOO_DEEP = "it nests more than " + MAX_DEPTH + " levels deep";
+  static final String TOO_MANY_VALUES = "it holds more than " + MAX_VALUES + " JSON values";
 
+  /**
+   * Jackson interns member names and remembers them across bodies. That is quick for the usual
+   * names and slow for new ones, so it may only meet small bodies, short names and narrow maps.
+   */
+  private static final JsonFactory SHARED_NAMES = factory(true, 128);
+
+  private static final int MOST_SHARED_BYTES = 32 << 10;
+  private static final int MOST_SHARED_MEMBERS = 128;
   private static final JsonFactory ANY_NAMES = factory(false, Integer.MAX_VALUE);
+
+  /** The body passes a limit on its depth or its values. */
+  static final class PastLimit extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    PastLimit(String limit) {
+      super(limit, null, false, false);
+    }
+  }
 
   /** Where a value lies in the review, as far as that decides what is skipped. */
   private enum Place {
@@ -58,31 +78,47 @@ final class ReviewParser {
   record Tree(JsonNode root, int values) {}
 
   private final JsonParser json;
+  private final int mostMembers;
   private int values;
+  private int mostValues = MAX_VALUES;
 
-  private ReviewParser(JsonParser json) {
+  private ReviewParser(JsonParser json, int mostMembers) {
     this.json = json;
+    this.mostMembers = mostMembers;
   }
 
   static Tree parse(byte[] body, int length) {
     try {
       try {
-        return parse(SHARED_NAMES, body, length);
+        if (length <= MOST_SHARED_BYTES) {
+          return parse(SHARED_NAMES, MOST_SHARED_MEMBERS, body, length);
+        }
       } catch (StreamConstraintsException e) {
-        return parse(ANY_NAMES, body, length);
+        // The other parser takes it, or names the limit.
       }
+      return parse(ANY_NAMES, Integer.MAX_VALUE, body, length);
     } catch (IOException e) {
+      if (e instanceof StreamConstraintsException limit
+          && limit.getOriginalMessage().contains("depth")) {
+        throw new PastLimit(TOO_DEEP);
+      }
       throw BadReviewException.malformed(describe(e));
     }
   }
 
-  private static Tree parse(JsonFactory factory, byte[] body, int length) throws IOException {
+  /** A parser for the first bytes of a body, which are too few to crowd the table of names. */
+  static JsonParser start(byte[] body, int length) throws IOException {
+    return SHARED_NAMES.createParser(body, 0, Math.min(length, 2048));
+  }
+
+  private static Tree parse(JsonFactory factory, int mostMembers, byte[] body, int length)
+      throws IOException {
     try (JsonParser json = factory.createParser(body, 0, length)) {
       if (json.nextToken() != JsonToken.START_OBJECT) {
         throw BadReviewException.malformed("the body is not a JSON object");
       }
-      ReviewParser parser = new ReviewParser(json);
-      JsonNode root = parser.object(Place.REVIEW);
+      ReviewParser parser = new ReviewParser(json, mostMembers);
+      JsonNode root = parser.object(Place.REVIEW, MissingNode.getInstance());
       if (json.nextToken() != null) {
         throw BadReviewException.malformed("the body holds more than one JSON value");
       }
@@ -90,15 +126,44 @@ final class ReviewParser {
     }
   }
 
-  private JsonNode value(JsonToken token, Place place) throws IOException {
-    if (++values > MAX_VALUES) {
-      throw BadReviewException.tooLarge(
-          "the review holds more than " + MAX_VALUES + " JSON values");
+  /**
+   * @param twin the value at the same place in the other object, which stands in for an equal one
+   */
+  private JsonNode value(JsonToken token, Place place, JsonNode twin) throws IOException {
+    JsonNode value = read(token, place, twin);
+    if (!twin.isMissingNode() && place != Place.OBJECT && isSame(value, twin)) {
+      return twin;
     }
+
+    if (++values > mostValues) {
+      throw new PastLimit(TOO_MANY_VALUES);
+    }
+    return value;
+  }
+
+  /** Equal children are the same nodes by now, so one level tells. */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isSame(JsonNode value, JsonNode twin) {
+    if (!value.isContainerNode()) {
+      return value.equals(twin);
+    }
+    if (value.getNodeType() != twin.getNodeType() || value.size() != twin.size()) {
+      return false;
+    }
+    Iterator<JsonNode> others = twin.iterator();
+    for (JsonNode child : value) {
+      if (child != others.next()) {
+        return false;
+      }
+    }
+    return value.equals(twin);
+  }
+
+  private JsonNode read(JsonToken token, Place place, JsonNode twin) throws IOException {
     JsonNodeFactory nodes = JsonNodeFactory.instance;
     return switch (token) {
-      case START_OBJECT -> object(place);
-      case START_ARRAY -> array();
+      case START_OBJECT -> object(place, twin);
+      case START_ARRAY -> array(twin);
       case VALUE_STRING -> nodes.textNode(json.getText());
       case VALUE_NUMBER_INT -> wholeNumber();
       case VALUE_NUMBER_FLOAT -> nodes.numberNode(json.getDoubleValue());
@@ -107,7 +172,7 @@ final class ReviewParser {
     };
   }
 
-  private ObjectNode object(Place place) throws IOException {
+  private ObjectNode object(Place place, JsonNode twin) throws IOException {
     ObjectNode object = Json.object();
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       JsonToken token = json.nextToken();
@@ -115,18 +180,30 @@ final class ReviewParser {
       if (member == Place.UNREAD) {
         json.skipChildren();
       } else {
-        object.set(name, value(token, member));
+        JsonNode other =
+            member == Place.OBJECT
+                ? object.path(name.equals("object") ? "oldObject" : "object")
+                : twin.path(name);
+        if (member == Place.OBJECT && other.isObject()) {
+          // Room for the change, or an object at the limit could never be updated.
+          mostValues = MAX_VALUES + MAX_VALUES / 10;
+        }
+
+        object.set(name, value(token, member, other));
+      }
+      if (object.size() > mostMembers) {
+        throw new StreamConstraintsException("too many members");
       }
     }
     return object;
   }
 
-  private ArrayNode array() throws IOException {
+  private ArrayNode array(JsonNode twin) throws IOException {
     ArrayNode array = Json.array();
     for (JsonToken token = json.nextToken();
         token != JsonToken.END_ARRAY;
         token = json.nextToken()) {
-      array.add(value(token, Place.ELSEWHERE));
+      array.add(value(token, Place.ELSEWHERE, twin.path(array.size())));
     }
     return array;
   }
@@ -140,13 +217,11 @@ final class ReviewParser {
   }
 
   /** Jackson's own messages name its classes and features, which mean nothing to the caller. */
-  private static String describe(IOException problem) {
-    if (problem instanceof StreamConstraintsException limit) {
-      return limit.getOriginalMessage().contains("depth")
-          ? "the body nests more than " + MAX_DEPTH + " levels deep"
-          : "the body holds a number of more than "
-              + StreamReadConstraints.DEFAULT_MAX_NUM_LEN
-              + " digits";
+  static String describe(IOException problem) {
+    if (problem instanceof StreamConstraintsException) {
+      return "the body holds a number of more than "
+          + StreamReadConstraints.DEFAULT_MAX_NUM_LEN
+          + " digits";
     }
     if (problem instanceof JsonEOFException) {
       return "the body is not JSON: it ends early";

@@ -1,6 +1,11 @@
 package io.podmuster.admission;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
+import java.io.IOException;
+import java.util.Optional;
 import java.util.Set;
 
 /** Reads the request of an {@code admission.k8s.io/v1} AdmissionReview. */
@@ -13,18 +18,55 @@ public final class ReviewReader {
 
   private static final Set<String> OPERATIONS = Set.of("CREATE", "UPDATE", "DELETE", "CONNECT");
 
-  /** A review, and roughly how many bytes of heap its trees hold. */
-  public record Parsed(Review review, long heap) {}
+  /**
+   * @param heap roughly how many bytes its trees hold
+   * @param excess if present, the review's objects are only outlines
+   */
+  public record Parsed(Review review, long heap, Optional<Excess> excess) {}
+
+  /** What the first bytes of a body say; empty where they do not. */
+  public record Head(String kind, String namespace) {}
 
   private ReviewReader() {}
 
   /** Throws {@link BadReviewException} if the first {@code length} bytes are no review. */
   public static Parsed read(byte[] body, int length) {
-    ReviewParser.Tree tree = ReviewParser.parse(body, length);
-    Field root = Field.of(tree.root());
+    try {
+      ReviewParser.Tree tree = ReviewParser.parse(body, length);
+      return new Parsed(review(tree.root()), tree.values() * HEAP_PER_VALUE, Optional.empty());
+    } catch (ReviewParser.PastLimit limit) {
+      Outline outline = new Outline();
+      outline.feed(body, length);
+      return outline.finish(String.valueOf(limit.getMessage()));
+    }
+  }
+
+  /** Never fails. The API server writes both before the object. */
+  public static Head head(byte[] body, int length) {
+    String kind = "";
+    try (JsonParser json = ReviewParser.start(body, length)) {
+      for (JsonToken token = json.nextValue(); token != null; token = json.nextValue()) {
+        String name = json.currentName();
+        int depth = json.getParsingContext().getNestingDepth();
+        if (token == JsonToken.VALUE_STRING && depth == 2 && "namespace".equals(name)) {
+          return new Head(kind, json.getText());
+        } else if (token == JsonToken.VALUE_STRING && depth == 3 && "kind".equals(name)) {
+          kind = json.getText();
+        } else if ("object".equals(name) || "oldObject".equals(name)) {
+          json.skipChildren();
+        }
+      }
+    } catch (IOException e) {
+      // Reading the whole body will tell what is wrong with it, if anything is.
+    }
+    return new Head(kind, "");
+  }
+
+  static Review review(JsonNode body) {
+    Field root = Field.of(body);
     require(root.get("apiVersion").is(API_VERSION), root.get("apiVersion"), API_VERSION);
     require(root.get("kind").is(KIND), root.get("kind"), KIND);
-    return new Parsed(review(root.get("request")), length + tree.values() * HEAP_PER_VALUE);
+    return review(root.get("request"));
   }
 
   private static Review review(Field request) {

@@ -44,7 +44,8 @@ public final class ReviewWriter {
         .put("group", Kind.groupOf(apiVersion))
         .put("version", apiVersion.substring(apiVersion.indexOf('/') + 1))
         .put("kind", object.path("kind").asText());
-    request.putNull("oldObject").set("object", object);
+    request.set("object", object);
+    request.putNull("oldObject");
     return Json.bytes(review);
   }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
+import io.podmuster.json.Json;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import java.util.Map;
@@ -33,10 +34,18 @@ final class Scaling {
 
   static Field resized(Kind kind, Field parent, JsonNode scale) {
     JsonPointer size = JsonPointer.compile(SIZE_POINTERS.get(kind));
-    JsonNode copy = parent.node().deepCopy();
-    if (copy.at(size.head()) instanceof ObjectNode holder) {
-      holder.put(size.last().getMatchingProperty(), size(scale));
+    return Field.of(with(parent.node(), size, size(scale)));
+  }
+
+  /** Copies only the objects on the way, since the parent may be large. */
+  private static JsonNode with(JsonNode node, JsonPointer place, long size) {
+    String member = place.getMatchingProperty();
+    if (!(node instanceof ObjectNode object) || (!place.tail().matches() && !node.has(member))) {
+      return node;
     }
-    return Field.of(copy);
+    ObjectNode copy = Json.object().setAll(object);
+    return place.tail().matches()
+        ? copy.put(member, size)
+        : copy.set(member, with(object.get(member), place.tail(), size));
   }
 }

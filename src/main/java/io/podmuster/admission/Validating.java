@@ -3,6 +3,7 @@ package io.podmuster.admission;
 import static java.util.concurrent.CompletableFuture.completedStage;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Work;
 import io.podmuster.judge.Judge;
 import io.podmuster.judge.Owners;
 import io.podmuster.kube.ClusterView;
@@ -12,9 +13,11 @@ import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
+import io.podmuster.rules.TooLarge;
 import io.podmuster.rules.offload.OffloadGuard;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
+import io.podmuster.workload.Adapters;
 import io.podmuster.workload.Submission;
 import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.HashSet;
@@ -68,31 +71,75 @@ public final class Validating {
     if (review.subResource().equals("scale") && review.isUpdate()) {
       return Scaling.parentKind(review).map(kind -> scale(kind, review)).orElse(ALLOWED);
     }
-    Kind kind = review.knownKind().orElse(null);
-    if (Kinds.POD.equals(kind) && review.isUpdate()) {
-      List<Finding> tampering =
-          OffloadGuard.check(
-              Field.of(review.object()),
-              Field.of(review.oldObject()),
-              review.user(),
-              settings.get());
-      if (!tampering.isEmpty()) {
-        return answer(new Judgement(tampering));
+    Field object = Field.of(review.object());
+    try {
+      return Work.runningOrOn(object, Field.of(review.oldObject())).get(() -> judgeObject(review));
+    } catch (Work.Spent e) {
+      return answer(new Judge(settings.get(), cached).overBudget(object, review.namespace()));
+    }
+  }
+
+  /** For a review of which there is only an outline. */
+  public Verdict review(Review review, Excess excess) {
+    Field object = Field.of(review.object());
+    Kind kind = judgedKind(review).orElse(null);
+    if (kind == null) {
+      return Verdict.allow();
+    }
+    if (excess.isOutlined()) {
+      List<Finding> tampering = tampering(review);
+      if (!tampering.isEmpty()
+          || (review.isUpdate() && Updates.isHarmless(object, Field.of(review.oldObject())))) {
+        return Verdict.of(new Judgement(tampering));
       }
     }
-    if (kind == null || !review.subResource().isEmpty() || !needsJudging(kind, review)) {
+    // Its owner was judged, and only a resize would be judged again.
+    boolean isChild =
+        Owners.isChildOfJudged(object) && settings.get().policy().trusts(review.user());
+    return Verdict.of(
+        new Judge(settings.get(), cached)
+            .tooLarge(
+                object,
+                review.namespace(),
+                severity ->
+                    TooLarge.toJudge(
+                        isChild ? severity.atMost(Severity.WARN) : severity,
+                        excess.at(),
+                        excess.limit())));
+  }
+
+  private CompletionStage<Verdict> judgeObject(Review review) {
+    List<Finding> tampering = Work.uncounted(() -> tampering(review));
+    if (!tampering.isEmpty()) {
+      return answer(new Judgement(tampering));
+    }
+    Kind kind = judgedKind(review).orElse(null);
+    if (kind == null || !needsJudging(kind, review)) {
       return ALLOWED;
     }
     return kind.equals(Kinds.TRAIN_JOB) ? trainJob(review) : answer(judge(kind, review, cached));
   }
 
+  private static Optional<Kind> judgedKind(Review review) {
+    return review.subResource().isEmpty() && (review.isCreate() || review.isUpdate())
+        ? review.knownKind().filter(Adapters::supports)
+        : Optional.empty();
+  }
+
+  private List<Finding> tampering(Review review) {
+    return review.isUpdate() && Mutating.isPod(review)
+        ? OffloadGuard.check(
+            Field.of(review.object()), Field.of(review.oldObject()), review.user(), settings.get())
+        : List.of();
+  }
+
   private boolean needsJudging(Kind kind, Review review) {
     Field object = Field.of(review.object());
     if (!review.isUpdate()) {
-      return review.isCreate() && !isWrittenByItsOwner(kind, object, review);
+      return !isWrittenByItsOwner(kind, object, review);
     }
     Field old = Field.of(review.oldObject());
-    return !Updates.isHarmless(object, old)
+    return !Work.uncounted(() -> Updates.isHarmless(object, old))
         && (!isWrittenByItsOwner(kind, object, review)
             || Updates.resizes(
                 new Submission(kind, object, review.namespace(), cached, settings.get()),
@@ -119,14 +166,18 @@ public final class Validating {
 
   private CompletionStage<Verdict> trainJob(Review review) {
     Judgement judgement = judge(Kinds.TRAIN_JOB, review, cached);
-    if (isCacheEnough(runtime(review, cached), judgement, review)) {
+    if (TooLarge.isIn(judgement)
+        || isCacheEnough(Work.uncounted(() -> runtime(review, cached)), judgement, review)) {
       return answer(judgement);
     }
+    Work work = Work.runningOrOn();
     return afresh(
         fresh ->
-            runtime(review, fresh) instanceof Lookup.Unknown
+            Work.uncounted(() -> runtime(review, fresh)) instanceof Lookup.Unknown
                 ? Optional.empty()
-                : Optional.of(judge(Kinds.TRAIN_JOB, review, new RuntimesFrom(fresh, cached))),
+                : Optional.of(
+                    work.get(
+                        () -> judge(Kinds.TRAIN_JOB, review, new RuntimesFrom(fresh, cached)))),
         () ->
             softened(
                 judgement,
@@ -160,7 +211,9 @@ public final class Validating {
     // A Scale carries the resource version of its parent.
     String current = Meta.resourceVersion(Field.of(review.oldObject()));
     if (parent.isPresent()
-        && (!judgement.denies() || Meta.resourceVersion(parent.get()).equals(current))) {
+        && (!judgement.denies()
+            || TooLarge.isIn(judgement)
+            || Meta.resourceVersion(parent.get()).equals(current))) {
       return answer(judgement);
     }
     return afresh(
@@ -174,6 +227,7 @@ public final class Validating {
    */
   private CompletionStage<Verdict> afresh(
       Function<ClusterView, Optional<Judgement>> attempt, Supplier<Judgement> fallback) {
+
     try {
       return CompletableFuture.supplyAsync(() -> attempt.apply(live.get()), workers)
           .completeOnTimeout(Optional.empty(), FRESH_READ_MILLIS, TimeUnit.MILLISECONDS)
@@ -185,6 +239,9 @@ public final class Validating {
 
   /** Turns into warnings the denials that the request alone does not prove. */
   private static Judgement softened(Judgement judgement, Judgement proven) {
+    if (TooLarge.isIn(proven)) {
+      return proven;
+    }
     Set<Finding> certain = new HashSet<>(proven.findings());
     return new Judgement(
         judgement.findings().stream()

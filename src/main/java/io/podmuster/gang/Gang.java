@@ -1,6 +1,7 @@
 package io.podmuster.gang;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Work;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Resources;
@@ -176,6 +177,7 @@ public record Gang(String role, List<Part> parts) {
             .flatMap(spare -> spare.each().amounts().keySet().stream())
             .distinct()
             .toList()) {
+      Work.spend(20L * spares.size());
       long left = pods;
       BigDecimal total = BigDecimal.ZERO;
       for (Spare spare :

@@ -1,6 +1,7 @@
 package io.podmuster.gang;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Work;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
@@ -10,25 +11,32 @@ import io.podmuster.workload.PodSet;
 import io.podmuster.workload.RayAdapter;
 import io.podmuster.workload.StartOrder;
 import io.podmuster.workload.Workload;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Divides a workload into leaf groups. */
 public final class Gangs {
-  private Gangs() {}
+  private final Workload workload;
+  private final Waiting waiting;
+
+  public Gangs(Workload workload) {
+    this.workload = workload;
+    this.waiting = new Waiting(workload);
+  }
 
   /**
    * The groups that Podmuster makes at a level, of the pod sets whose templates ask for that level.
    */
   public static List<Gang> at(Level level, Workload workload) {
+    return at(level, workload, sets -> true);
+  }
+
+  private static List<Gang> at(Level level, Workload workload, Predicate<List<PodSet>> wanted) {
     List<PodSet> sets =
         Lists.filter(workload.members(), set -> Level.of(set.template()).orElse(null) == level);
     if (level == Level.EXISTING || sets.isEmpty()) {
@@ -39,28 +47,35 @@ public final class Gangs {
       // Its first pods are all made at once, and the controller lowers the minimum for a rollout.
       sets = Lists.map(sets, set -> set.withOrder(Optional.empty()));
     }
-    if (!isPerRole(level, workload.shape())) {
-      return List.of(of("", sets, perReplica, workload));
-    }
+    boolean perRole = isPerRole(level, workload.shape());
     Map<String, List<PodSet>> byRole = new LinkedHashMap<>();
-    sets.forEach(
-        set ->
-            byRole.computeIfAbsent(Membership.roleOf(set), unused -> new ArrayList<>()).add(set));
+    for (PodSet set : sets) {
+      byRole
+          .computeIfAbsent(perRole ? Membership.roleOf(set) : "", unused -> new ArrayList<>())
+          .add(set);
+    }
+    byRole.values().removeIf(wanted.negate());
+    Waiting waiting = new Waiting(workload);
     List<Gang> gangs = new ArrayList<>(byRole.size());
-    byRole.forEach((role, own) -> gangs.add(of(role, own, perReplica, workload)));
+    byRole.forEach(
+        (role, own) -> gangs.add(of(role, own, perReplica, workload, waiting.among(own))));
     return gangs;
   }
 
   /** The group of a pod with this role. */
   public static Optional<Gang> holding(String role, Level level, Workload workload) {
-    return at(level, workload).stream()
-        .filter(gang -> gang.parts().stream().anyMatch(part -> part.podSet().role().equals(role)))
+    return at(level, workload, sets -> Lists.any(sets, set -> set.role().equals(role))).stream()
         .findFirst();
   }
 
   /** One group of the given pod sets, whoever makes it: of one replica of each, or of all. */
   public static Gang of(List<PodSet> sets, boolean perReplica, Workload workload) {
-    return of("", sets, perReplica, workload);
+    return new Gangs(workload).of(sets, perReplica);
+  }
+
+  /** The same, for a caller that makes many groups of one workload. */
+  public Gang of(List<PodSet> sets, boolean perReplica) {
+    return of("", sets, perReplica, workload, waiting.among(sets));
   }
 
   /** Whether each LWS replica, or each child Job of a JobSet, has groups of its own. */
@@ -75,8 +90,9 @@ public final class Gangs {
     return level == Level.ROLE || (level == Level.REPLICA && shape.equals(Kinds.JOB_SET));
   }
 
-  private static Gang of(String role, List<PodSet> sets, boolean perReplica, Workload workload) {
-    Set<String> waiting = waitingFor(sets, workload);
+  private static Gang of(
+      String role, List<PodSet> sets, boolean perReplica, Workload workload, Set<String> waiting) {
+    Work.spend(10L * sets.size());
     List<Gang.Part> parts = new ArrayList<>();
     for (PodSet set : sets) {
       long replicas = perReplica ? 1 : set.replicas().value();
@@ -118,27 +134,5 @@ public final class Gangs {
       return Count.of(set.source().get("minReplicas"), 0).value() * RayAdapter.hostsPerReplica(set);
     }
     return Long.MAX_VALUE;
-  }
-
-  /** The roles that wait, directly or through others, for pods of the given sets. */
-  private static Set<String> waitingFor(List<PodSet> sets, Workload workload) {
-    Map<String, List<String>> dependants = new HashMap<>();
-    for (PodSet set : workload.podSets()) {
-      for (String role : set.order().map(StartOrder::after).orElse(Set.of())) {
-        dependants.computeIfAbsent(role, unused -> new ArrayList<>()).add(set.role());
-      }
-    }
-    if (dependants.isEmpty()) {
-      return Set.of();
-    }
-    Deque<String> open = new ArrayDeque<>();
-    sets.stream().filter(set -> set.count().value() > 0).forEach(set -> open.add(set.role()));
-    Set<String> waiting = new HashSet<>();
-    while (!open.isEmpty()) {
-      dependants.getOrDefault(open.remove(), List.of()).stream()
-          .filter(waiting::add)
-          .forEach(open::add);
-    }
-    return waiting;
   }
 }

@@ -74,6 +74,7 @@ public final class Field {
   }
 
   public Field item(int index) {
+    Work.spend(1);
     FieldPath own = path.index(index);
     return new Field(
         node.path(index), origins == null ? own : origins.of(node, index, own), origins);
@@ -86,6 +87,7 @@ public final class Field {
   }
 
   private Field child(JsonNode value, String name, FieldPath own) {
+    Work.spend(1);
     return new Field(value, origins == null ? own : origins.of(node, name, own), origins);
   }
 
@@ -106,8 +108,10 @@ public final class Field {
     if (!(node instanceof ObjectNode) || node.isEmpty()) {
       return Map.of();
     }
+    Work.spend(2L * node.size());
     Map<String, Field> entries = new LinkedHashMap<>(2 * node.size());
     for (Map.Entry<String, JsonNode> entry : node.properties()) {
+      Work.spendOnText(entry.getKey().length());
       entries.put(
           entry.getKey(), child(entry.getValue(), entry.getKey(), path.key(entry.getKey())));
     }
@@ -117,6 +121,7 @@ public final class Field {
   /** The first item of a list with this {@code name}. */
   public Optional<Field> named(String name) {
     for (int i = 0; node.isArray() && i < node.size(); i++) {
+      Work.spend(1);
       if (name.equals(node.get(i).path("name").textValue())) {
         return Optional.of(item(i));
       }
@@ -149,7 +154,9 @@ public final class Field {
 
   /** The string; empty if there is none. */
   public String text() {
-    return node instanceof TextNode text ? text.textValue() : "";
+    String text = node instanceof TextNode own ? own.textValue() : "";
+    Work.spendOnText(text.length());
+    return text;
   }
 
   /** The string, or the fallback in place of an empty one, as Kubernetes defaults strings. */

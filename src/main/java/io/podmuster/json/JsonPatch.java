@@ -18,6 +18,9 @@ public final class JsonPatch {
   /** The most that the API server takes for a whole object. */
   private static final int MAX_BYTES = 3 << 20;
 
+  /** Finding its place, copying its value and writing it out. */
+  private static final int STEPS_PER_OPERATION = 60;
+
   private final ObjectNode document;
   private final ArrayNode operations = Json.array();
   private long bytes;
@@ -124,7 +127,9 @@ public final class JsonPatch {
 
   private void add(String pointer, JsonNode value) {
     // A step is repeated for each container, so a small object could ask for gigabytes.
-    bytes += pointer.length() + size(value);
+    long size = pointer.length() + size(value);
+    bytes += size;
+    Work.spend(STEPS_PER_OPERATION + size / 4);
     if (bytes > MAX_BYTES) {
       throw new PatchTooLargeException(MAX_BYTES);
     }

@@ -5,10 +5,6 @@ public final class PatchTooLargeException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   PatchTooLargeException(int limit) {
-    super(
-        "the patch for this object would be larger than " + (limit >> 20) + " MiB",
-        null,
-        false,
-        false);
+    super("its patch would be larger than " + (limit >> 20) + " MiB", null, false, false);
   }
 }

@@ -2,6 +2,7 @@ package io.podmuster.judge;
 
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
+import io.podmuster.json.Work;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.DryRun;
 import io.podmuster.kube.Kind;
@@ -70,7 +71,12 @@ public final class Coverage {
     Set<Kind> unknown = view.take();
     if (!unknown.isEmpty()
         && traces.merge(new Likeness(kind, unknown), 1, Integer::sum) <= MOST_TRACES) {
-      trace(new Submission(kind, object, namespace, view, settings));
+      try {
+        Work.on(object).run(() -> trace(new Submission(kind, object, namespace, view, settings)));
+      } catch (Work.Spent e) {
+        view.take();
+        unknown.forEach(each -> note(each, EVERY_POD_RULE));
+      }
     }
     return judgement;
   }
@@ -92,7 +98,7 @@ public final class Coverage {
     List<Workload> workloads = Adapters.adapt(submission);
     Set<Kind> beneathAll = view.take();
     beneathAll.forEach(kind -> note(kind, EVERY_POD_RULE));
-    for (Workload workload : workloads) {
+    for (Workload workload : workloads.subList(0, Math.min(workloads.size(), MOST_TRACES))) {
       for (Rule rule : Catalogue.rules()) {
         if (policy.severityOf(rule) != Severity.OFF) {
           rule.check(new Subject(workload, Optional.empty(), view, settings), IGNORED);

@@ -1,157 +1,93 @@
 package io.podmuster.judge;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Work;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.rules.Rule;
-import io.podmuster.rules.Subject;
-import io.podmuster.rules.gang.FlaggedTemplates;
-import io.podmuster.rules.gang.GangFlag;
-import io.podmuster.rules.gang.GangRules;
+import io.podmuster.rules.TooLarge;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.Submission;
-import io.podmuster.workload.Workload;
-import io.podmuster.workload.trainer.TrainingRuntime;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
- * Runs the catalogue on an object. Admission, the controller and every command get their verdicts
- * here.
+ * Runs the catalogue on an object, within one {@link Work} budget. Admission, the controller and
+ * every command get their verdicts here.
  */
 public final class Judge {
   private final Settings settings;
   private final ClusterView cluster;
+  private final List<Rule> rules;
 
   public Judge(Settings settings, ClusterView cluster) {
+    this(settings, cluster, Catalogue.rules());
+  }
+
+  /** A judge that runs only some of the rules. */
+  public Judge(Settings settings, ClusterView cluster, List<Rule> rules) {
     this.settings = settings;
     this.cluster = cluster;
+    this.rules = rules;
   }
 
   /** Judges a new object, or one from a file. One that is being deleted gets no finding. */
   public Judgement judge(Kind kind, Field object, String namespace) {
-    if (Meta.isTerminating(object)) {
+    if (Work.uncounted(() -> Meta.isTerminating(object))) {
       return Judgement.CLEAN;
     }
-    Policy policy = new Policy(settings, cluster, namespace);
-    return policy.applyExemptions(
-        findings(adapt(kind, object, namespace), List.of(), policy), object);
+    return decide(
+        Work.runningOrOn(object), object, namespace, trial -> trial.ofNew(kind, object, namespace));
   }
 
   /** Reports only what an update introduces, so that an object older than a rule stays editable. */
   public Judgement judgeUpdate(Kind kind, Field object, Field oldObject, String namespace) {
-    Policy policy = new Policy(settings, cluster, namespace);
-    List<Workload> before = adapt(kind, oldObject, namespace);
-    Set<Finding> findings = findings(adapt(kind, object, namespace), before, policy);
-    if (!findings.isEmpty()) {
-      Set<Finding> old = findings(before, List.of(), policy);
-      // An edit may move an old fault to another index, or change the numbers in its message.
-      cancel(findings, old, finding -> finding);
-      cancel(findings, old, Finding::message);
-      cancel(findings, old, Finding::field);
-    }
-    return policy.applyExemptions(findings, object);
+    return decide(
+        Work.runningOrOn(object, oldObject),
+        object,
+        namespace,
+        trial -> trial.ofUpdate(kind, object, oldObject, namespace));
   }
 
-  /**
-   * Removes, one for one, each finding for which an old one of its rule, no milder, has the same
-   * trait.
-   */
-  private static void cancel(
-      Set<Finding> findings, Set<Finding> old, Function<Finding, Object> trait) {
-    record Key(String rule, Object trait) {}
-    Map<Key, Deque<Finding>> candidates = new HashMap<>();
-    for (Finding was : old) {
-      candidates
-          .computeIfAbsent(new Key(was.rule(), trait.apply(was)), unused -> new ArrayDeque<>())
-          .add(was);
-    }
-    findings.removeIf(
-        now -> {
-          Deque<Finding> same = candidates.get(new Key(now.rule(), trait.apply(now)));
-          return same != null
-              && !same.isEmpty()
-              && same.element().severity().compareTo(now.severity()) >= 0
-              && old.remove(same.remove());
+  /** What policy makes of an object that no rule could be run on. */
+  public Judgement tooLarge(Field object, String namespace, Function<Severity, Finding> finding) {
+    return Work.uncounted(
+        () -> {
+          Policy policy = new Policy(settings, cluster, namespace);
+          Severity severity = policy.severityOfUnjudged();
+          return severity == Severity.OFF
+              ? Judgement.CLEAN
+              : policy.applyExemptions(List.of(finding.apply(severity)), object);
         });
   }
 
-  private List<Workload> adapt(Kind kind, Field object, String namespace) {
-    return flagged(Adapters.adapt(new Submission(kind, object, namespace, cluster, settings)));
+  /** What policy makes of an object that has used up its budget. */
+  public Judgement overBudget(Field object, String namespace) {
+    return tooLarge(object, namespace, severity -> TooLarge.toJudge(severity, object));
   }
 
-  private List<Workload> flagged(List<Workload> workloads) {
-    return Lists.map(workloads, workload -> FlaggedTemplates.apply(workload, settings));
-  }
-
-  private Set<Finding> findings(List<Workload> workloads, List<Workload> before, Policy policy) {
-    Set<Finding> findings = runRules(workloads, before, policy, Catalogue.rules());
-    if (findings.isEmpty()) {
-      return findings;
+  private Judgement decide(
+      Work work, Field object, String namespace, Function<Trial, Set<Finding>> question) {
+    ClusterView view = new MeteredView(cluster);
+    try {
+      return work.get(
+          () -> {
+            Policy policy = new Policy(settings, view, namespace);
+            Trial trial = new Trial(settings, view, policy, rules);
+            Set<Finding> findings = question.apply(trial);
+            if (trial.lacksWarnings() && policy.severityOfUnjudged() != Severity.OFF) {
+              findings.add(
+                  TooLarge.toWarnOf(policy.severityOfUnjudged().atMost(Severity.WARN), object));
+            }
+            return policy.applyExemptions(findings, object);
+          });
+    } catch (Work.Spent e) {
+      // What was found so far is left out: a later step might have softened or cancelled it.
+      return overBudget(object, namespace);
     }
-    GangFlag flag = GangFlag.of(workloads.get(0), settings).orElse(null);
-    if (flag == null) {
-      return softenUnreadRuntime(findings, workloads.get(0), before, policy);
-    }
-    return FlagDoubts.soften(
-        findings,
-        flag,
-        flags -> {
-          Judge supposing = new Judge(settings.withGangFlags(flags), cluster);
-          return supposing.runRules(
-              supposing.flagged(workloads), supposing.flagged(before), policy, GangRules.ALL);
-        });
-  }
-
-  /**
-   * Where a TrainJob may run from a snapshot that cannot be read, its runtime proves nothing, and
-   * only what is found without the runtime is denied.
-   */
-  private Set<Finding> softenUnreadRuntime(
-      Set<Finding> findings, Workload job, List<Workload> before, Policy policy) {
-    if (TrainingRuntime.of(job).map(TrainingRuntime::certain).orElse(true)) {
-      return findings;
-    }
-    Submission alone =
-        new Submission(job.kind(), job.object(), job.namespace(), ClusterView.BLIND, settings);
-    Set<Finding> proven = runRules(Adapters.adapt(alone), before, policy, Catalogue.rules());
-    return findings.stream()
-        .map(finding -> proven.contains(finding) ? finding : finding.atMost(Severity.WARN))
-        .collect(Collectors.toCollection(LinkedHashSet::new));
-  }
-
-  private Set<Finding> runRules(
-      List<Workload> workloads, List<Workload> before, Policy policy, List<Rule> rules) {
-    Map<String, Workload> named = new HashMap<>();
-    before.forEach(old -> named.putIfAbsent(old.body().get("name").text(), old));
-    Set<Finding> findings = new LinkedHashSet<>();
-    for (int i = 0; i < workloads.size(); i++) {
-      Workload workload = workloads.get(i);
-      // Parts that have names, as a DisaggregatedSet's roles do, may change places in an update.
-      String name = workload.body().get("name").text();
-      Workload previous = name.isEmpty() && i < before.size() ? before.get(i) : named.get(name);
-      Subject subject = new Subject(workload, Optional.ofNullable(previous), cluster, settings);
-      for (Rule rule : rules) {
-        Severity severity = policy.severityOf(rule);
-        if (severity != Severity.OFF) {
-          rule.check(subject, new RuleReport(rule.id(), severity, findings));
-        }
-      }
-    }
-    return findings;
   }
 }

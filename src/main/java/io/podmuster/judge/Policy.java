@@ -9,6 +9,7 @@ import io.podmuster.rules.Exemption;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.rules.Rule;
+import io.podmuster.rules.TooLarge;
 import io.podmuster.settings.PolicySettings;
 import io.podmuster.settings.PolicySettings.NamespacePolicy;
 import io.podmuster.settings.Settings;
@@ -16,6 +17,7 @@ import io.podmuster.settings.Severity;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -68,6 +70,7 @@ public final class Policy {
     for (Rule rule : Catalogue.rules()) {
       spellings(rule.id()).forEach(named::remove);
     }
+    spellings(TooLarge.ID).forEach(named::remove);
     return List.copyOf(named);
   }
 
@@ -90,6 +93,28 @@ public final class Policy {
           entry.warnOnly() || stated(entry.rules(), rule).orElse(Severity.DENY) != Severity.DENY;
     }
     return warnOnly ? severity.atMost(Severity.WARN) : severity;
+  }
+
+  /**
+   * The severity for an object too large to judge: that of the strictest rule, or padding would get
+   * an object past it. Only a setting that names the finding itself changes that.
+   */
+  Severity severityOfUnjudged() {
+    Severity strictest =
+        Catalogue.rules().stream()
+            .map(this::severityOf)
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    Severity severity = settings.rules().getOrDefault(TooLarge.ID, strictest);
+    for (NamespacePolicy entry : matching) {
+      severity = entry.rules().getOrDefault(TooLarge.ID, severity);
+    }
+    for (NamespacePolicy entry : undecided) {
+      if (entry.rules().getOrDefault(TooLarge.ID, Severity.DENY) != Severity.DENY) {
+        severity = severity.atMost(Severity.WARN);
+      }
+    }
+    return severity.atMost(strictest);
   }
 
   /**

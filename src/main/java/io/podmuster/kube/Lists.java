@@ -1,5 +1,6 @@
 package io.podmuster.kube;
 
+import io.podmuster.json.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,7 @@ public final class Lists {
   private Lists() {}
 
   public static <T, R> List<R> map(List<T> items, Function<T, R> function) {
+    Work.spend(items.size());
     List<R> results = new ArrayList<>(items.size());
     for (int i = 0; i < items.size(); i++) {
       results.add(function.apply(items.get(i)));
@@ -23,6 +25,7 @@ public final class Lists {
   }
 
   public static <T> List<T> filter(List<T> items, Predicate<T> wanted) {
+    Work.spend(items.size());
     List<T> kept = new ArrayList<>(items.size());
     for (int i = 0; i < items.size(); i++) {
       if (wanted.test(items.get(i))) {
@@ -34,6 +37,7 @@ public final class Lists {
 
   public static <T> Optional<T> first(List<T> items, Predicate<T> wanted) {
     for (int i = 0; i < items.size(); i++) {
+      Work.spend(1);
       if (wanted.test(items.get(i))) {
         return Optional.of(items.get(i));
       }
@@ -50,6 +54,7 @@ public final class Lists {
   }
 
   public static <T> long sum(List<T> items, ToLongFunction<T> amount) {
+    Work.spend(items.size());
     long sum = 0;
     for (int i = 0; i < items.size(); i++) {
       sum += amount.applyAsLong(items.get(i));

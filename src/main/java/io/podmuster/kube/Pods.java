@@ -1,6 +1,7 @@
 package io.podmuster.kube;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Work;
 import java.util.List;
 
 /** Reads pods and pod templates, which both have {@code metadata} and {@code spec}. */
@@ -12,7 +13,11 @@ public final class Pods {
   /** The regular containers, then the init containers, sidecars among them. */
   public static List<Field> containers(Field pod) {
     Field spec = pod.get("spec");
-    return Lists.concat(spec.get("containers").items(), spec.get("initContainers").items());
+    List<Field> containers =
+        Lists.concat(spec.get("containers").items(), spec.get("initContainers").items());
+    // Whoever asks has more to do for each than reading it.
+    Work.spend(10L * containers.size());
+    return containers;
   }
 
   /** A container's volume mounts, then its raw block devices. */

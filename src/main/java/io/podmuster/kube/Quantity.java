@@ -2,6 +2,7 @@ package io.podmuster.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
+import io.podmuster.json.Work;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -53,6 +54,7 @@ public final class Quantity {
   }
 
   private static Optional<BigDecimal> parseAnyForm(String text) {
+    Work.spend(30 + text.length() / 4);
     Matcher form = FORM.matcher(text.strip());
     if (!form.matches()) {
       return Optional.empty();

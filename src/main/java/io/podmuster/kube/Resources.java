@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.json.Work;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.Map;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class Resources {
   public static final Resources NONE = new Resources(new TreeMap<>());
 
+  /** Putting an amount into a sorted map. */
+  private static final int STEPS_PER_AMOUNT = 8;
+
   /** Never changed, and shared with nobody. */
   private final SortedMap<String, BigDecimal> amounts;
 
@@ -27,6 +31,7 @@ public final class Resources {
   }
 
   public static Resources copyOf(Map<String, BigDecimal> amounts) {
+    Work.spend((long) STEPS_PER_AMOUNT * amounts.size());
     return new Resources(new TreeMap<>(amounts));
   }
 
@@ -39,6 +44,7 @@ public final class Resources {
     if (list.isAbsent()) {
       return NONE;
     }
+    Work.spend((long) STEPS_PER_AMOUNT * list.node().size());
     TreeMap<String, BigDecimal> amounts = new TreeMap<>();
     for (Map.Entry<String, JsonNode> entry : list.node().properties()) {
       Quantity.of(list.key(entry.getKey()))
@@ -66,20 +72,22 @@ public final class Resources {
   /** The same, for a caller that completes each container's requests in its own way. */
   public static Resources ofPod(Field pod, Function<Field, Resources> requestsOfContainer) {
     Field spec = pod.get("spec");
-    Resources running = NONE;
-    Resources starting = NONE;
+    // Summed in place: a copy for each container would be quadratic.
+    TreeMap<String, BigDecimal> running = new TreeMap<>();
+    TreeMap<String, BigDecimal> starting = new TreeMap<>();
     for (Field init : spec.get("initContainers").items()) {
-      Resources withSidecars = running.plus(requestsOfContainer.apply(init));
+      Resources own = requestsOfContainer.apply(init);
       if (init.get("restartPolicy").is("Always")) {
-        running = withSidecars;
+        own.mergeInto(running, BigDecimal::add);
       } else {
-        starting = starting.max(withSidecars);
+        own.map((name, amount) -> amount.add(running.getOrDefault(name, BigDecimal.ZERO)))
+            .mergeInto(starting, BigDecimal::max);
       }
     }
     for (Field container : spec.get("containers").items()) {
-      running = running.plus(requestsOfContainer.apply(container));
+      requestsOfContainer.apply(container).mergeInto(running, BigDecimal::add);
     }
-    Resources containers = running.max(starting);
+    Resources containers = new Resources(running).max(new Resources(starting));
     Resources podRequests = of(spec.get("resources", "requests")).only(Resources::isPodLevel);
     Resources podLimits = of(spec.get("resources", "limits")).only(Resources::isPodLevel);
     return podRequests.orElse(containers).orElse(podLimits).plus(of(spec.get("overhead")));
@@ -128,12 +136,14 @@ public final class Resources {
   }
 
   public Resources map(BiFunction<String, BigDecimal, BigDecimal> change) {
+    Work.spend((long) STEPS_PER_AMOUNT * amounts.size());
     TreeMap<String, BigDecimal> changed = new TreeMap<>(amounts);
     changed.replaceAll(change);
     return new Resources(changed);
   }
 
   public Resources only(Predicate<String> wanted) {
+    Work.spend((long) STEPS_PER_AMOUNT * amounts.size());
     TreeMap<String, BigDecimal> kept = null;
     for (String name : amounts.keySet()) {
       if (!wanted.test(name)) {
@@ -154,9 +164,15 @@ public final class Resources {
     if (isEmpty() || other.isEmpty()) {
       return isEmpty() ? other : this;
     }
+    Work.spend(2L * amounts.size());
     TreeMap<String, BigDecimal> merged = new TreeMap<>(amounts);
-    other.amounts.forEach((name, amount) -> merged.merge(name, amount, both));
+    other.mergeInto(merged, both);
     return new Resources(merged);
+  }
+
+  private void mergeInto(Map<String, BigDecimal> target, BinaryOperator<BigDecimal> both) {
+    Work.spend((long) STEPS_PER_AMOUNT * amounts.size());
+    amounts.forEach((name, amount) -> target.merge(name, amount, both));
   }
 
   @Override

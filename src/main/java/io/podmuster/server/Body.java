@@ -1,6 +1,9 @@
 package io.podmuster.server;
 
 import io.netty.handler.ssl.SslHandler;
+import io.podmuster.admission.BadReviewException;
+import io.podmuster.admission.Outline;
+import io.podmuster.admission.ReviewReader;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -11,11 +14,12 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Collects a request's body within a size, a deadline and the memory budget. A request that is
- * turned away is answered at once, and the rest of its body is dropped as it comes: a client that
- * is cut off while it sends never sees the answer.
+ * Collects a request's body within a deadline and the memory budget, or only its outline if it is
+ * too long to hold. A request that is turned away is answered at once, and the rest of its body is
+ * dropped as it comes: a client that is cut off while it sends never sees the answer.
  */
 final class Body {
   /** The API server takes objects of 3 MiB; an update carries two of them and the envelope. */
@@ -24,11 +28,16 @@ final class Body {
   private static final Logger LOG = Logger.getLogger(Body.class);
   private static final byte[] EMPTY = {};
 
+  /** Up to here a body is held without asking whose it is. */
+  static final int SMALL_BYTES = 32 << 10;
+
   private final CompletableFuture<Body> complete = new CompletableFuture<>();
   private final MemoryBudget.Share share;
   private final long declared;
   private byte[] bytes = EMPTY;
   private int length;
+  private ReviewReader.@Nullable Head head;
+  private @Nullable Outline outline;
 
   private Body(MemoryBudget.Share share, long declared) {
     this.share = share;
@@ -46,9 +55,7 @@ final class Body {
     if (body.declared < 0 || body.declared > MemoryBudget.ORDINARY_BYTES) {
       keepTlsBufferSmall(request);
     }
-    if (body.declared > MAX_BYTES) {
-      body.reject(tooLarge());
-    }
+
     long timer = vertx.setTimer(timeout.toMillis(), id -> body.expire(request, timeout));
     request.handler(body::append);
     request.exceptionHandler(
@@ -76,44 +83,88 @@ final class Body {
     }
   }
 
-  byte[] bytes() {
-    return bytes;
+  boolean isSmall() {
+    return outline == null && length <= SMALL_BYTES;
   }
 
-  int length() {
-    return length;
+  boolean isLarge() {
+    return outline != null || length > MemoryBudget.ORDINARY_BYTES;
+  }
+
+  /** From the first call on, the body counts against its namespace, which may refuse it. */
+  ReviewReader.Head head() {
+    if (head == null) {
+      head = ReviewReader.head(bytes, length);
+      if (!share.assign(head.namespace())) {
+        throw Rejection.busy();
+      }
+    }
+    return head;
+  }
+
+  ReviewReader.Parsed parse() {
+    if (outline == null) {
+      return ReviewReader.read(bytes, length);
+    }
+    try {
+      return outline.finish("its review is longer than " + (MAX_BYTES >> 20) + " MiB");
+    } catch (BadReviewException e) {
+      throw tooLarge();
+    }
   }
 
   private void append(Buffer chunk) {
-    if (complete.isDone()) {
+    try {
+      if (!complete.isDone()) {
+        take(chunk);
+      }
+    } catch (Rejection why) {
+      reject(why);
+    } catch (BadReviewException e) {
+      reject(tooLarge());
+    }
+  }
+
+  private void take(Buffer chunk) {
+    int needed = length + chunk.length();
+    if (length > SMALL_BYTES) {
+      head();
+    }
+    if (outline == null && length > SMALL_BYTES && Math.max(declared, needed) > MAX_BYTES) {
+      // The outline holds one string at a time, which can be as long as an object.
+      claim(MAX_BYTES);
+      outline = new Outline();
+      outline.feed(bytes, length);
+      bytes = EMPTY;
+    }
+    if (outline != null) {
+      outline.feed(chunk.getBytes(), chunk.length());
       return;
     }
-    int needed = length + chunk.length();
-    if (needed > MAX_BYTES) {
-      reject(tooLarge());
-    } else if (needed > bytes.length && !grow(needed)) {
-      reject(Rejection.busy());
-    } else {
-      chunk.getBytes(bytes, length);
-      length = needed;
+    if (needed > bytes.length) {
+      bytes = Arrays.copyOf(bytes, claim(capacityFor(needed)));
     }
+    chunk.getBytes(bytes, length);
+    length = needed;
   }
 
   /**
    * A slow client holds little more than it has sent. Once a body proves large it claims all that
    * it declared, or many of them would each get a part of the budget and none would finish.
    */
-  private boolean grow(int needed) {
+  private int capacityFor(int needed) {
     long wanted = needed == declared || length == 0 ? needed : 2L * needed;
     if (declared >= needed) {
       wanted = needed > MemoryBudget.ORDINARY_BYTES ? declared : Math.min(wanted, declared);
     }
-    int capacity = (int) Math.min(wanted, MAX_BYTES);
+    return (int) Math.min(wanted, MAX_BYTES);
+  }
+
+  private int claim(int capacity) {
     if (!share.take((long) capacity - bytes.length)) {
-      return false;
+      throw Rejection.busy();
     }
-    bytes = Arrays.copyOf(bytes, capacity);
-    return true;
+    return capacity;
   }
 
   private void expire(HttpServerRequest request, Duration timeout) {
@@ -129,6 +180,7 @@ final class Body {
   private void reject(Rejection why) {
     if (!complete.isDone()) {
       bytes = EMPTY;
+      outline = null;
       complete.completeExceptionally(why);
     }
   }

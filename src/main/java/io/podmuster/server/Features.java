@@ -1,6 +1,7 @@
 package io.podmuster.server;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.podmuster.admission.Excess;
 import io.podmuster.admission.Mutating;
 import io.podmuster.admission.Review;
 import io.podmuster.admission.Validating;
@@ -144,6 +145,17 @@ final class Features {
       case MUTATE -> CompletableFuture.completedFuture(mutating.review(review));
       case VALIDATE -> validating.review(review).toCompletableFuture();
     };
+  }
+
+  Verdict review(Webhook webhook, Review outline, Excess excess) {
+    return switch (webhook) {
+      case MUTATE -> mutating.review(outline, excess);
+      case VALIDATE -> validating.review(outline, excess);
+    };
+  }
+
+  Optional<Verdict> mutateWithin(long steps, Review review) {
+    return mutating.reviewWithin(steps, review);
   }
 
   /** A review that reads nothing from the API server, whatever it holds. */

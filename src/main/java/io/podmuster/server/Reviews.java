@@ -1,15 +1,14 @@
 package io.podmuster.server;
 
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.podmuster.admission.BadReviewException;
 import io.podmuster.admission.FindingTexts;
+import io.podmuster.admission.Mutating;
 import io.podmuster.admission.Review;
 import io.podmuster.admission.ReviewReader;
 import io.podmuster.admission.ReviewWriter;
 import io.podmuster.admission.Verdict;
-import io.podmuster.cluster.Threads;
 import io.podmuster.json.Field;
 import io.podmuster.rules.Judgement;
 import io.podmuster.server.ReviewMetrics.Outcome;
@@ -17,10 +16,10 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import org.jboss.logging.Logger;
 
 /** Takes a request from its first byte to its answer. */
@@ -29,6 +28,9 @@ final class Reviews {
   private static final Logger LOG = Logger.getLogger(Reviews.class);
   private static final int MAX_LOGGED_FINDINGS = 20;
 
+  /** Ten times what an ordinary pod takes, and well under a millisecond. */
+  private static final int STEPS_ON_EVENT_LOOP = 15_000;
+
   private final Vertx vertx;
   private final Features features;
   private final WarmUp warmUp;
@@ -36,13 +38,7 @@ final class Reviews {
   private final ReviewMetrics uncounted = new ReviewMetrics(new SimpleMeterRegistry());
   private final Duration bodyTimeout;
 
-  /** The rest of the heap is for the caches, and for the one large review that is being judged. */
-  private final MemoryBudget budget =
-      new MemoryBudget(Math.max(16 << 20, Runtime.getRuntime().maxMemory() / 5));
-
-  /** Large reviews take turns here, which bounds their trees and keeps the event loops free. */
-  private final ExecutorService largeReviews =
-      Executors.newSingleThreadExecutor(Threads.named("large-reviews"));
+  private final Lanes lanes;
 
   Reviews(Vertx vertx, Features features, WarmUp warmUp, MeterRegistry meters) {
     this.warmUp = warmUp;
@@ -51,15 +47,12 @@ final class Reviews {
     this.counted = new ReviewMetrics(meters);
     this.bodyTimeout = features.settings().server().bodyTimeout();
     counted.startAtZero(features.settings());
-    Gauge.builder("podmuster.review.memory", budget, MemoryBudget::held)
-        .description("Heap that reviews in flight have claimed")
-        .baseUnit("bytes")
-        .register(meters);
+    this.lanes = new Lanes(meters);
   }
 
   /** Never fails: whatever goes wrong becomes an answer. */
   CompletableFuture<Answer> answer(Webhook webhook, HttpServerRequest request) {
-    Exchange exchange = new Exchange(webhook, warmUp.sent(request));
+    Exchange exchange = new Exchange(webhook, warmUp.sent(request), request.response()::closed);
     if (!exchange.isRehearsal && !features.tls().maySendReviews(request)) {
       return CompletableFuture.completedFuture(
           exchange.fail(
@@ -76,40 +69,67 @@ final class Reviews {
   /** One request. */
   private final class Exchange {
     private final long start = System.nanoTime();
-    private final MemoryBudget.Share share = budget.share();
+    private final MemoryBudget.Share share;
     private final Webhook webhook;
     private final ReviewMetrics metrics;
     private final boolean isRehearsal;
+    private final BooleanSupplier isAbandoned;
     private String kind = ReviewMetrics.NO_KIND;
 
-    Exchange(Webhook webhook, boolean isRehearsal) {
+    Exchange(Webhook webhook, boolean isRehearsal, BooleanSupplier isAbandoned) {
+      this.isAbandoned = isAbandoned;
       this.isRehearsal = isRehearsal;
       this.webhook = webhook;
+      this.share = lanes.share(webhook);
       this.metrics = isRehearsal ? uncounted : counted;
     }
 
     CompletableFuture<Answer> decide(Body body) {
-      if (body.length() > MemoryBudget.ORDINARY_BYTES) {
-        return CompletableFuture.supplyAsync(
-            () -> judge(parse(body).review()).join(), largeReviews);
+      if (webhook == Webhook.MUTATE && body.isSmall()) {
+        ReviewReader.Parsed parsed = parse(body);
+        Review review = parsed.review();
+        if (parsed.excess().isEmpty() && Mutating.isPod(review)) {
+          Optional<Verdict> quick = features.mutateWithin(STEPS_ON_EVENT_LOOP, review);
+          if (quick.isPresent()) {
+            return CompletableFuture.completedFuture(succeed(review, quick.get()));
+          }
+        }
       }
-      ReviewReader.Parsed parsed = parse(body);
-      // The trees outlive this call if the verdict has to wait for a read.
-      if (!share.take(parsed.heap())) {
-        throw Rejection.busy();
-      }
-      return judge(parsed.review());
+      FairQueue queue = lanes.queue(webhook, body);
+      return CompletableFuture.supplyAsync(
+              () -> judge(body), task -> queue.submit(body.head().namespace(), task))
+          .thenCompose(answer -> answer);
     }
 
     private ReviewReader.Parsed parse(Body body) {
-      ReviewReader.Parsed parsed = ReviewReader.read(body.bytes(), body.length());
+      ReviewReader.Parsed parsed = body.parse();
       kind = ReviewMetrics.kindOf(parsed.review());
       return parsed;
     }
 
-    private CompletableFuture<Answer> judge(Review review) {
-      return (isRehearsal ? features.rehearse(webhook, review) : features.review(webhook, review))
-          .thenApply(verdict -> succeed(review, verdict));
+    private CompletableFuture<Answer> judge(Body body) {
+      if (isAbandoned.getAsBoolean()) {
+        throw Rejection.busy();
+      }
+      ReviewReader.Parsed parsed = parse(body);
+      Review review = parsed.review();
+      CompletableFuture<Verdict> verdict =
+          parsed
+              .excess()
+              .map(
+                  excess ->
+                      CompletableFuture.completedFuture(features.review(webhook, review, excess)))
+              .orElseGet(
+                  () ->
+                      isRehearsal
+                          ? features.rehearse(webhook, review)
+                          : features.review(webhook, review));
+      // The trees outlive this call if the verdict waits for a read. Without room, so does the
+      // lane.
+      if (!verdict.isDone() && !share.take(parsed.heap())) {
+        return CompletableFuture.completedFuture(succeed(review, verdict.join()));
+      }
+      return verdict.thenApply(given -> succeed(review, given));
     }
 
     private Answer succeed(Review review, Verdict verdict) {
@@ -131,8 +151,8 @@ final class Reviews {
       String message = String.valueOf(cause.getMessage());
       if (cause instanceof Rejection rejection) {
         status = rejection.status();
-      } else if (cause instanceof BadReviewException bad) {
-        status = bad.status();
+      } else if (cause instanceof BadReviewException) {
+        status = 400;
       } else {
         LOG.errorf(cause, "Could not %s a review of kind %s", webhook, kind);
         message = "internal error; Podmuster's log has the cause";

@@ -2,6 +2,7 @@ package io.podmuster.stamp;
 
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
+import io.podmuster.json.Work;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Ordinals;
 import io.podmuster.kube.Pods;
@@ -87,6 +88,7 @@ final class TpuEnv {
       String host =
           (member == 0 ? leaderHost(pod, stem) : stem + "-" + member) + "." + pod.subdomain();
       for (String port : ports) {
+        Work.spend(4 + host.length() / 8);
         hosts.add(host);
         addresses.add(host + ":" + port);
         requireStorable(pod, ((long) hosts.length() + addresses.length()) * containers.size());

@@ -1,6 +1,7 @@
 package io.podmuster.workload;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Work;
 import java.util.Optional;
 
 /**
@@ -25,8 +26,12 @@ public record PodSet(
     Field job,
     boolean member) {
 
+  /** What the adapter and the rules do for a set besides reading it. */
+  private static final int STEPS_PER_SET = 150;
+
   /** One replica of pods that are all made at once. */
   public static PodSet of(String role, Field source, Field template, Count count) {
+    Work.spend(STEPS_PER_SET);
     return new PodSet(
         role,
         source,

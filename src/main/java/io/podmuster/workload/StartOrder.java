@@ -2,6 +2,7 @@ package io.podmuster.workload;
 
 import io.podmuster.json.FieldPath;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -19,7 +20,7 @@ public record StartOrder(
     long atOnce, Set<String> after, Set<String> afterEndOf, FieldPath at, String because) {
   public StartOrder {
     after = Collections.unmodifiableSet(new LinkedHashSet<>(after));
-    afterEndOf = Set.copyOf(afterEndOf);
+    afterEndOf = Collections.unmodifiableSet(new HashSet<>(afterEndOf));
   }
 
   public static StartOrder after(Set<String> roles, FieldPath at, String because) {

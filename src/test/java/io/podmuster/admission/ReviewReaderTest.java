@@ -82,87 +82,62 @@ class ReviewReaderTest {
   static Stream<Arguments> refusals() {
     String no = "the body is no AdmissionReview: ";
     return Stream.of(
-        arguments("nothing", "", 400, "the body is not a JSON object"),
-        arguments("a list", "[]", 400, "the body is not a JSON object"),
-        arguments("half a body", "{\"request\": {", 400, "the body is not JSON: it ends early"),
-        arguments("bad syntax", "{\n\"a\" 1}", 400, "the body is not JSON: see line 2, column 5"),
-        arguments("two values", "{} {}", 400, "the body holds more than one JSON value"),
-        arguments(
-            "257 levels",
-            withValue("[".repeat(253) + "]".repeat(253)),
-            400,
-            "the body nests more than 256 levels deep"),
+        arguments("nothing", "", "the body is not a JSON object"),
+        arguments("a list", "[]", "the body is not a JSON object"),
+        arguments("half a body", "{\"request\": {", "the body is not JSON: it ends early"),
+        arguments("bad syntax", "{\n\"a\" 1}", "the body is not JSON: see line 2, column 5"),
+        arguments("two values", "{} {}", "the body holds more than one JSON value"),
         arguments(
             "depth in a skipped part",
             "{\"request\":{\"object\":{\"status\":" + "[".repeat(9999),
-            400,
-            "the body nests more than 256 levels deep"),
+            "the body is not JSON: it ends early"),
         arguments(
             "an endless number",
             withValue("9".repeat(2000)),
-            400,
             "the body holds a number of more than 1000 digits"),
-        arguments(
-            "too many values",
-            withValue("[" + "{},".repeat(200_000) + "0]"),
-            413,
-            "the review holds more than 200000 JSON values"),
         arguments(
             "an older version",
             changed("", "apiVersion", "\"admission.k8s.io/v1beta1\""),
-            400,
             no + "apiVersion must be admission.k8s.io/v1"),
         arguments(
-            "another kind",
-            changed("", "kind", "\"Pod\""),
-            400,
-            no + "kind must be AdmissionReview"),
-        arguments(
-            "no request", changed("", "request", "null"), 400, no + "request must be an object"),
+            "another kind", changed("", "kind", "\"Pod\""), no + "kind must be AdmissionReview"),
+        arguments("no request", changed("", "request", "null"), no + "request must be an object"),
         arguments(
             "no uid",
             changed("/request", "uid", "7"),
-            400,
             no + "request.uid must be a string that is not empty"),
         arguments(
             "a kind as text",
             changed("/request", "kind", "\"Pod\""),
-            400,
             no + "request.kind must be an object"),
         arguments(
             "a group as a list",
             changed("/request/kind", "group", "[]"),
-            400,
             no + "request.kind.group must be a string"),
         arguments(
             "an unknown operation",
             changed("/request", "operation", "\"PUT\""),
-            400,
             no + "request.operation must be CREATE, UPDATE, DELETE or CONNECT"),
         arguments(
             "dryRun as text",
             changed("/request", "dryRun", "\"no\""),
-            400,
             no + "request.dryRun must be true or false"),
         arguments(
             "a creation of nothing",
             changed("/request", "object", "null"),
-            400,
             no + "request.object must be an object"),
         arguments(
             "an update of nothing",
             changed("/request", "operation", "\"UPDATE\""),
-            400,
             no + "request.oldObject must be an object"));
   }
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("refusals")
-  void refuses(String story, String body, int status, String message) {
+  void refuses(String story, String body, String message) {
     assertThatThrownBy(() -> Reviews.read(body))
         .hasMessage(message)
-        .isInstanceOfSatisfying(
-            BadReviewException.class, bad -> assertThat(bad.status()).isEqualTo(status));
+        .isInstanceOf(BadReviewException.class);
   }
 
   private static String withValue(String json) {

@@ -101,16 +101,25 @@ class BadInputIT {
       assertRefused(path, "{\"request\":", 400, "the body is not JSON: it ends early");
       assertRefused(
           path, leaderWith("0").replace("\"CREATE\"", "[]"), 400, "request.operation must be");
-      assertRefused(
-          path,
-          leaderWith("[".repeat(300) + "]".repeat(300)),
-          400,
-          "nests more than 256 levels deep");
+      assertRefused(path, "{\"a\":" + "[".repeat(300), 400, "it ends early");
     }
     assertRefused("/validate", " ".repeat((8 << 20) + 1), 413, "the body is larger than 8 MiB");
 
     assertThat(replica.metric("podmuster_reviews_total", "outcome=\"invalid\""))
         .isEqualTo(before + 9);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/mutate", "/validate"})
+  void anObjectPastALimitIsRefusedWithAVerdict(String path) {
+    assertThat(refusal(path, leaderWith("[".repeat(300) + "]".repeat(300))))
+        .contains("[limit.too-large] spec.extra[0]", "nests more than 256 levels deep");
+    String page = "\"" + "x".repeat(1 << 20) + "\"";
+    for (String value :
+        List.of("[" + (page + ",").repeat(9) + "0]", "\"" + "x".repeat(9 << 20) + "\"")) {
+      assertThat(refusal(path, leaderWith(value)))
+          .contains("[limit.too-large] spec.extra", "longer than 8 MiB");
+    }
   }
 
   @Test
@@ -176,10 +185,10 @@ class BadInputIT {
 
     assertThat(calls)
         .extracting(CompletableFuture::join)
-        .allMatch(head -> head.matches("(?s)HTTP/1.1 (200|413|429.*Retry-After: 1).*"))
+        .allMatch(head -> head.matches("(?s)HTTP/1.1 (200|429.*Retry-After: 1).*"))
         .anyMatch(head -> head.startsWith("HTTP/1.1 429"))
         .anyMatch(head -> !head.startsWith("HTTP/1.1 429"));
-    assertThat(bodies).map(this::statusWhenAlone).containsExactly("200", "413", "200");
+    assertThat(bodies).map(this::statusWhenAlone).containsExactly("200", "200", "200");
   }
 
   @Test
@@ -187,8 +196,7 @@ class BadInputIT {
     String containers =
         leaderWith("0").replace("\"containers\":[", "\"containers\":[" + "{},".repeat(190_000));
 
-    assertRefused(
-        "/mutate", containers, 413, "the patch for this object would be larger than 3 MiB");
+    assertThat(refusal("/mutate", containers)).contains("[limit.too-large] spec.containers");
     assertThat(client.post("/validate", containers).body().at("/response/status/message").asText())
         .hasSizeLessThan(300_000);
   }
@@ -218,6 +226,10 @@ class BadInputIT {
     Answer answer = client.post(path, body);
     assertThat(answer.code()).isEqualTo(code);
     assertThat(answer.message()).contains(message);
+  }
+
+  private String refusal(String path, String body) {
+    return client.post(path, body).succeeded().at("/response/status/message").asText();
   }
 
   private int chunked(String body) {

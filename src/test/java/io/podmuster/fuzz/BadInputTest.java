@@ -27,6 +27,16 @@ class BadInputTest {
     Promises.mangledManifest(mangler(seed));
   }
 
+  @Property(tries = 30, seed = "5", shrinking = ShrinkingMode.OFF)
+  void anyWideObjectGetsAVerdict(@ForAll long seed) {
+    Promises.widenedObject(mangler(seed));
+  }
+
+  @Property(tries = 200, seed = "6", shrinking = ShrinkingMode.OFF)
+  void anyDeepObjectGetsAVerdict(@ForAll long seed) {
+    Promises.nestedObject(mangler(seed));
+  }
+
   private static Mangler mangler(long seed) {
     return new Mangler(new SplittableRandom(seed)::nextInt);
   }

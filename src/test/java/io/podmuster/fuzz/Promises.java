@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.zjsonpatch.JsonPatch;
 import io.podmuster.admission.BadReviewException;
+import io.podmuster.admission.Excess;
 import io.podmuster.admission.Mutating;
 import io.podmuster.admission.Review;
 import io.podmuster.admission.ReviewReader;
@@ -46,6 +47,33 @@ final class Promises {
     assertThat(review(seed, Json.bytes(review))).as("an answer to %s", review).isTrue();
   }
 
+  /** Spoiled first, so that faults are multiplied too. */
+  static void widenedObject(Mangler mangler) {
+    Seed sound = mangler.pick(Seed.ALL);
+    ObjectNode object =
+        (ObjectNode) (mangler.oneIn(2) ? mangler.tree(sound.object()) : sound.object().deepCopy());
+    object.set("apiVersion", sound.object().get("apiVersion"));
+    object.set("kind", sound.object().get("kind"));
+    object.putIfAbsent("metadata", Json.object());
+    Seed seed =
+        new Seed(sound.manifest(), sound.settings(), sound.cluster(), sound.before(), object);
+    WideReview wide = WideReview.drawn(seed, mangler);
+    assertThat(review(seed, wide.body().get())).as("an answer to %s", wide.name()).isTrue();
+  }
+
+  static void nestedObject(Mangler mangler) {
+    Seed seed = mangler.pick(Seed.ALL);
+    int depth = mangler.pick(List.of(252, 253, 1001, 10_200));
+    ObjectNode object = (ObjectNode) mangler.tree(seed.object());
+    object.put(mangler.pick(List.of("spec", "metadata", "extra")), "HOLE");
+    String review = Reviews.toUpdate(seed.before(), object).toString();
+    review(
+        seed,
+        review
+            .replace("\"HOLE\"", "[".repeat(depth) + "]".repeat(depth))
+            .getBytes(StandardCharsets.UTF_8));
+  }
+
   static void mangledScale(Mangler mangler) {
     Seed seed = mangler.pick(Seed.ALL);
     Kind parent = Kinds.of(Field.of(seed.object())).orElseThrow();
@@ -77,8 +105,15 @@ final class Promises {
   /** Returns whether the body was a review. */
   static boolean review(Seed seed, byte[] body) {
     try {
-      Review review = ReviewReader.read(body, body.length).review();
+      ReviewReader.Parsed parsed = ReviewReader.read(body, body.length);
+      Review review = parsed.review();
       ClusterView cluster = confinedTo(review.namespace(), seed.cluster());
+      Excess excess = parsed.excess().orElse(null);
+      if (excess != null) {
+        respond(review, new Validating(seed::settings, cluster).review(review, excess));
+        respond(review, new Mutating(seed::settings, cluster).review(review, excess));
+        return true;
+      }
       JsonNode validated =
           respond(
               review,

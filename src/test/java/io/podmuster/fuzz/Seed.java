@@ -20,13 +20,13 @@ import java.util.stream.Stream;
  *
  * @param manifest the object, as the last document, and the objects around it
  */
-record Seed(
+public record Seed(
     String manifest, Settings settings, ClusterView cluster, JsonNode before, JsonNode object) {
   private static final String STAND_IN =
       "lws: {standIn: true, provider: volcano, replacementGate: all}";
 
   /** Every rule's examples, and pods for the mutators. */
-  static final List<Seed> ALL = Stream.concat(ruleExamples(), pods()).toList();
+  public static final List<Seed> ALL = Stream.concat(ruleExamples(), pods()).toList();
 
   private static Stream<Seed> ruleExamples() {
     return Catalogue.rules().stream()
@@ -56,7 +56,7 @@ record Seed(
     }
   }
 
-  private static Seed of(String manifest, String settings, String before) {
+  static Seed of(String manifest, String settings, String before) {
     return new Seed(
         manifest,
         SettingsLoader.parse(settings),

@@ -21,6 +21,20 @@ class MemoryBudgetTest {
   }
 
   @Test
+  void aNamespaceLeavesAsMuchAsItHolds() {
+    assertThat(fill("flood")).isEqualTo(60);
+    assertThat(fill("second")).isEqualTo(30);
+    assertThat(fill("third")).isEqualTo(15);
+  }
+
+  private long fill(String namespace) {
+    return IntStream.range(0, 200)
+        .mapToObj(i -> budget.share())
+        .filter(share -> share.assign(namespace) && share.take(MIB / 4))
+        .count();
+  }
+
+  @Test
   void aShareIsGivenBackOnce() {
     MemoryBudget.Share share = budget.share();
     share.take(MIB);

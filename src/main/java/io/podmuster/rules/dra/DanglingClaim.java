@@ -1,7 +1,7 @@
 package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
-import io.podmuster.rules.Hints;
+import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.TemplateRule;
@@ -28,7 +28,7 @@ final class DanglingClaim extends TemplateRule {
               use.get("name"),
               "%s uses claim \"%s\", which its pod does not declare%s"
                   .formatted(Template.describe(container), name, REFUSED),
-              Hints.didYouMean(template.subject(), name, declared)
+              NearNames.didYouMean(name, declared)
                   + "Add \"%s\" to the pod's spec.resourceClaims, or remove it from the container."
                       .formatted(name));
         }

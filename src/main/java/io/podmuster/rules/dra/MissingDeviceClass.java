@@ -2,7 +2,7 @@ package io.podmuster.rules.dra;
 
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Names;
-import io.podmuster.rules.Hints;
+import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Template;
@@ -30,7 +30,7 @@ final class MissingDeviceClass extends ClaimRule {
               claim.source(),
               "%s asks for DeviceClass \"%s\", which does not exist, so the pods are unschedulable."
                   .formatted(claim.describe(), name),
-              Hints.didYouMean(subject, name, Kinds.DEVICE_CLASS)
+              NearNames.didYouMean(name, Kinds.DEVICE_CLASS, subject)
                   + "Install the driver that brings the class, or ask for another.");
         }
       }

@@ -1,7 +1,7 @@
 package io.podmuster.rules.dra;
 
 import io.podmuster.kube.Meta;
-import io.podmuster.rules.Hints;
+import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.workload.claims.PodClaim;
@@ -22,7 +22,7 @@ final class MissingSource extends ClaimRule {
             claim.source(),
             "Namespace %s has no %s, so the pods stay Pending until it exists."
                 .formatted(template.workload().namespace(), claim.describe()),
-            Hints.didYouMean(template.subject(), claim.source().text(), claim.kind())
+            NearNames.didYouMean(claim.source().text(), claim.kind(), template.subject())
                 + "Create it, or name one that exists.");
       } else if (claim.isShared()
           && claim.lookup().found().filter(Meta::isTerminating).isPresent()) {

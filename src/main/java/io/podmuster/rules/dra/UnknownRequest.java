@@ -2,7 +2,7 @@ package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Names;
-import io.podmuster.rules.Hints;
+import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.workload.claims.DeviceRequest;
@@ -34,7 +34,7 @@ final class UnknownRequest extends ClaimRule {
               request,
               "%s names request \"%s\", which %s does not have, so it will start without the devices."
                   .formatted(Template.describe(container), request.text(), claim.describe()),
-              Hints.didYouMean(template.subject(), request.text(), known)
+              NearNames.didYouMean(request.text(), known)
                   + "Name one of its requests (%s), or remove request to get them all."
                       .formatted(String.join(", ", known)));
         }

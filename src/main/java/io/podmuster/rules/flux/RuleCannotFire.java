@@ -1,13 +1,17 @@
 package io.podmuster.rules.flux;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Work;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
 import io.podmuster.workload.flux.EnsembleMember;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 final class RuleCannotFire extends MemberRule {
@@ -18,6 +22,7 @@ final class RuleCannotFire extends MemberRule {
   private static final List<String> OUTCOMES = List.of("finished", "success", "failed");
   private static final List<String> STATISTICS =
       List.of("mean", "variance", "iqr", "max", "min", "mad");
+  private static final Pattern WORD = Pattern.compile("\\w++");
   private static final Pattern COMPARISON = Pattern.compile("\\s*+[<>]=?\\s*+\\d++\\s*+");
 
   RuleCannotFire() {
@@ -30,6 +35,8 @@ final class RuleCannotFire extends MemberRule {
   @Override
   void check(EnsembleMember member, Report report) {
     Set<String> jobs = jobNames(member);
+    boolean hasCode = hasCustomCode(member);
+    Predicate<String> defined = mayDefine(member.config().get("custom").text());
     for (Field rule : member.rules()) {
       Field trigger = rule.get("trigger");
       if (trigger.node().isTextual() && !TRIGGERS.contains(trigger.text())) {
@@ -40,17 +47,17 @@ final class RuleCannotFire extends MemberRule {
                 + "Use start, metric, job-depend or job-finish.");
       }
       if (trigger.is("metric")) {
-        metric(rule.get("name"), jobs, hasCustomCode(member), report);
+        metric(rule.get("name"), jobs, hasCode, report);
       }
       condition(rule.get("when"), report);
       if (rule.get("action").node().isObject()) {
-        action(rule.get("action"), jobs, member.config().get("custom").text(), report);
+        action(rule.get("action"), jobs, defined, report);
       }
     }
   }
 
   private static void metric(Field path, Set<String> jobs, boolean custom, Report report) {
-    String[] steps = path.text().split("\\.", -1);
+    String[] steps = path.text().split("\\.", 4);
     if (steps.length == 3
         && steps[0].equals("count")
         && jobs.contains(steps[1])
@@ -92,7 +99,8 @@ final class RuleCannotFire extends MemberRule {
     }
   }
 
-  private static void action(Field action, Set<String> jobs, String custom, Report report) {
+  private static void action(
+      Field action, Set<String> jobs, Predicate<String> defined, Report report) {
     Field name = action.get("name");
     Field label = action.get("label");
     if (!ACTIONS.contains(name.text())) {
@@ -107,7 +115,7 @@ final class RuleCannotFire extends MemberRule {
           "There is no job \"%s\" to submit, so the runner fails when the rule fires."
               .formatted(label.text()),
           NearNames.didYouMean(label.text(), jobs) + "Set label to the name of an entry of jobs.");
-    } else if (name.is("custom") && !mayDefine(custom, label.text())) {
+    } else if (name.is("custom") && !defined.test(label.text())) {
       report.add(
           label,
           "The custom code defines no function \"%s\", so the runner fails at start."
@@ -126,11 +134,20 @@ final class RuleCannotFire extends MemberRule {
   /**
    * Python has many ways to bind a name, so any mention of it, or an import of everything, will do.
    */
-  private static boolean mayDefine(String code, String function) {
-    return !function.isEmpty()
-        && (code.contains("import *")
-            || Pattern.compile("(?<!\\w)" + Pattern.quote(function) + "(?!\\w)")
-                .matcher(code)
-                .find());
+  private static Predicate<String> mayDefine(String code) {
+    if (code.contains("import *")) {
+      return function -> !function.isEmpty();
+    }
+    Set<String> words = words(code).collect(Collectors.toSet());
+    // A name with other letters than ASCII's is several words here, and each must be mentioned.
+    return function -> {
+      List<String> parts = words(function).toList();
+      return !function.isEmpty() && !code.isEmpty() && words.containsAll(parts);
+    };
+  }
+
+  private static Stream<String> words(String text) {
+    Work.spend(2L * text.length());
+    return WORD.matcher(text).results().map(MatchResult::group);
   }
 }

@@ -32,12 +32,14 @@ final class GangReader {
   private final Subject subject;
   private final Workload workload;
   private final List<Member> members;
+  private final Gangs groups;
   private final List<StatedGang> gangs = new ArrayList<>(0);
 
   GangReader(Subject subject, List<Member> members) {
     this.subject = subject;
     this.workload = subject.workload();
     this.members = members;
+    this.groups = new Gangs(workload);
   }
 
   List<StatedGang> read() {
@@ -115,7 +117,7 @@ final class GangReader {
               new StatedGang(
                   Source.NAMED,
                   Optional.of(system),
-                  Gangs.of(sets, false, workload),
+                  groups.of(sets, false),
                   minimumOf(system, podGroup, template),
                   system.marker(template),
                   true,
@@ -152,7 +154,7 @@ final class GangReader {
       add(
           Source.JOB,
           GangSystem.NATIVE,
-          Gangs.of(List.of(set), true, workload),
+          groups.of(List.of(set), true),
           minimum,
           stated.or(gang),
           stated.isPresent());
@@ -166,7 +168,7 @@ final class GangReader {
                   add(
                       Source.ANNOTATION,
                       GangSystem.VOLCANO,
-                      Gangs.of(List.of(set), true, workload),
+                      groups.of(List.of(set), true),
                       minimum,
                       mechanism.at(),
                       true));
@@ -253,7 +255,7 @@ final class GangReader {
   }
 
   private Gang whole(boolean perReplica) {
-    return Gangs.of(workload.members(), perReplica, workload);
+    return groups.of(workload.members(), perReplica);
   }
 
   private void add(

@@ -73,12 +73,7 @@ final class LauncherOutside extends GangRule {
             ? "To start them as one gang, " + oneGang + "."
             : "%s%s, and let the pods retry until their peers answer. Or give %s no accelerators."
                 .formatted(
-                    Lists.any(
-                            workers,
-                            set ->
-                                Lists.any(
-                                    plan.workload().members(),
-                                    earlier -> stages.endsBefore(earlier, set)))
+                    Lists.any(workers, stages::followsAnEnd)
                         ? "Let "
                             + launcher.role()
                             + " and the workers depend only on the same completed jobs"

@@ -12,9 +12,9 @@ import io.podmuster.settings.Severity;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.Workload;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 final class MinimumFixed extends GangRule {
   private static final String IMMUTABLE_VERSION = "v1alpha2";
@@ -32,14 +32,15 @@ final class MinimumFixed extends GangRule {
     if (previous == null || plan.workload().is(Kinds.CRON_JOB) || !plan.showsAllPods()) {
       return;
     }
-    Map<Level, List<Gang>> before = new EnumMap<>(Level.class);
+    Map<Level, Map<String, Gang>> before = new EnumMap<>(Level.class);
     for (StatedGang now : plan.gangs(Source.PODMUSTER)) {
       if (now.isCountable() && holdsFor(now, plan)) {
 
         Level level = Level.of(now.sets().get(0).template()).orElseThrow();
-        before.computeIfAbsent(level, unused -> Gangs.at(level, previous)).stream()
-            .filter(was -> was.role().equals(now.gang().role()))
-            .findFirst()
+        Optional.ofNullable(
+                before
+                    .computeIfAbsent(level, unused -> byRole(level, previous))
+                    .get(now.gang().role()))
             .filter(
                 was ->
                     was.size() > 0
@@ -48,6 +49,10 @@ final class MinimumFixed extends GangRule {
             .ifPresent(was -> warn(now, was, report));
       }
     }
+  }
+
+  private static Map<String, Gang> byRole(Level level, Workload workload) {
+    return Gangs.at(level, workload).stream().collect(Collectors.toMap(Gang::role, gang -> gang));
   }
 
   /** Whether the gang's PodGroup keeps the minimum that it is made with. */

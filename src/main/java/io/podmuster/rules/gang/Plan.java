@@ -14,8 +14,6 @@ import java.util.Optional;
 
 /** What a workload says about gangs, worked out once for all the rules. */
 final class Plan {
-  /** Far above any real workload; dividing more into groups would take quadratic time. */
-  private static final int MAX_POD_SETS = 256;
 
   private final Subject subject;
   private final boolean partOfAnother;
@@ -28,10 +26,7 @@ final class Plan {
     this.partOfAnother = isPartOfAnother(workload);
     this.members =
         Lists.map(workload.members(), set -> Member.of(set, workload, subject.settings()));
-    this.gangs =
-        partOfAnother || members.size() > MAX_POD_SETS
-            ? List.of()
-            : new GangReader(subject, members).read();
+    this.gangs = partOfAnother ? List.of() : new GangReader(subject, members).read();
   }
 
   /** A pod's group follows from its labels, so a child shows only a share of its parent's gang. */

@@ -1,32 +1,53 @@
 package io.podmuster.rules.gang;
 
 import io.podmuster.gang.Gang;
+import io.podmuster.json.Work;
 import io.podmuster.kube.Lists;
 import io.podmuster.rules.Subject;
 import io.podmuster.workload.PodSet;
-import io.podmuster.workload.StartOrder;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Which roles of a workload come before which, through any chain of dependencies. */
 final class Stages {
-  private final Map<String, Set<String>> startedBefore = new HashMap<>();
-  private final Map<String, Set<String>> endedBefore = new HashMap<>();
+  /** What a role waits for. Roles that wait for the same start together. */
+  private record Start(Set<String> after, Set<String> afterEndOf) {}
 
-  /** One pass is enough, since a JobSet's role can depend only on those above it. */
+  private static final BitSet NONE = new BitSet();
+
+  /** Sets of roles are bits at these numbers, since a chain of n roles has n²/2 pairs. */
+  private final Map<String, Integer> numbers = new HashMap<>();
+
+  private final Map<String, BitSet> endedBefore = new HashMap<>();
+  private final Map<String, BitSet> startedAfter = new HashMap<>();
+  private final IdentityHashMap<Gang, BitSet> fresh = new IdentityHashMap<>(4);
+
+  /** One pass each way is enough, since a JobSet's role can depend only on those above it. */
   Stages(Subject subject) {
-    for (PodSet set : subject.workload().members()) {
-      Set<String> after = set.order().map(StartOrder::after).orElse(Set.of());
-      Set<String> started = new HashSet<>(after);
-      Set<String> ended = new HashSet<>(set.order().map(StartOrder::afterEndOf).orElse(Set.of()));
-      for (String role : after) {
-        started.addAll(startedBefore.getOrDefault(role, Set.of()));
-        ended.addAll(endedBefore.getOrDefault(role, Set.of()));
-      }
-      startedBefore.put(set.role(), started);
+    List<PodSet> members = subject.workload().members();
+    if (Lists.all(members, set -> startOf(set).afterEndOf().isEmpty())) {
+      // No role ends before another, so none starts afresh.
+      return;
+    }
+    long stepsPerLink = 20 + members.size() / 32;
+    for (PodSet set : members) {
+      Work.spend(stepsPerLink * startOf(set).after().size());
+      BitSet ended = new BitSet();
+      startOf(set).afterEndOf().forEach(role -> ended.set(numberOf(role)));
+      startOf(set).after().forEach(role -> ended.or(endedBefore.getOrDefault(role, NONE)));
       endedBefore.put(set.role(), ended);
+    }
+    for (int i = members.size() - 1; i >= 0; i--) {
+      PodSet set = members.get(i);
+      for (String role : startOf(set).after()) {
+        BitSet later = startedAfter.computeIfAbsent(role, unused -> new BitSet());
+        later.set(numberOf(set.role()));
+        later.or(startedAfter.getOrDefault(set.role(), NONE));
+      }
     }
   }
 
@@ -35,7 +56,12 @@ final class Stages {
   }
 
   boolean endsBefore(PodSet earlier, PodSet later) {
-    return endedBefore.getOrDefault(later.role(), Set.of()).contains(earlier.role());
+    return endedBefore.getOrDefault(later.role(), NONE).get(numberOf(earlier.role()));
+  }
+
+  /** Whether any role ends before this one starts. */
+  boolean followsAnEnd(PodSet set) {
+    return !endedBefore.getOrDefault(set.role(), NONE).isEmpty();
   }
 
   /**
@@ -43,42 +69,63 @@ final class Stages {
    * initializer do. No member holds a node while it waits, and it starts as a gang.
    */
   boolean startsAfresh(Gang.Part part, Gang gang) {
-    PodSet set = part.podSet();
-    return part.comesLater()
-        && set.order()
-            .filter(order -> !order.waitsForRunningPods() && order.atOnce() >= set.count().value())
-            .isPresent()
-        && Lists.all(
-            gang.parts(),
-            other ->
-                other.pods() == 0
-                    || startsWith(other.podSet(), set)
-                    || endsBefore(other.podSet(), set)
-                    || startedBefore
-                        .getOrDefault(other.podSet().role(), Set.of())
-                        .contains(set.role()));
+    return mayStartAfresh(part)
+        && fresh
+            .computeIfAbsent(gang, this::rolesThatStartAlone)
+            .get(numberOf(part.podSet().role()));
   }
 
   /** The most pods of the gang that start together while no other member runs. */
   long largestStart(Gang gang) {
+    Map<Start, Long> pods = new HashMap<>();
+    gang.parts().forEach(part -> pods.merge(startOf(part.podSet()), part.pods(), Long::sum));
     long largest = gang.firstWave();
     for (Gang.Part part : gang.parts()) {
       if (startsAfresh(part, gang)) {
-        largest =
-            Math.max(
-                largest,
-                Lists.sum(
-                    gang.parts(),
-                    other -> startsWith(other.podSet(), part.podSet()) ? other.pods() : 0));
+        largest = Math.max(largest, pods.getOrDefault(startOf(part.podSet()), 0L));
       }
     }
     return largest;
   }
 
-  private static boolean startsWith(PodSet one, PodSet other) {
-    return one.order().map(StartOrder::after).equals(other.order().map(StartOrder::after))
-        && one.order()
-            .map(StartOrder::afterEndOf)
-            .equals(other.order().map(StartOrder::afterEndOf));
+  private static boolean mayStartAfresh(Gang.Part part) {
+    PodSet set = part.podSet();
+    return part.comesLater()
+        && set.order()
+            .filter(order -> !order.waitsForRunningPods() && order.atOnce() >= set.count().value())
+            .isPresent();
+  }
+
+  /** The roles beside which every other one starts with it, has ended, or starts later. */
+  private BitSet rolesThatStartAlone(Gang gang) {
+    Work.spend(gang.parts().size() * (40 + numbers.size() / 128L));
+    List<PodSet> sets =
+        Lists.map(Lists.filter(gang.parts(), part -> part.pods() > 0), Gang.Part::podSet);
+    BitSet all = new BitSet();
+    Map<Start, BitSet> together = new HashMap<>();
+    for (PodSet set : sets) {
+      all.set(numberOf(set.role()));
+      together.computeIfAbsent(startOf(set), unused -> new BitSet()).set(numberOf(set.role()));
+    }
+
+    BitSet alone = new BitSet();
+    for (PodSet set : sets) {
+      BitSet beside = (BitSet) all.clone();
+      beside.andNot(together.getOrDefault(startOf(set), NONE));
+      beside.andNot(endedBefore.getOrDefault(set.role(), NONE));
+      beside.andNot(startedAfter.getOrDefault(set.role(), NONE));
+      alone.set(numberOf(set.role()), beside.isEmpty());
+    }
+    return alone;
+  }
+
+  private static Start startOf(PodSet set) {
+    return set.order()
+        .map(order -> new Start(order.after(), order.afterEndOf()))
+        .orElse(new Start(Set.of(), Set.of()));
+  }
+
+  private int numberOf(String role) {
+    return numbers.computeIfAbsent(role, unused -> numbers.size());
   }
 }

@@ -100,7 +100,7 @@ final class InvalidScheduling extends Rule {
 
   private static void checkClaims(Group group, PodSet set, Report report) {
     List<Field> claims = group.field().get("resourceClaims").items();
-    Set<List<String>> declared = new HashSet<>();
+    Set<String> declared = new HashSet<>();
     set.spec().get("resourceClaims").items().forEach(claim -> declared.add(identity(claim)));
     for (Field claim : claims) {
       String name = claim.get("name").text();
@@ -123,8 +123,9 @@ final class InvalidScheduling extends Rule {
     }
   }
 
-  private static List<String> identity(Field claim) {
-    return List.of(
+  static String identity(Field claim) {
+    return String.join(
+        "\n",
         claim.get("name").text(),
         claim.get("resourceClaimName").text(),
         claim.get("resourceClaimTemplateName").text());

@@ -74,8 +74,9 @@ final class SchedulingChanged extends Rule {
     meanings.put(
         "resourceClaims",
         group ->
-            Set.copyOf(
-                group.field().get("resourceClaims").items().stream().map(Field::node).toList()));
+            group.field().get("resourceClaims").items().stream()
+                .map(InvalidScheduling::identity)
+                .collect(Collectors.toSet()));
     meanings.forEach(
         (name, meaning) -> {
           if (!meaning.apply(now).equals(meaning.apply(was))) {

@@ -2,7 +2,7 @@ package io.podmuster.rules.name;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
-import io.podmuster.rules.Hints;
+import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
@@ -36,7 +36,7 @@ final class UnknownJob extends Rule {
               name,
               "Job \"%s\" depends on \"%s\", which is not listed before it, so the JobSet will be refused."
                   .formatted(set.role(), name.text()),
-              Hints.didYouMean(subject, name.text(), earlier)
+              NearNames.didYouMean(name.text(), earlier)
                   + "Name a job that comes earlier in the list.");
         }
       }
@@ -47,7 +47,7 @@ final class UnknownJob extends Rule {
         report.add(
             name,
             "There is no replicated job \"" + name.text() + "\", so the JobSet will be refused.",
-            Hints.didYouMean(subject, name.text(), earlier) + "Name one of the replicated jobs.");
+            NearNames.didYouMean(name.text(), earlier) + "Name one of the replicated jobs.");
       }
     }
   }

@@ -5,7 +5,6 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lists;
-import io.podmuster.kube.Meta;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
@@ -39,13 +38,12 @@ final class MissingPriorityClass extends KueueRule {
 
   private static void require(Kind kind, Field name, Subject subject, Report report) {
     if (subject.lookup(kind, name.text()).isAbsent()) {
-      List<String> names =
-          subject.cluster().list(kind, "").orElse(List.of()).stream().map(Meta::name).toList();
+
       report.add(
           name,
           "There is no %s \"%s\", so Kueue will never queue the workload."
               .formatted(kind, name.text()),
-          NearNames.didYouMean(name.text(), names)
+          NearNames.didYouMean(name.text(), kind, subject)
               + "Name a %s that exists, or none.".formatted(kind));
     }
   }

@@ -1,6 +1,5 @@
 package io.podmuster.rules.queue;
 
-import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.rules.NearNames;
@@ -20,13 +19,13 @@ final class MissingQueue extends KueueRule {
   @Override
   void checkKueue(Subject subject, Queued queued, Report report) {
     if (queued.localQueue().isAbsent()) {
-      List<String> names = names(subject, Kinds.LOCAL_QUEUE);
+      List<String> names = fewLocalQueues(subject);
       report.add(
           queued.label(),
           "Namespace %s has no LocalQueue \"%s\", so Kueue will never admit the workload."
               .formatted(subject.workload().namespace(), queued.name()),
-          NearNames.didYouMean(queued.name(), names)
-              + (names.isEmpty() || names.size() > MOST_LISTED
+          NearNames.didYouMean(queued.name(), Kinds.LOCAL_QUEUE, subject)
+              + (names.isEmpty()
                   ? "Name a LocalQueue of this namespace, or create this one."
                   : "Name a LocalQueue of this namespace (%s), or create this one."
                       .formatted(String.join(", ", names))));
@@ -47,16 +46,19 @@ final class MissingQueue extends KueueRule {
             use.at(),
             "There is no Volcano queue \"%s\", so Volcano will refuse or ignore the PodGroup and no pod will start."
                 .formatted(use.name()),
-            NearNames.didYouMean(use.name(), names(subject, Kinds.VOLCANO_QUEUE))
+            NearNames.didYouMean(use.name(), Kinds.VOLCANO_QUEUE, subject)
                 + "Name a queue that exists, or ask an administrator to create this one.");
       }
     }
   }
 
-  private static List<String> names(Subject subject, Kind kind) {
-    return subject.cluster().list(kind, subject.workload().namespace()).orElse(List.of()).stream()
-        .map(Meta::name)
-        .sorted()
-        .toList();
+  /** The namespace's queues, if they are few enough to list. */
+  private static List<String> fewLocalQueues(Subject subject) {
+    return subject
+        .cluster()
+        .list(Kinds.LOCAL_QUEUE, subject.workload().namespace())
+        .filter(queues -> queues.size() <= MOST_LISTED)
+        .map(queues -> queues.stream().map(Meta::name).sorted().toList())
+        .orElse(List.of());
   }
 }

@@ -1,15 +1,19 @@
 package io.podmuster.rules.queue;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Pods;
 import io.podmuster.kube.Quantity;
 import io.podmuster.kueue.Fit;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.settings.QueueSettings;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 final class UncoveredResource extends KueueRule {
   UncoveredResource() {
@@ -21,11 +25,14 @@ final class UncoveredResource extends KueueRule {
   @Override
   void checkKueue(Subject subject, Queued queued, Report report) {
     Set<String> reported = new HashSet<>();
+    IdentityHashMap<Field, Map<String, Field>> requestsByTemplate = new IdentityHashMap<>();
     for (Fit.Uncovered each : queued.fit().uncovered()) {
       if (!each.part().own() || !reported.add(each.resource())) {
         continue;
       }
-      Field request = requestFor(each.resource(), each.part().template());
+      Map<String, Field> requests =
+          requestsByTemplate.computeIfAbsent(each.part().template(), UncoveredResource::requestsOf);
+      Field request = requests.getOrDefault(each.resource(), Field.ABSENT);
       String message =
           "ClusterQueue %s has no quota for %s, which %s, so Kueue will never admit the workload"
               .formatted(
@@ -40,7 +47,7 @@ final class UncoveredResource extends KueueRule {
                   .formatted(each.resource());
       if (subject.settings().queue().resources().areGiven()) {
         report.add(request.or(queued.label()), message + ".", fix);
-      } else if (!looksTransformed(each, queued, subject.settings().queue())) {
+      } else if (!looksTransformed(each, requests.keySet(), queued, subject.settings().queue())) {
         report.addDoubtful(
             request.or(queued.label()),
             message + ", unless it is set up to ignore that resource.",
@@ -55,7 +62,7 @@ final class UncoveredResource extends KueueRule {
    * nvidia.com/total-gpumem beside a request for nvidia.com/gpumem, is a transformation's output.
    */
   private static boolean looksTransformed(
-      Fit.Uncovered uncovered, Queued queued, QueueSettings settings) {
+      Fit.Uncovered uncovered, Set<String> requested, Queued queued, QueueSettings settings) {
     String vendor = uncovered.resource().substring(0, uncovered.resource().indexOf('/') + 1);
     return !vendor.isEmpty()
         && queued
@@ -71,17 +78,27 @@ final class UncoveredResource extends KueueRule {
                 covered ->
                     covered.startsWith(vendor)
                         && !settings.isAccelerator(covered)
-                        && requestFor(covered, uncovered.part().template()).isAbsent());
+                        && !requested.contains(covered));
   }
 
-  private static Field requestFor(String resource, Field template) {
-    return Stream.concat(Pods.containers(template).stream(), Stream.of(template.get("spec")))
-        .map(owner -> owner.get("resources"))
-        .map(
-            resources ->
-                resources.get("requests").key(resource).or(resources.get("limits").key(resource)))
-        .filter(amount -> Quantity.of(amount).filter(value -> value.signum() > 0).isPresent())
-        .findFirst()
-        .orElse(Field.ABSENT);
+  /** For each resource, the first field that asks for some of it. */
+  private static Map<String, Field> requestsOf(Field template) {
+    Map<String, Field> requests = new HashMap<>();
+    for (Field owner : Lists.concat(Pods.containers(template), List.of(template.get("spec")))) {
+      Map<String, Field> amounts = new HashMap<>(owner.get("resources", "limits").entries());
+      owner
+          .get("resources", "requests")
+          .entries()
+          .forEach(
+              (name, request) ->
+                  amounts.merge(name, request, (limit, unused) -> request.or(limit)));
+      amounts.forEach(
+          (name, amount) -> {
+            if (Quantity.of(amount).filter(value -> value.signum() > 0).isPresent()) {
+              requests.putIfAbsent(name, amount);
+            }
+          });
+    }
+    return requests;
   }
 }

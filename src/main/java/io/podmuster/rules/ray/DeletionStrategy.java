@@ -57,7 +57,7 @@ record DeletionStrategy(Field job, Cluster cluster, Faults faults) {
   }
 
   private void checkRules(List<Field> rules) {
-    Map<List<String>, Field> seen = new HashMap<>();
+    Map<String, Field> seen = new HashMap<>();
     for (Field rule : rules) {
       Field condition = rule.get("condition");
       checkPolicy(rule.get("policy"));
@@ -91,8 +91,11 @@ record DeletionStrategy(Field job, Cluster cluster, Faults faults) {
     }
   }
 
-  private static List<String> key(Field condition, String policy) {
-    return List.of(
-        condition.get("jobStatus").text(), condition.get("jobDeploymentStatus").text(), policy);
+  private static String key(Field condition, String policy) {
+    return String.join(
+        "\n",
+        condition.get("jobStatus").text(),
+        condition.get("jobDeploymentStatus").text(),
+        policy);
   }
 }

@@ -4,7 +4,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Names;
 import io.podmuster.kube.Quantity;
 import io.podmuster.rules.Doubt;
-import io.podmuster.rules.Hints;
+import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.TemplateRule;
@@ -76,7 +76,7 @@ final class InvalidResources extends TemplateRule {
     // By its letters alone, "gpu" would be taken for "cpu".
     return name.toLowerCase(Locale.ROOT).contains("gpu")
         ? "Use the name that the GPU's device plugin offers, such as nvidia.com/gpu or amd.com/gpu."
-        : Hints.didYouMean(template.subject(), name, STANDARD)
+        : NearNames.didYouMean(name, STANDARD)
             + "Use cpu, memory, ephemeral-storage, hugepages-<size>, or a name with a domain such as nvidia.com/gpu.";
   }
 

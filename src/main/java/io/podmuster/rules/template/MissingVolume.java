@@ -3,7 +3,7 @@ package io.podmuster.rules.template;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Pods;
 import io.podmuster.rules.Doubt;
-import io.podmuster.rules.Hints;
+import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Template;
@@ -47,7 +47,7 @@ final class MissingVolume extends TemplateRule {
             use.get("name"),
             "%s mounts volume \"%s\", which its pod does not declare%s"
                 .formatted(Template.describe(container), name, REFUSED),
-            Hints.didYouMean(subject, name, declared)
+            NearNames.didYouMean(name, declared)
                 + "Add \"%s\" to the pod's spec.volumes, or remove the mount.".formatted(name));
       }
     }

@@ -3,7 +3,7 @@ package io.podmuster.rules.trainjob;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
-import io.podmuster.rules.Hints;
+import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.settings.Severity;
@@ -47,7 +47,7 @@ final class MissingRuntime extends TrainJobRule {
                 kind, name, kind.namespaced() ? " in namespace " + trainJob.namespace() : ""),
         subject.lookup(other, name).found().isPresent()
             ? "Set runtimeRef.kind to " + other + ": there is one of that name."
-            : Hints.didYouMean(subject, name, kind)
+            : NearNames.didYouMean(name, kind, subject)
                 + "Create the runtime first, or name one that exists.");
   }
 }

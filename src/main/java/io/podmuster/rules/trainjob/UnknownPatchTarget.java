@@ -1,7 +1,7 @@
 package io.podmuster.rules.trainjob;
 
 import io.podmuster.json.Field;
-import io.podmuster.rules.Hints;
+import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Values;
@@ -83,7 +83,7 @@ final class UnknownPatchTarget extends TrainJobRule {
   private static String choose(Subject subject, Field name, Set<String> known, String what) {
     return known.isEmpty()
         ? "Remove the entry: the runtime has no " + what + " there."
-        : Hints.didYouMean(subject, name.text(), known)
+        : NearNames.didYouMean(name.text(), known)
             + "Name one of the runtime's %s: %s."
                 .formatted(
                     what, known.stream().limit(20).sorted().collect(Collectors.joining(", ")));

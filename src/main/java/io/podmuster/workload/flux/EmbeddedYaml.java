@@ -6,21 +6,26 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Json;
-import java.io.StringReader;
+import io.podmuster.json.Work;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.Parser;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Reads YAML 1.1 as the ensemble runner's Python library does, within limits. It runs nothing. */
 final class EmbeddedYaml extends SafeConstructor {
@@ -29,6 +34,10 @@ final class EmbeddedYaml extends SafeConstructor {
 
   private static final int MAX_VALUES = 100_000;
   private static final int MAX_DEPTH = 50;
+  private static final int STEPS_PER_EVENT = 40;
+  private static final int STEPS_PER_VALUE = 4;
+  private static final int STEPS_PER_EXCEPTION = 1000;
+  private static final Resolver TAGS = new Resolver();
 
   /** The text cannot be read. */
   static final class Unreadable extends Exception {
@@ -43,6 +52,26 @@ final class EmbeddedYaml extends SafeConstructor {
     }
   }
 
+  private record Composed(@Nullable Node root, @Nullable Unreadable problem) {}
+
+  private record MeteredParser(Parser parser) implements Parser {
+    @Override
+    public boolean checkEvent(Event.ID choice) {
+      return parser.checkEvent(choice);
+    }
+
+    @Override
+    public Event peekEvent() {
+      return parser.peekEvent();
+    }
+
+    @Override
+    public Event getEvent() {
+      Work.spend(STEPS_PER_EVENT);
+      return parser.getEvent();
+    }
+  }
+
   private final int maxValues;
   private int values;
 
@@ -53,6 +82,24 @@ final class EmbeddedYaml extends SafeConstructor {
 
   /** The syntax tree, with positions; null for a text without a document. */
   static @Nullable Node compose(String text) throws Unreadable {
+    Composed composed =
+        Work.once(
+            text,
+            Composed.class,
+            () -> {
+              try {
+                return new Composed(parse(text), null);
+              } catch (Unreadable e) {
+                return new Composed(null, e);
+              }
+            });
+    if (composed.problem() != null) {
+      throw composed.problem();
+    }
+    return composed.root();
+  }
+
+  private static @Nullable Node parse(String text) throws Unreadable {
     if (text.length() > MAX_LENGTH) {
       throw new Unreadable("it is longer than " + MAX_LENGTH / 1024 + " KiB", false);
     }
@@ -60,7 +107,9 @@ final class EmbeddedYaml extends SafeConstructor {
     options.setMaxAliasesForCollections(MAX_VALUES);
     options.setNestingDepthLimit(MAX_DEPTH);
     try {
-      return new Yaml(options).compose(new StringReader(text));
+      Work.spend(STEPS_PER_EVENT + 2L * text.length());
+      Parser events = new MeteredParser(new ParserImpl(new StreamReader(text), options));
+      return new Composer(events, TAGS, options).getSingleNode();
     } catch (MarkedYAMLException e) {
       String line =
           e.getProblemMark() == null ? "" : " in line " + (e.getProblemMark().getLine() + 1);
@@ -85,6 +134,7 @@ final class EmbeddedYaml extends SafeConstructor {
   }
 
   private JsonNode tree(Node node, int depth) throws Unreadable {
+    Work.spend(STEPS_PER_VALUE);
     if (++values > maxValues || depth > MAX_DEPTH) {
       throw new Unreadable(
           "its aliases expand to more than " + maxValues + " values or " + MAX_DEPTH + " levels",
@@ -109,6 +159,7 @@ final class EmbeddedYaml extends SafeConstructor {
       JsonNode value = tree(entry.getValueNode(), depth + 1);
       if (entry.getKeyNode().getTag().equals(Tag.MERGE)) {
         for (JsonNode merged : value.isArray() ? value : List.of(value)) {
+          Work.spend((long) STEPS_PER_VALUE * merged.size());
           merged.forEachEntry(members::putIfAbsent);
         }
       } else if (entry.getKeyNode() instanceof ScalarNode key) {
@@ -129,6 +180,7 @@ final class EmbeddedYaml extends SafeConstructor {
     try {
       Object value = typed && scalar.getValue().length() < 100 ? constructObject(scalar) : null;
       if (value instanceof Number number) {
+        Work.spend(10 + scalar.getValue().length());
         return value instanceof Double
             ? nodes.numberNode(number.doubleValue())
             : nodes.numberNode(new BigInteger(number.toString()));
@@ -136,8 +188,11 @@ final class EmbeddedYaml extends SafeConstructor {
       if (value instanceof Boolean flag) {
         return nodes.booleanNode(flag);
       }
+    } catch (Work.Spent e) {
+      throw e;
     } catch (RuntimeException e) {
       // An explicit tag that does not fit its text, such as "!!int many".
+      Work.spend(STEPS_PER_EXCEPTION);
       return nodes.textNode(scalar.getValue());
     }
     return tag.equals(Tag.NULL) ? nodes.nullNode() : nodes.textNode(scalar.getValue());

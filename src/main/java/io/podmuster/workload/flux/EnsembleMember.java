@@ -1,6 +1,7 @@
 package io.podmuster.workload.flux;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,11 +20,17 @@ public record EnsembleMember(Field source, Field config, Optional<Problem> probl
    */
   public record Problem(String why, boolean invalid) {}
 
+  private static final int STEPS_PER_MEMBER = 100;
+
+  /** The parser fails with an exception, whose stack trace is costly. */
+  private static final int STEPS_PER_FAILURE = 1000;
+
   public static List<EnsembleMember> allOf(Field ensemble) {
     List<EnsembleMember> members = new ArrayList<>();
     long length = 0;
     List<Field> written = ensemble.get("spec", "members").items();
     for (Field member : written) {
+      Work.spend(STEPS_PER_MEMBER);
       length += member.get("ensemble").text().length();
       members.add(
           length > EmbeddedYaml.MAX_LENGTH
@@ -47,6 +54,7 @@ public record EnsembleMember(Field source, Field config, Optional<Problem> probl
               EmbeddedYaml.read(text.text(), members), text.path().into(text.path().toString())),
           Optional.empty());
     } catch (EmbeddedYaml.Unreadable e) {
+      Work.spend(STEPS_PER_FAILURE);
       return unread(member, String.valueOf(e.getMessage()), e.invalid);
     }
   }

@@ -6,6 +6,7 @@ import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.json.Json;
 import io.podmuster.json.Origins;
+import io.podmuster.json.Work;
 import io.podmuster.kube.Kinds;
 import io.podmuster.workload.CoreAdapters;
 import io.podmuster.workload.Count;
@@ -19,6 +20,8 @@ import java.util.List;
 public final class FluxAdapters {
   /** The CRD has a default image, which a file need not spell out. */
   private static final String DEFAULT_IMAGE = "default";
+
+  private static final int STEPS_PER_CONTAINER = 40;
 
   private FluxAdapters() {}
 
@@ -120,6 +123,7 @@ public final class FluxAdapters {
   }
 
   private static ObjectNode container(Field written, String name) {
+    Work.spend(STEPS_PER_CONTAINER);
     ObjectNode container =
         Json.object().put("name", name).put("image", written.get("image").textOr(DEFAULT_IMAGE));
     copy(written, container, "resources");

@@ -7,6 +7,7 @@ import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.json.Json;
 import io.podmuster.json.Origins;
+import io.podmuster.json.Work;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +36,8 @@ final class MergedTree {
    */
   private static final int MOST_VALUES = 500_000;
 
+  private static final int STEPS_PER_VALUE = 8;
+
   static final class TooLargeException extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
@@ -49,8 +52,11 @@ final class MergedTree {
 
   /** Accounts for reading or writing this many values. */
   void spend(int values) {
+    Work.spend((long) STEPS_PER_VALUE * values);
     spent += values;
     if (spent > MOST_VALUES) {
+      // A review must not go on as if the runtime were unknown, or padding would evade its rules.
+      Work.spend(Integer.MAX_VALUE);
       throw new TooLargeException();
     }
   }
@@ -83,6 +89,7 @@ final class MergedTree {
 
   void append(Field list, JsonNode item, FieldPath origin) {
     if (list.node() instanceof ArrayNode array) {
+      spend(2);
       origins.put(array, array.size(), origin);
       array.add(item);
     }

@@ -1,0 +1,85 @@
+package io.podmuster.judge;
+
+import io.podmuster.json.Field;
+import io.podmuster.json.Work;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.DryRun;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Lookup;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * The cluster as one judgement sees it. The view behind is asked once for each object, and off the
+ * budget, so that neither its caches nor the size of the cluster decide a verdict.
+ */
+final class MeteredView implements ClusterView {
+  private static final int STEPS_PER_LOOKUP = 4;
+
+  /** Enough to read a ClusterQueue's quota for some twenty flavors and resources. */
+  private static final int STEPS_PER_SHARED_OBJECT = 500;
+
+  private record Scope(Kind kind, String namespace) {}
+
+  private final ClusterView behind;
+  private final Map<Scope, Map<String, Lookup>> objects = new HashMap<>();
+  private final Map<Scope, Optional<List<Field>>> lists = new HashMap<>();
+
+  MeteredView(ClusterView behind) {
+    this.behind = behind;
+  }
+
+  @Override
+  public Lookup get(Kind kind, String namespace, String name) {
+    Work.spend(STEPS_PER_LOOKUP);
+    return objects
+        .computeIfAbsent(new Scope(kind, namespace), unused -> new HashMap<>())
+        .computeIfAbsent(name, unused -> Work.uncounted(() -> behind.get(kind, namespace, name)));
+  }
+
+  @Override
+  public Optional<List<Field>> list(Kind kind, String namespace) {
+    return lists.computeIfAbsent(
+        new Scope(kind, kind.namespaced() ? namespace : ""),
+        unused -> {
+          Optional<List<Field>> listed = Work.uncounted(() -> behind.list(kind, namespace));
+          if (!kind.namespaced()) {
+            Work.allow((long) STEPS_PER_SHARED_OBJECT * listed.map(List::size).orElse(0));
+          }
+          return listed;
+        });
+  }
+
+  @Override
+  public List<Field> listBy(
+      Kind kind, String namespace, Function<Field, String> key, String value) {
+    return Work.uncounted(() -> behind.listBy(kind, namespace, key, value));
+  }
+
+  @Override
+  public <T> T derive(List<Field> listed, Class<T> type, Function<List<Field>, T> analysis) {
+    return Work.uncounted(() -> behind.derive(listed, type, analysis));
+  }
+
+  @Override
+  public Optional<DryRun> dryRun() {
+    return behind
+        .dryRun()
+        .map(
+            real ->
+                (namespace, template) -> Work.uncounted(() -> real.refusals(namespace, template)));
+  }
+
+  @Override
+  public Served serves(Kind kind) {
+    return Work.uncounted(() -> behind.serves(kind));
+  }
+
+  @Override
+  public Optional<String> servedVersion(Kind kind) {
+    return Work.uncounted(() -> behind.servedVersion(kind));
+  }
+}
