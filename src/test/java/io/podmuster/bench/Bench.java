@@ -23,9 +23,11 @@ import picocli.CommandLine.Spec;
 public final class Bench implements Runnable {
   enum Rows {
     CHECK,
+    WORST,
     REVIEWS,
     /** After the reviews, which warm up the load generator. */
     FIRST,
+    FLOOD,
     LATENCY,
     CREATE,
     RELEASE
@@ -120,6 +122,8 @@ public final class Bench implements Runnable {
   private void measure(Rows which) {
     switch (which) {
       case CHECK -> CheckRows.run();
+      case WORST -> WorstRows.cpu();
+      case FLOOD -> WorstRows.flood(site());
       case FIRST -> new ReviewRows(site()).first();
       case REVIEWS ->
           new ReviewRows(site())
