@@ -3,9 +3,9 @@ package io.podmuster.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.cluster.ApiException;
 import io.podmuster.cluster.Cluster;
+import io.podmuster.cluster.FairPool;
 import io.podmuster.cluster.PatchType;
 import io.podmuster.cluster.Selection;
-import io.podmuster.cluster.Threads;
 import io.podmuster.cluster.Trim;
 import io.podmuster.gate.Action;
 import io.podmuster.json.Field;
@@ -20,8 +20,6 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -37,7 +35,8 @@ import picocli.CommandLine.Spec;
     },
     sortOptions = false)
 final class ReleaseCommand implements Callable<Integer> {
-  private static final int WRITERS = 8;
+  private static final int WRITERS = 128;
+  private static final int WRITERS_PER_NAMESPACE = 8;
 
   @Option(names = "--dry-run", description = "Show what would be released, and change nothing.")
   private boolean dryRun;
@@ -89,11 +88,14 @@ final class ReleaseCommand implements Callable<Integer> {
 
   /** Returns how many pods are still gated. */
   private int release(Cluster cluster, List<Field> pods, PrintWriter out, PrintWriter err) {
-    ExecutorService writers = Executors.newFixedThreadPool(WRITERS, Threads.named("release"));
-    try {
+    try (FairPool writers = new FairPool("release", WRITERS, WRITERS_PER_NAMESPACE)) {
       List<CompletableFuture<String>> refusals =
           pods.stream()
-              .map(pod -> CompletableFuture.supplyAsync(() -> lift(cluster, pod), writers))
+              .map(
+                  pod ->
+                      CompletableFuture.supplyAsync(
+                          () -> lift(cluster, pod),
+                          task -> writers.execute(Meta.namespace(pod), task)))
               .toList();
       int failures = 0;
       for (int i = 0; i < pods.size(); i++) {
@@ -107,21 +109,31 @@ final class ReleaseCommand implements Callable<Integer> {
         }
       }
       return failures;
-    } finally {
-      writers.shutdownNow();
     }
   }
 
-  /** The API server's refusal; empty if the pod is no longer gated. */
+  /** Why the pod is still gated; empty if it is not. */
   private String lift(Cluster cluster, Field pod) {
-    try {
-      if (!dryRun) {
-        JsonNode patch = new Action.Release(pod, OptionalLong.empty()).patch();
-        cluster.patch(Kinds.POD, Meta.namespace(pod), Meta.name(pod), PatchType.STRATEGIC, patch);
-      }
+    if (dryRun) {
       return "";
+    }
+    try {
+      JsonNode patch = new Action.Release(pod, OptionalLong.empty()).patch();
+      Field stored =
+          cluster.patch(Kinds.POD, Meta.namespace(pod), Meta.name(pod), PatchType.STRATEGIC, patch);
+      return Action.Release.isStillHeld(pod, stored) ? Action.Release.PUT_BACK : "";
     } catch (ApiException e) {
-      return e.isGoneOrReplaced() ? "" : String.valueOf(e.getMessage());
+      return isHeld(cluster, pod) ? String.valueOf(e.getMessage()) : "";
+    }
+  }
+
+  /** A webhook can refuse with any code, 404 included, but none sees a read. */
+  private static boolean isHeld(Cluster cluster, Field pod) {
+    try {
+      return Action.Release.isStillHeld(
+          pod, cluster.get(Kinds.POD, Meta.namespace(pod), Meta.name(pod)).orElse(Field.ABSENT));
+    } catch (ApiException unknown) {
+      return true;
     }
   }
 }

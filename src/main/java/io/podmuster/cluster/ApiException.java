@@ -79,7 +79,10 @@ public final class ApiException extends RuntimeException {
     return code == 409;
   }
 
-  /** A patch that carries a uid met no object, or a successor of its name, which answers 422. */
+  /**
+   * A patch that carries a uid met no object, or a successor of its name, which answers 422. A
+   * webhook can answer the same, so only a read proves it.
+   */
   public boolean isGoneOrReplaced() {
     return isNotFound()
         || status.get("details", "causes").items().stream()

@@ -149,20 +149,11 @@ public final class Cluster implements AutoCloseable {
         "PATCH", path(kind, namespace, name) + "/status", type.contentType, patch);
   }
 
-  /**
-   * Deletes the object with this uid. One that is gone is no error; a successor of its name is a
-   * conflict.
-   */
+  /** Deletes the object with this uid. A successor of its name is a conflict. */
   public void delete(Kind kind, String namespace, String name, String uid) {
     ObjectNode options = Json.object();
     options.putObject("preconditions").put("uid", uid);
-    try {
-      transport.send("DELETE", path(kind, namespace, name), JSON, options);
-    } catch (ApiException e) {
-      if (!e.isNotFound()) {
-        throw e;
-      }
-    }
+    transport.send("DELETE", path(kind, namespace, name), JSON, options);
   }
 
   /**

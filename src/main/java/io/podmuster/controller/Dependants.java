@@ -10,24 +10,35 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Dependants {
   record Owner(Kind kind, String namespace, String name) {}
 
+  /** Most owners have one group, which is kept in an immutable set at a fraction of the size. */
   private final Map<Owner, Set<GroupKey>> byOwner = new ConcurrentHashMap<>();
 
   void add(Owner owner, GroupKey key) {
-    byOwner.compute(
-        owner,
-        (unused, known) -> {
-          Set<GroupKey> keys = known == null ? ConcurrentHashMap.newKeySet(2) : known;
-          keys.add(key);
-          return keys;
-        });
+    byOwner.merge(owner, Set.of(key), (known, unused) -> with(known, key));
+  }
+
+  private static Set<GroupKey> with(Set<GroupKey> known, GroupKey key) {
+    if (known.contains(key)) {
+      return known;
+    }
+    Set<GroupKey> keys = known;
+    if (known.size() == 1) {
+      keys = ConcurrentHashMap.newKeySet(2);
+      keys.addAll(known);
+    }
+    keys.add(key);
+    return keys;
   }
 
   void remove(Owner owner, GroupKey key) {
     byOwner.computeIfPresent(
         owner,
         (unused, keys) -> {
+          if (keys.size() == 1) {
+            return keys.contains(key) ? null : keys;
+          }
           keys.remove(key);
-          return keys.isEmpty() ? null : keys;
+          return keys;
         });
   }
 

@@ -1,5 +1,6 @@
 package io.podmuster.controller;
 
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podmuster.cluster.Caches;
 import io.podmuster.cluster.Cluster;
@@ -45,6 +46,9 @@ public final class GateController implements LeaderTask {
     this.events = events;
     this.settings = settings;
     this.metrics = new GateMetrics(meters, caches.of(Caches.GROUP_PODS), clock);
+    FunctionCounter.builder("podmuster.events.dropped", events, Events::dropped)
+        .description("Times that an Event was left out for a limit, or given up")
+        .register(meters);
     OWNER_KINDS.forEach(caches::of);
     Stream.of(Provider.values()).map(GroupLink::podGroupKind).forEach(caches::of);
   }

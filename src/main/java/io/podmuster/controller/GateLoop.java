@@ -8,10 +8,13 @@ import io.podmuster.cluster.WorkQueue;
 import io.podmuster.gang.GroupLink;
 import io.podmuster.gate.GroupKey;
 import io.podmuster.gate.OwnerChanges;
+import io.podmuster.gate.PodChanges;
+import io.podmuster.gate.Roster;
 import io.podmuster.gate.StoredFormat;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.settings.Provider;
 import io.podmuster.settings.Settings;
@@ -22,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -32,8 +36,20 @@ import java.util.stream.Stream;
  * size of the group, and a burst of events ends in a few decisions.
  */
 final class GateLoop implements AutoCloseable {
-  private static final int WORKERS = 8;
+  /** A worker waits for its writes, so there are enough for many namespaces in which they hang. */
+  private static final int WORKERS = 128;
+
+  private static final int WORKERS_PER_NAMESPACE = 8;
   private static final Duration SWEEP = Duration.ofSeconds(60);
+
+  /** A group with nothing to tell is decided again in one of so many sweeps. */
+  private static final int SWEEPS_PER_ROUND = 30;
+
+  /** A group without held pods rests a millisecond for each cohort, if it has more than these. */
+  private static final int MANY_COHORTS = 64;
+
+  private static final Duration LONGEST_REST = Duration.ofSeconds(2);
+  private static final Duration UNKNOWN_PODS = Duration.ofSeconds(10);
 
   private final Caches caches;
   private final Informer pods;
@@ -41,11 +57,16 @@ final class GateLoop implements AutoCloseable {
   private final Map<GroupKey, GroupState> groups = new ConcurrentHashMap<>();
   private final Dependants dependants = new Dependants();
   private final List<Informer.Subscription> subscriptions = new ArrayList<>();
-  private final WorkQueue<GroupKey> queue = new WorkQueue<>("gate", WORKERS, this::reconcile);
+  private final WorkQueue<GroupKey> queue =
+      new WorkQueue<>("gate", WORKERS, WORKERS_PER_NAMESPACE, GroupKey::namespace, this::reconcile);
+  private final Desks desks = new Desks(2 * WORKERS_PER_NAMESPACE);
   private final Releases releases;
   private final LiveCheck liveCheck;
   private final Reconciler reconciler;
   private final Cluster cluster;
+  private final Supplier<Settings> settings;
+  private volatile Settings sweptWith;
+  private final AtomicInteger sweeps = new AtomicInteger();
 
   GateLoop(
       Cluster cluster,
@@ -55,29 +76,45 @@ final class GateLoop implements AutoCloseable {
       GateMetrics metrics) {
     this.cluster = cluster;
     this.caches = caches;
+    this.settings = settings;
+    this.sweptWith = settings.get();
     this.pods = caches.of(Caches.GROUP_PODS);
     this.metrics = metrics;
     this.releases = new Releases(cluster, events, metrics);
     this.liveCheck = new LiveCheck(cluster);
     this.reconciler =
-        new Reconciler(new GroupWrites(cluster, metrics), releases, liveCheck, events, settings);
+        new Reconciler(
+            new GroupWrites(cluster, events, metrics),
+            releases,
+            liveCheck,
+            events,
+            settings,
+            desks);
   }
 
   void start() {
     metrics.observe(groups.values(), queue::depth);
-    subscribe(pods, this::podChanged);
+    subscribe(pods, this::podChanged, this::wakeAll);
     for (Provider provider : Provider.values()) {
+      Informer podGroups = caches.of(GroupLink.podGroupKind(provider));
       subscribe(
-          caches.of(GroupLink.podGroupKind(provider)),
-          (before, after) -> groupChanged(provider, after.or(before)));
+          podGroups,
+          (before, after) -> groupChanged(provider, after.or(before)),
+          () -> {
+            wakeAll();
+            // A group without pods is forgotten while its kind cannot be read.
+            podGroups.all().forEach(group -> groupChanged(provider, group));
+          });
     }
     for (Kind kind : GateController.OWNER_KINDS) {
-      subscribe(caches.of(kind), (before, after) -> ownerChanged(kind, before, after));
+      subscribe(
+          caches.of(kind), (before, after) -> ownerChanged(kind, before, after), this::wakeAll);
     }
     queue.every(SWEEP, this::sweep);
   }
 
-  private void subscribe(Informer informer, BiConsumer<Field, Field> changed) {
+  private void subscribe(
+      Informer informer, BiConsumer<Field, Field> changed, Runnable stateChanged) {
     subscriptions.add(
         informer.subscribe(
             new Informer.Listener() {
@@ -88,23 +125,38 @@ final class GateLoop implements AutoCloseable {
 
               @Override
               public void stateChanged() {
-                groups.keySet().forEach(queue::add);
+                stateChanged.run();
               }
             }));
   }
 
   private void podChanged(Field before, Field after) {
     String name = Meta.name(after.or(before));
+    boolean matters = PodChanges.matter(before, after);
     Stream.concat(GroupKey.concerning(before).stream(), GroupKey.concerning(after).stream())
         .distinct()
-        .forEach(key -> touch(key, state -> state.podChanged(name)));
+        .forEach(
+            key ->
+                touch(
+                    key,
+                    state -> {
+                      state.podChanged(name);
+                      if (matters) {
+                        state.markDue();
+                      }
+                    }));
     ownerChanged(Kinds.POD, before, after);
   }
 
   private void groupChanged(Provider provider, Field group) {
     GroupKey key = new GroupKey(provider, Meta.namespace(group), Meta.name(group));
     if (groups.containsKey(key) || StoredFormat.isPodmusters(group)) {
-      touch(key, GroupState::groupChanged);
+      touch(
+          key,
+          state -> {
+            state.groupChanged();
+            state.markDue();
+          });
     }
   }
 
@@ -113,33 +165,56 @@ final class GateLoop implements AutoCloseable {
     Set<GroupKey> keys =
         dependants.of(new Dependants.Owner(kind, Meta.namespace(owner), Meta.name(owner)));
     if (!keys.isEmpty() && OwnerChanges.matter(before, after)) {
-      keys.forEach(queue::add);
+      boolean disowns = OwnerChanges.disown(before, after);
+      keys.forEach(key -> wake(key, disowns));
     }
+  }
+
+  private void wakeAll() {
+    groups.keySet().forEach(key -> wake(key, true));
+  }
+
+  private void wake(GroupKey key, boolean doubtOwners) {
+    touch(
+        key,
+        state -> {
+          if (doubtOwners) {
+            state.doubtOwners();
+          }
+          state.markDue();
+        });
   }
 
   /** Atomic with {@link #retire}, so that no change is noted on a state that is being dropped. */
   private void touch(GroupKey key, Consumer<GroupState> change) {
-    groups.compute(
-        key,
-        (unused, known) -> {
-          GroupState state = known == null ? new GroupState(key) : known;
-          change.accept(state);
-          return state;
-        });
-    queue.add(key);
+    GroupState touched =
+        groups.compute(
+            key,
+            (unused, known) -> {
+              GroupState state = known == null ? new GroupState(key) : known;
+              change.accept(state);
+              return state;
+            });
+    queue.add(touched.roster().key());
   }
 
-  /** Looks at everything again, so that a lost event costs at most one period. */
+  /**
+   * Repeats the Events that still hold and applies new settings. The other groups take turns, for
+   * the sake of what no watch reports, such as an LWS leader that is in no gang.
+   */
   private void sweep() {
     liveCheck.forget();
-    groups.keySet().forEach(key -> touch(key, GroupState::doubtEveryPod));
-    pods.all().forEach(pod -> podChanged(pod, pod));
-    for (Provider provider : Provider.values()) {
-      caches
-          .of(GroupLink.podGroupKind(provider))
-          .all()
-          .forEach(each -> groupChanged(provider, each));
-    }
+    Settings now = settings.get();
+    boolean newSettings = !now.equals(sweptWith);
+    sweptWith = now;
+    int turn = sweeps.getAndIncrement() % SWEEPS_PER_ROUND;
+    groups.forEach(
+        (key, state) -> {
+          boolean itsTurn = Math.floorMod(key.hashCode(), SWEEPS_PER_ROUND) == turn;
+          if (itsTurn || newSettings || state.hasNotices()) {
+            wake(key, itsTurn);
+          }
+        });
   }
 
   private void reconcile(GroupKey key) {
@@ -147,24 +222,76 @@ final class GateLoop implements AutoCloseable {
     if (state == null || !pods.isSynced()) {
       return;
     }
-    state.catchUp(name -> pods.get(key.namespace(), name).found().orElse(Field.ABSENT));
-    Informer podGroups = caches.of(key.kind());
-    // While the watch is broken, the cache may show a group that has gone.
-    if (podGroups.isSynced() && !podGroups.isWatching()) {
-      queue.addAfter(key, Duration.ofMillis(200));
-      return;
-    }
-    GateView view = new GateView(cluster, caches, owner -> dependants.add(owner, key));
-    Optional<Duration> again;
+    // Taken first: a change that comes during the turn is then left for the next one.
+    boolean due = state.takeDue();
+    Optional<Duration> again = Optional.of(Duration.ZERO);
     try {
-      again = reconciler.reconcile(state, view);
+      if (!desks.use(() -> catchUp(state))) {
+        again = Optional.of(UNKNOWN_PODS);
+      } else {
+        again = due ? reasonToWait(state).or(() -> decide(state)) : Optional.empty();
+      }
     } finally {
-      state.replaceOwners(view.owners()).forEach(owner -> dependants.remove(owner, key));
+      if (again.isPresent()) {
+        state.markDue();
+      }
     }
     if (again.isPresent()) {
       queue.addAfter(key, again.get());
-    } else if (podGroups.state() != Informer.State.STARTING) {
+    } else if (due && caches.of(key.kind()).state() != Informer.State.STARTING) {
       retire(key);
+    }
+  }
+
+  /** Returns false if the cache cannot tell of some pod, without which no decision is safe. */
+  private boolean catchUp(GroupState state) {
+    Roster roster = state.roster();
+    boolean known = true;
+    for (String name : state.takeChangedPods()) {
+      Lookup lookup = pods.get(roster.key().namespace(), name);
+      if (lookup instanceof Lookup.Unknown) {
+        state.podChanged(name);
+        known = false;
+      } else {
+        Field pod = lookup.found().orElse(Field.ABSENT);
+        roster.update(name, pod);
+        releases.seen(state, name, pod);
+      }
+    }
+    return known;
+  }
+
+  private Optional<Duration> reasonToWait(GroupState state) {
+    Roster roster = state.roster();
+    Informer podGroups = caches.of(roster.key().kind());
+    // While the watch is broken, the cache may show a group that has gone.
+    if (podGroups.isSynced() && !podGroups.isWatching()) {
+      return Optional.of(Duration.ofMillis(200));
+    }
+    if (roster.hasHeldPods() || roster.cohortCount() <= MANY_COHORTS) {
+      return Optional.empty();
+    }
+    Duration rest = Duration.ofMillis(Math.min(roster.cohortCount(), LONGEST_REST.toMillis()));
+    return Optional.of(rest.minus(state.sinceDecision())).filter(left -> left.toMillis() > 0);
+  }
+
+  private Optional<Duration> decide(GroupState state) {
+    Roster roster = state.roster();
+    GroupKey key = roster.key();
+    boolean anew = state.takeOwnersInDoubt() || !roster.remembersOwners();
+    if (anew) {
+      roster.doubtOwners();
+    }
+    GateView view = new GateView(cluster, caches, owner -> dependants.add(owner, key));
+    try {
+      return reconciler.reconcile(state, view);
+    } finally {
+      state.decided();
+      if (anew) {
+        state.replaceOwners(view.owners()).forEach(owner -> dependants.remove(owner, key));
+      } else {
+        state.addOwners(view.owners());
+      }
     }
   }
 

@@ -6,14 +6,16 @@ import io.podmuster.gate.Roster;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Meta;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the leader remembers of one group. All of it only saves work, and a new leader starts
@@ -21,8 +23,15 @@ import java.util.function.Function;
  */
 final class GroupState {
   private final Roster roster;
-  private final Set<String> changedPods = ConcurrentHashMap.newKeySet();
-  private final AtomicBoolean doubtEveryPod = new AtomicBoolean();
+
+  // Guarded by this. There may be 150,000 groups, so what is empty takes no memory.
+  private Set<String> changedPods = Set.of();
+  private boolean due;
+  private boolean ownersInDoubt;
+
+  private @Nullable Lifts lifts;
+  private Map<String, WriteHistory> histories = Map.of();
+  private long decidedAt = System.nanoTime();
   private volatile boolean awaitingEcho;
   private volatile Map<Reason, Long> noticedAt = Map.of();
   private Set<Dependants.Owner> owners = Set.of();
@@ -38,37 +47,109 @@ final class GroupState {
     return roster;
   }
 
-  void podChanged(String name) {
+  synchronized void podChanged(String name) {
+    changedPods = changedPods.isEmpty() ? new HashSet<>(2) : changedPods;
     changedPods.add(name);
   }
 
-  void doubtEveryPod() {
-    doubtEveryPod.set(true);
+  /** Each is to be read as it is now, so the order and number of its events do not matter. */
+  synchronized Collection<String> takeChangedPods() {
+    Set<String> names = changedPods;
+    changedPods = Set.of();
+    return names;
+  }
+
+  /** Notes that the next turn must end in a decision. */
+  synchronized void markDue() {
+    due = true;
+  }
+
+  synchronized boolean takeDue() {
+    boolean was = due;
+    due = false;
+    return was;
+  }
+
+  synchronized void doubtOwners() {
+    ownersInDoubt = true;
+  }
+
+  synchronized boolean takeOwnersInDoubt() {
+    boolean was = ownersInDoubt;
+    ownersInDoubt = false;
+    return was;
   }
 
   void groupChanged() {
     awaitingEcho = false;
   }
 
-  /** Reads each changed pod as it is now, so the order and number of its events do not matter. */
-  void catchUp(Function<String, Field> podNamed) {
-    if (doubtEveryPod.getAndSet(false)) {
-      changedPods.addAll(roster.names());
+  synchronized boolean isIdle() {
+    return roster.isEmpty() && changedPods.isEmpty() && owners.isEmpty() && !due;
+  }
+
+  /** Whether the last decision had something to tell, which may have to be told again. */
+  boolean hasNotices() {
+    return !noticedAt.isEmpty();
+  }
+
+  void decided() {
+    decidedAt = System.nanoTime();
+  }
+
+  Duration sinceDecision() {
+    return Duration.ofNanos(System.nanoTime() - decidedAt);
+  }
+
+  boolean hasLifts() {
+    return lifts != null;
+  }
+
+  Lifts lifts() {
+    if (lifts == null) {
+      lifts = new Lifts();
     }
-    for (String name : List.copyOf(changedPods)) {
-      changedPods.remove(name);
-      roster.update(name, podNamed.apply(name));
+    return lifts;
+  }
+
+  /** Empty if no release waits for its proof. Once all are settled, their backoff is forgotten. */
+  Optional<Duration> untilProofIsDue() {
+    Optional<Duration> left = lifts == null ? Optional.empty() : lifts.untilOverdue();
+    if (left.isEmpty() && !roster.hasRefusedPods()) {
+      lifts = null;
+    }
+    return left;
+  }
+
+  WriteHistory historyOf(String write) {
+    histories = histories.isEmpty() ? new HashMap<>(2) : histories;
+    return histories.computeIfAbsent(write, unused -> new WriteHistory());
+  }
+
+  void retainHistories(Set<String> writes) {
+    if (!histories.isEmpty() && histories.keySet().retainAll(writes) && histories.isEmpty()) {
+      histories = Map.of();
     }
   }
 
-  boolean isIdle() {
-    return roster.isEmpty() && changedPods.isEmpty() && owners.isEmpty();
+  boolean hasRefusedWrites() {
+    return histories.values().stream().anyMatch(WriteHistory::isRefused);
+  }
+
+  /** For a decision that may have taken other owners on trust. */
+  void addOwners(Set<Dependants.Owner> read) {
+    if (!owners.containsAll(read)) {
+      Set<Dependants.Owner> all = new HashSet<>(owners);
+      all.addAll(read);
+      owners = Set.copyOf(all);
+    }
   }
 
   /** Returns the owners that the group no longer depends on. */
   List<Dependants.Owner> replaceOwners(Set<Dependants.Owner> now) {
     List<Dependants.Owner> dropped = owners.stream().filter(each -> !now.contains(each)).toList();
-    owners = now;
+    // The equal set that is here already shares its names with the index of dependants.
+    owners = owners.equals(now) ? owners : now;
     return dropped;
   }
 

@@ -9,12 +9,15 @@ import io.podmuster.gate.Reason;
 import io.podmuster.gate.Snapshot;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Meta;
 import io.podmuster.settings.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -30,18 +33,21 @@ final class Reconciler {
   private final LiveCheck liveCheck;
   private final Events events;
   private final Supplier<Settings> settings;
+  private final Desks desks;
 
   Reconciler(
       GroupWrites writes,
       Releases releases,
       LiveCheck liveCheck,
       Events events,
-      Supplier<Settings> settings) {
+      Supplier<Settings> settings,
+      Desks desks) {
     this.writes = writes;
     this.releases = releases;
     this.liveCheck = liveCheck;
     this.events = events;
     this.settings = settings;
+    this.desks = desks;
   }
 
   /**
@@ -50,13 +56,20 @@ final class Reconciler {
    * @throws ApiException if a step failed and the group must be retried
    */
   Optional<Duration> reconcile(GroupState state, ClusterView caches) {
+    releases.verify(state);
+    return earliest(decideAndAct(state, caches), state.untilProofIsDue());
+  }
+
+  private Optional<Duration> decideAndAct(GroupState state, ClusterView caches) {
     GroupKey key = state.roster().key();
     long now = System.nanoTime();
     Field cached = caches.get(key.kind(), key.namespace(), key.name()).found().orElse(Field.ABSENT);
     if (state.hasDeleted(cached) || (cached.isAbsent() && state.awaitsEcho(now, ECHO))) {
       return Optional.of(ECHO);
     }
-    List<Action> actions = Decider.decide(new Snapshot(state.roster(), caches, settings.get()));
+    List<Action> actions =
+        desks.use(() -> Decider.decide(new Snapshot(state.roster(), caches, settings.get())));
+    forgetSettledWrites(state, actions, cached);
     if (actions.stream().noneMatch(Action::isDestructive)) {
       state.stopWaiting();
       return perform(state, actions, now);
@@ -72,70 +85,60 @@ final class Reconciler {
       return perform(state, actions, now);
     }
     List<Action> harmless = actions.stream().filter(each -> !each.isDestructive()).toList();
-    return perform(state, harmless, now).or(() -> Optional.of(left));
+    return earliest(perform(state, harmless, now), Optional.of(left));
   }
 
   private static Duration patience(List<Action> actions) {
     return actions.stream().map(Action::patience).max(Duration::compareTo).orElse(Duration.ZERO);
   }
 
-  private Optional<Duration> perform(GroupState state, List<Action> actions, long now) {
-    List<Action.Notice> notices = only(Action.Notice.class, actions);
-    List<Action.Release> batch = only(Action.Release.class, actions);
-    List<ApiException> refusals = new ArrayList<>();
-    boolean progress = false;
-    for (Action action : actions) {
-      if (action instanceof Action.Release) {
-        progress |= !batch.isEmpty() && releases.perform(batch, state.roster());
-        batch = List.of();
-      } else if (!(action instanceof Action.Notice)) {
-        write(state, action, notices, now).ifPresent(refusals::add);
-      }
+  /** A group that is replaced as soon as it is made is a loop too, so its creation is kept. */
+  private static void forgetSettledWrites(GroupState state, List<Action> actions, Field group) {
+    GroupKey key = state.roster().key();
+    Set<String> open = new HashSet<>();
+    actions.stream()
+        .filter(Reconciler::isWrite)
+        .forEach(action -> open.add(GroupWrites.describe(key, action)));
+    if (Meta.isTerminating(group) || !only(Action.Delete.class, actions).isEmpty()) {
+      open.add("create " + key.describe());
     }
-    List<Reason> reasons = new ArrayList<>(notices.stream().map(Action.Notice::reason).toList());
-    if (!refusals.isEmpty()) {
-      reasons.add(Reason.WRITE_REFUSED);
-    }
-    Map<Reason, Long> since = state.notice(reasons, now);
-    Optional<Duration> due = announce(notices, since, now);
-    if (progress) {
-      return Optional.of(Duration.ZERO);
-    }
-    if (!refusals.isEmpty()) {
-      throw refusals.get(0);
-    }
-    // The state must outlive a deletion until the cache shows it.
-    return only(Action.Delete.class, actions).isEmpty() ? due : Optional.of(ECHO);
+    state.retainHistories(open);
+  }
+
+  private static boolean isWrite(Action action) {
+    return !(action instanceof Action.Release || action instanceof Action.Notice);
   }
 
   /** A refused change to a group that exists must not strand its pods, so the rest goes on. */
-  private Optional<ApiException> write(
-      GroupState state, Action action, List<Action.Notice> notices, long now) {
-    GroupKey key = state.roster().key();
-    try {
-      if (action instanceof Action.Create create && create.kind().equals(key.kind())) {
-        state.creating(now);
+  private Optional<Duration> perform(GroupState state, List<Action> actions, long now) {
+    List<Action.Notice> notices = only(Action.Notice.class, actions);
+    List<Action.Release> batch = only(Action.Release.class, actions);
+    List<Field> waiting = notices.stream().flatMap(notice -> notice.about().stream()).toList();
+    Optional<Duration> due = Optional.empty();
+    for (Action action : actions) {
+      if (isWrite(action)) {
+        due = earliest(due, writes.perform(state, action, waiting));
+      } else if (action instanceof Action.Release && !batch.isEmpty()) {
+        Releases.Progress progress = releases.perform(batch, state);
+        batch = List.of();
+        due = earliest(due, progress.again());
+        if (!progress.moved()) {
+          // The writes that follow a release have no point without it.
+          break;
+        }
       }
-      writes.perform(key, action);
-      if (action instanceof Action.Delete delete) {
-        state.deleted(delete.group());
-      }
-      return Optional.empty();
-    } catch (ApiException e) {
-      state.groupChanged();
-      if (e.isConflict() || e.code() == 0) {
-        throw e;
-      }
-      String message =
-          "Could not %s, and will try again: %s"
-              .formatted(GroupWrites.describe(key, action), e.getMessage());
-      Stream<Field> about =
-          action instanceof Action.Patch patch
-              ? Stream.of(patch.object())
-              : notices.stream().flatMap(notice -> notice.about().stream());
-      about.forEach(object -> record(object, Reason.WRITE_REFUSED, message));
-      return Optional.of(e);
     }
+    List<Reason> reasons = new ArrayList<>(notices.stream().map(Action.Notice::reason).toList());
+    if (state.hasRefusedWrites()) {
+      reasons.add(Reason.WRITE_REFUSED);
+    }
+    due = earliest(due, announce(notices, state.notice(reasons, now), now));
+    // The state must outlive a deletion until the cache shows it.
+    return only(Action.Delete.class, actions).isEmpty() ? due : due.or(() -> Optional.of(ECHO));
+  }
+
+  private static Optional<Duration> earliest(Optional<Duration> one, Optional<Duration> other) {
+    return Stream.concat(one.stream(), other.stream()).min(Duration::compareTo);
   }
 
   private Optional<Duration> announce(

@@ -6,6 +6,7 @@ import io.podmuster.json.Json;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Meta;
+import io.podmuster.kube.Pods;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
@@ -47,6 +48,14 @@ public sealed interface Action {
    * @param rank to be written with the same patch; empty if the pod has its rank or gets none
    */
   record Release(Field pod, OptionalLong rank) implements Action {
+    public static final String PUT_BACK =
+        "the patch was accepted, but a mutating webhook or policy put the gate back";
+
+    /** Whether that pod, and no namesake, has the gate in what the API server shows now. */
+    public static boolean isStillHeld(Field pod, Field now) {
+      return Meta.uid(now).equals(Meta.uid(pod)) && Pods.hasGate(now, Keys.POD_GROUP_GATE);
+    }
+
     /** A strategic merge patch that lifts this one gate, from this pod and no namesake. */
     public ObjectNode patch() {
       ObjectNode patch = Json.object();

@@ -68,7 +68,7 @@ final class BarePods {
   private static Gang.Part part(Cohort cohort) {
     Field pod = cohort.sample();
     long pods = cohort.active();
-    PodSet set = PodSet.of(cohort.seat().role(), pod, pod, new Count(pods, pod.path()));
+    PodSet set = PodSet.of(cohort.role(), pod, pod, new Count(pods, pod.path()));
     return new Gang.Part(set, pods, pods, 0);
   }
 }

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 
 /**
  * The cohorts of a group that belong to the workload they claim, which alone have a say in the
- * group. Each is checked on first use, and the answer lasts for one decision.
+ * group. Each is checked on first use, and the answer lasts for one decision. In a group of many
+ * cohorts a good answer lasts until {@link Roster#doubtOwners}.
  */
 final class Census {
   private final Roster roster;
@@ -29,27 +30,34 @@ final class Census {
   }
 
   Lineage lineage(Cohort cohort) {
-    return lineages.computeIfAbsent(
-        cohort, unused -> Lineage.of(cohort.sample(), cohort.seat().membership(), cluster));
+    Lineage lineage =
+        lineages.computeIfAbsent(
+            cohort, unused -> Lineage.of(cohort.sample(), cohort.seat().membership(), cluster));
+    cohort.vouch(lineage.isSound());
+    return lineage;
+  }
+
+  private boolean isGenuine(Cohort cohort) {
+    return (roster.remembersOwners() && cohort.isVouchedFor()) || lineage(cohort).isSound();
   }
 
   /** The genuine cohorts of a role, those whose pods have all finished included. */
   Stream<Cohort> all(String role) {
-    return roster.cohorts(role).stream().filter(cohort -> lineage(cohort).isSound());
+    return roster.cohorts(role).stream().filter(this::isGenuine);
   }
 
   Stream<Cohort> active(String role) {
-    return roster.cohorts(role).stream()
-        .filter(cohort -> cohort.active() > 0 && lineage(cohort).isSound());
+    return roster.cohorts(role).stream().filter(cohort -> cohort.active() > 0 && isGenuine(cohort));
   }
 
   List<Cohort> active() {
     return roster.roles().stream().flatMap(this::active).toList();
   }
 
+  /** Its lineage has been read for this decision. */
   Optional<Cohort> first() {
     return roster.roles().stream()
-        .map(role -> active(role).findFirst())
+        .map(role -> active(role).filter(cohort -> lineage(cohort).isSound()).findFirst())
         .filter(Optional::isPresent)
         .findFirst()
         .flatMap(Function.identity());
@@ -93,7 +101,7 @@ final class Census {
 
   private long placed(String role, boolean genuine) {
     return roster.cohorts(role).stream()
-        .filter(cohort -> cohort.placed() > 0 && lineage(cohort).isSound() == genuine)
+        .filter(cohort -> cohort.placed() > 0 && isGenuine(cohort) == genuine)
         .mapToLong(Cohort::placed)
         .sum();
   }

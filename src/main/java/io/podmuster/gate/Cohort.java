@@ -1,7 +1,8 @@
 package io.podmuster.gate;
 
+import io.podmuster.gang.Level;
 import io.podmuster.gang.Membership;
-import io.podmuster.gang.VolcanoTask;
+import io.podmuster.gate.Entry.Trait;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.LwsKeys;
@@ -10,9 +11,11 @@ import io.podmuster.kube.Pods;
 import io.podmuster.kube.Resources;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.stream.LongStream;
 
 /**
  * The pods of a group that share a role and a controller, so that what holds for one holds for all.
@@ -20,11 +23,16 @@ import java.util.stream.Stream;
  */
 final class Cohort {
   private final String id;
-  private final Seat seat;
-  private final Field founder;
+  private final String role;
+  private final Level level;
+  private final OptionalLong lwsSize;
+  private Field latest;
+
+  /** Whether its owners were found to be genuine, and none has been lost or replaced since. */
+  private boolean vouchedFor;
 
   /** Sorted, so that two leaders pick the same sample and never undo each other's writes. */
-  private final SortedMap<String, Field> active = new TreeMap<>();
+  private final SortedMap<String, Entry> active = new TreeMap<>();
 
   /** How many active pods make each request. They differ once a template has been edited. */
   private final Map<Resources, Integer> requests = new HashMap<>(2);
@@ -40,8 +48,10 @@ final class Cohort {
 
   Cohort(String id, Seat seat, Field founder) {
     this.id = id;
-    this.seat = seat;
-    this.founder = founder;
+    this.role = seat.role();
+    this.level = seat.level();
+    this.lwsSize = founder.annotation(LwsKeys.SIZE).numberInText();
+    this.latest = founder;
   }
 
   static String idOf(Field pod, Seat seat) {
@@ -54,38 +64,34 @@ final class Cohort {
     return !Meta.isTerminating(pod) && !Pods.isFinished(pod);
   }
 
-  void add(Field pod) {
-    count(pod, 1);
-    if (isActive(pod)) {
-      active.put(Meta.name(pod), pod);
+  void add(Entry entry) {
+    count(entry, 1);
+    latest = entry.pod();
+    if (entry.is(Trait.ACTIVE)) {
+      active.put(entry.name(), entry);
     }
   }
 
-  void remove(Field pod) {
-    count(pod, -1);
-    active.remove(Meta.name(pod));
+  void remove(Entry entry) {
+    count(entry, -1);
+    active.remove(entry.name());
   }
 
-  private void count(Field pod, int change) {
-    boolean isActive = isActive(pod);
-    boolean hasSucceeded = Pods.hasSucceeded(pod);
-    boolean hasTask = !VolcanoTask.of(pod).isEmpty();
+  private void count(Entry pod, int change) {
+    boolean isActive = pod.is(Trait.ACTIVE);
+    boolean hasSucceeded = pod.is(Trait.SUCCEEDED);
+    boolean hasTask = pod.is(Trait.HAS_TASK);
     if (isActive) {
-      requests.merge(
-          Resources.ofPod(pod), change, (was, more) -> was + more == 0 ? null : was + more);
+      requests.merge(pod.requests(), change, (was, more) -> was + more == 0 ? null : was + more);
     }
     pods += change;
     succeeded += hasSucceeded ? change : 0;
-    finished += Pods.isFinished(pod) ? change : 0;
-    placed += isActive && Pods.hasNode(pod) ? change : 0;
-    firstPlaced += (isActive || hasSucceeded) && Pods.hasNode(pod) && isFirst(pod) ? change : 0;
-    awaitingLws += isActive && Pods.hasGate(pod, LwsKeys.REPLACEMENT_GATE) ? change : 0;
+    finished += pod.is(Trait.FINISHED) ? change : 0;
+    placed += isActive && pod.is(Trait.PLACED) ? change : 0;
+    firstPlaced += (isActive || hasSucceeded) && pod.is(Trait.FIRST) ? change : 0;
+    awaitingLws += isActive && pod.is(Trait.AWAITS_LWS) ? change : 0;
     activeWithoutTask += isActive && !hasTask ? change : 0;
     succeededWithTask += hasSucceeded && hasTask ? change : 0;
-  }
-
-  private static boolean isFirst(Field pod) {
-    return Membership.of(pod).filter(member -> member.index().orElse(-1) == 0).isPresent();
   }
 
   String id() {
@@ -94,16 +100,40 @@ final class Cohort {
 
   /** The seat of one of the pods; its index, and at some levels its replica, are that pod's own. */
   Seat seat() {
-    return seat;
+    return new Seat(Membership.of(sample()).orElseThrow(), level);
+  }
+
+  String role() {
+    return role;
+  }
+
+  Level level() {
+    return level;
+  }
+
+  /** The size of an LWS replica, as these pods state it. */
+  OptionalLong lwsSize() {
+    return lwsSize;
+  }
+
+  boolean isVouchedFor() {
+    return vouchedFor;
+  }
+
+  void vouch(boolean genuine) {
+    vouchedFor = genuine;
   }
 
   /** A pod that stands for all: an active one if there is any. */
   Field sample() {
-    return active.isEmpty() ? founder : active.values().iterator().next();
+    return active.isEmpty() ? latest : Objects.requireNonNull(active.get(active.firstKey())).pod();
   }
 
-  Stream<Field> activePods() {
-    return active.values().stream();
+  /** The ranks of the active pods that have no node. */
+  LongStream waitingRanks() {
+    return active.values().stream()
+        .filter(entry -> !entry.is(Trait.PLACED))
+        .flatMapToLong(entry -> entry.rank().stream());
   }
 
   int active() {

@@ -31,12 +31,15 @@ final class CoschedulingProvider implements PodGroupProvider {
     if (!roster.hasBoundPods() || roster.unscheduled() < 2) {
       return List.of();
     }
+    // A pod whose release was undone is released twice, and the group must change each time.
+    String uid = Meta.uid(pod);
+    String mark = group.annotation(StoredFormat.WOKEN_FOR).is(uid) ? uid + "-again" : uid;
     ObjectNode patch = Json.object();
     patch
         .putObject("metadata")
         .put("uid", Meta.uid(group))
         .putObject("annotations")
-        .put(StoredFormat.WOKEN_FOR, Meta.uid(pod));
+        .put(StoredFormat.WOKEN_FOR, mark);
     return List.of(new Action.Patch(Kinds.COSCHEDULING_POD_GROUP, group, patch));
   }
 }

@@ -202,7 +202,7 @@ public final class Decider {
 
     List<Action> releases = held.release(plan);
     actions.addAll(releases);
-    if (roster.heldMembers().size() <= BATCH
+    if (roster.heldMemberCount() <= BATCH
         && !releases.isEmpty()
         && releases.get(0) instanceof Action.Release first) {
       actions.addAll(provider.afterRelease(group, roster, first.pod()));

@@ -5,6 +5,7 @@ import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,14 +29,13 @@ final class HeldPods {
 
   /** For a group that is ready. Strays stay, since they would count towards its minimum. */
   List<Action> release(Plan plan) {
-    List<Action> actions = new ArrayList<>(releaseGuests());
-    List<Roster.Entry> strays = new ArrayList<>();
+    List<Action> actions = new ArrayList<>();
+    List<Entry> strays = new ArrayList<>();
     RankPicker ranks = new RankPicker(roster, plan);
-    for (Roster.Entry entry : roster.heldMembers()) {
-      if (actions.size() == Decider.BATCH) {
-        break;
-      }
-      if (DroppedLink.afflicts(entry.pod())) {
+    Iterator<Entry> line = roster.held().iterator();
+    while (actions.size() < Decider.BATCH && line.hasNext()) {
+      Entry entry = line.next();
+      if (entry.is(Entry.Trait.LINK_DROPPED)) {
         continue;
       }
       if (faultOf(entry).isEmpty()) {
@@ -69,7 +69,7 @@ final class HeldPods {
                 "which does not exist yet and is not Podmuster's to make");
     return Stream.of(
             guests,
-            tellStrays(linked(roster.heldMembers()).toList()),
+            tellStrays(linked(roster.heldMembers()).limit(MOST_TOLD).toList()),
             nativeFaults.droppedLinks(),
             nativeFaults.basicPolicy())
         .flatMap(List::stream)
@@ -77,8 +77,7 @@ final class HeldPods {
   }
 
   List<Action> holdAll(Field owner, Reason reason, String clause) {
-    Stream<Roster.Entry> pods =
-        Stream.concat(linked(roster.heldMembers()), linked(roster.heldGuests()));
+    Stream<Entry> pods = Stream.concat(linked(roster.heldMembers()), linked(roster.heldGuests()));
     return Lists.concat(tell(pods, owner, reason, clause), nativeFaults.droppedLinks());
   }
 
@@ -88,18 +87,18 @@ final class HeldPods {
   }
 
   /** The pods that a PodGroup can help. The others wait for nothing, and are told so. */
-  private static Stream<Roster.Entry> linked(Collection<Roster.Entry> pods) {
-    return pods.stream().filter(entry -> !DroppedLink.afflicts(entry.pod()));
+  private static Stream<Entry> linked(Stream<Entry> pods) {
+    return pods.filter(entry -> !entry.is(Entry.Trait.LINK_DROPPED));
   }
 
-  private List<Action> tell(Stream<Roster.Entry> pods, Field owner, Reason reason, String clause) {
-    List<Field> told = pods.limit(MOST_TOLD).map(Roster.Entry::pod).toList();
+  private List<Action> tell(Stream<Entry> pods, Field owner, Reason reason, String clause) {
+    List<Field> told = pods.limit(MOST_TOLD).map(Entry::pod).toList();
     List<Field> about = owner.isPresent() ? Lists.concat(told, List.of(owner)) : told;
     String message = "Waiting for " + roster.key().describe() + ", " + clause + ".";
     return about.isEmpty() ? List.of() : List.of(new Action.Notice(about, reason, message));
   }
 
-  private List<Action> tellStrays(Collection<Roster.Entry> strays) {
+  private List<Action> tellStrays(Collection<Entry> strays) {
     Map<String, List<Field>> byFault = new LinkedHashMap<>();
     strays.stream()
         .limit(MOST_TOLD)
@@ -123,7 +122,7 @@ final class HeldPods {
     return notices;
   }
 
-  private String faultOf(Roster.Entry entry) {
+  private String faultOf(Entry entry) {
     Cohort cohort = entry.cohort();
     return cohort == null ? "" : census.lineage(cohort).fault();
   }

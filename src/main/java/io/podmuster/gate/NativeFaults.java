@@ -11,7 +11,6 @@ import io.podmuster.settings.Provider;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Tells users of the faults that only Kubernetes' own PodGroups have. */
 final class NativeFaults {
@@ -33,10 +32,11 @@ final class NativeFaults {
       return List.of();
     }
     List<Field> pods =
-        Stream.concat(roster.heldMembers().stream(), roster.heldGuests().stream())
-            .map(Roster.Entry::pod)
-            .filter(DroppedLink::afflicts)
+        roster
+            .held()
+            .filter(entry -> entry.is(Entry.Trait.LINK_DROPPED))
             .limit(HeldPods.MOST_TOLD)
+            .map(Entry::pod)
             .toList();
     return tellWithWorkloads(
         pods,
@@ -66,15 +66,14 @@ final class NativeFaults {
    * One gated pod holds back its whole group (Kubernetes 1.37, runPreEnqueuePlugins in
    * pkg/scheduler/backend/queue/scheduling_queue.go). 1.36, which serves v1alpha2, leaves it out.
    */
-  List<Action> blockedBy(List<Roster.Entry> strays, Field workload) {
+  List<Action> blockedBy(List<Entry> strays, Field workload) {
     if (strays.isEmpty()
         || workload.isAbsent()
         || key.provider() != Provider.KUBERNETES
         || cluster.servedVersion(key.kind()).filter("v1alpha2"::equals).isPresent()) {
       return List.of();
     }
-    List<String> names =
-        strays.stream().map(entry -> Meta.name(entry.pod())).sorted().limit(MOST_NAMED).toList();
+    List<String> names = strays.stream().map(Entry::name).sorted().limit(MOST_NAMED).toList();
     return List.of(
         new Action.Notice(
             List.of(workload),

@@ -29,7 +29,16 @@ public final class OwnerChanges {
         || Completions.succeededJobs(before) != Completions.succeededJobs(after);
   }
 
-  private static boolean differ(Field before, Field after, List<String> members) {
+  /** Whether the change can make strays of the pods that were found to be this owner's. */
+  public static boolean disown(Field before, Field after) {
+    return before.isPresent()
+        && differ(
+            before.get("metadata"),
+            after.get("metadata"),
+            List.of("uid", "deletionTimestamp", "ownerReferences"));
+  }
+
+  static boolean differ(Field before, Field after, List<String> members) {
     return members.stream()
         .anyMatch(name -> !before.get(name).node().equals(after.get(name).node()));
   }

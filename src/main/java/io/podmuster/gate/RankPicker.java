@@ -27,7 +27,7 @@ final class RankPicker {
   }
 
   /** Empty if the pod has its rank, or its kind gives none. */
-  OptionalLong pick(Roster.Entry entry) {
+  OptionalLong pick(Entry entry) {
     Field pod = entry.pod();
     Cohort cohort = entry.cohort();
     Workload workload = plan.workload();
@@ -36,7 +36,7 @@ final class RankPicker {
     }
     OptionalLong own =
         Membership.of(pod)
-            .map(member -> Ranks.of(pod, member, cohort.seat().level(), workload))
+            .map(member -> Ranks.of(pod, member, cohort.level(), workload))
             .orElse(OptionalLong.empty());
     if (own.isEmpty() || take(own.getAsLong())) {
       return own;

@@ -3,9 +3,9 @@ package io.podmuster.gate;
 import io.podmuster.gang.Gang;
 import io.podmuster.gang.Gangs;
 import io.podmuster.json.Field;
+import io.podmuster.json.FieldPath;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
-import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.workload.Count;
 import io.podmuster.workload.LwsAdapter;
@@ -159,7 +159,6 @@ final class Rollouts {
   }
 
   private static long sizeOf(Cohort cohort, long fallback) {
-    Field size = cohort.sample().annotation(LwsKeys.SIZE);
-    return new Count(size.numberInText().orElse(fallback), size.path()).value();
+    return new Count(cohort.lwsSize().orElse(fallback), FieldPath.ROOT).value();
   }
 }

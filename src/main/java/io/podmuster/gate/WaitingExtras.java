@@ -4,8 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.Names;
-import io.podmuster.kube.Pods;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -37,11 +35,9 @@ final class WaitingExtras {
     Set<String> waiting =
         census
             .active(role)
-            .flatMap(Cohort::activePods)
-            .filter(pod -> !Pods.hasNode(pod))
-            .map(pod -> pod.label(Keys.RANK).text())
-            .filter(Names::isLabelValue)
-            .filter(rank -> !rank.isEmpty())
+            .flatMapToLong(Cohort::waitingRanks)
+            .filter(rank -> rank >= 0)
+            .mapToObj(Long::toString)
             .collect(Collectors.toSet());
     if (census.placed(role) >= share) {
       extras.addAll(waiting);

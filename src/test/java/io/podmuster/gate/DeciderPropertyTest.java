@@ -136,6 +136,7 @@ class DeciderPropertyTest {
     void sweep() {
       Kinds.all().forEach(kind -> cache.learn(kind, truth));
       cache.all(Kinds.POD).forEach(this::hear);
+      rosters.values().forEach(Roster::doubtOwners);
       List.copyOf(rosters.keySet()).forEach(key -> act(key, false));
     }
 
