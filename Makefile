@@ -37,8 +37,8 @@ dist: ## Build the release archive and its SBOM in target/dist
 fuzz: test-programs ## Fuzz both webhooks and the manifest reader with Jazzer; TIME=60 seconds
 	@scripts/fuzz "target/test-classes:target/classes:$$(cat target/test-classpath)" $(TIME)
 
-soak: test-programs ## Run two replicas through every fault under steady traffic, for about five minutes
-	@$(RUN) io.podmuster.e2e.soak.Soak
+soak: test-programs ## Run two replicas through every fault under steady traffic, for about eight minutes; ONLY=
+	@$(RUN) io.podmuster.e2e.soak.Soak $(if $(ONLY),'$(value ONLY)')
 
 interop: test-programs ## Play scenarios beside the real schedulers and operators in PEERS=DIR; ONLY=, LANES=, KEEP=1, RECORD=1
 	@$(RUN) io.podmuster.interop.Interop $(if $(PEERS),--peers '$(PEERS)') $(if $(ONLY),--only '$(value ONLY)') \

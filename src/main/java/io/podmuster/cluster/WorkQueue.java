@@ -93,8 +93,8 @@ public final class WorkQueue<K> implements AutoCloseable {
           } catch (RuntimeException e) {
             LOG.errorf(e, "The %s sweep failed", name);
           }
-          ScheduledFuture<?> unused =
-              clock.schedule(() -> every(pause, sweep), pause.toMillis(), TimeUnit.MILLISECONDS);
+
+          clock.schedule(() -> every(pause, sweep), pause.toMillis(), TimeUnit.MILLISECONDS);
         });
   }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kinds;
 import io.podmuster.testing.Fixtures;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,7 +13,9 @@ import java.util.Base64;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +42,8 @@ public final class Installation {
   private final Path tlsDir = identity.writeTo(Scratch.folder("tls"));
   private final Path settingsFile = Scratch.folder("settings").resolve("settings.yaml");
   private final List<Replica> replicas = new CopyOnWriteArrayList<>();
+  private final Map<Replica, Link> links = new ConcurrentHashMap<>();
+  private boolean linked;
   private Set<String> installed = Set.of();
   private @Nullable String values;
   private boolean issuesItsOwnCertificate;
@@ -126,13 +131,28 @@ public final class Installation {
     }
     List<String> all = new ArrayList<>(List.of(flags));
     all.add("--config=" + settingsFile);
-    all.add("--kubeconfig=" + admin.withToken(api.token("podmuster")).writeKubeconfig());
+    Link link = linked ? new Link(URI.create(admin.url()).getPort()) : null;
+    Access access =
+        new Access(link == null ? admin.url() : link.url(), admin.caPem(), api.token("podmuster"));
+    all.add("--kubeconfig=" + access.writeKubeconfig());
     if (!issuesItsOwnCertificate) {
       all.add("--tls-dir=" + tlsDir);
     }
     Replica replica = new Replica(service, all, environment);
     replicas.add(replica);
+    if (link != null) {
+      links.put(replica, link);
+    }
     return replica;
+  }
+
+  /** Until {@link #killAll}, each new replica reaches the API server over a link of its own. */
+  public void useLinks() {
+    linked = true;
+  }
+
+  public Link linkOf(Replica replica) {
+    return Objects.requireNonNull(links.get(replica), "the replica has no link");
   }
 
   /**
@@ -142,6 +162,9 @@ public final class Installation {
   public void killAll() {
     replicas.forEach(Replica::kill);
     replicas.clear();
+    links.values().forEach(Link::close);
+    links.clear();
+    linked = false;
     api.delete(Kinds.LEASE, "podmuster");
   }
 

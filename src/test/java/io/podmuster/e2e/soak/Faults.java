@@ -28,6 +28,7 @@ final class Faults {
   private static final List<Kind> CONFIGURATIONS =
       List.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS);
   private static final int ATTEMPTS = 3;
+  private static final Duration DELAY = Duration.ofMillis(500);
 
   private final Testbed testbed;
   private final Installation podmuster;
@@ -70,6 +71,37 @@ final class Faults {
   String freezeLeader() {
     return midRelease(
         leader -> leader.process().signal("STOP"), frozen -> frozen.process().signal("CONT"));
+  }
+
+  /** The leader still answers reviews, but hears nothing from the API server. */
+  String partitionLeader() {
+    return midRelease(
+        leader -> podmuster.linkOf(leader).cut(),
+        cutOff -> {
+          assertThat(cutOff.metric("podmuster_leader")).as("the leader that is cut off").isZero();
+          podmuster.linkOf(cutOff).heal();
+        });
+  }
+
+  String slowApiServer() {
+    JsonNode holder = leaseHolder();
+    podmuster.replicas().forEach(replica -> podmuster.linkOf(replica).delay(DELAY));
+    long start = System.nanoTime();
+    String gang = traffic.bareGang(Scheduler.COSCHEDULING);
+    ledger.awaitReleases(gang, Traffic.SIZE, Plan.PATIENCE);
+    assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(DELAY.multipliedBy(2));
+    traffic.retire(gang);
+    Await.stays(Duration.ofSeconds(20), traffic::check);
+    ledger.judgePods(Plan.PATIENCE);
+    assertThat(leaseHolder()).isEqualTo(holder);
+    podmuster.replicas().forEach(replica -> podmuster.linkOf(replica).delay(Duration.ZERO));
+    return "every call took at least %d ms, and the leader kept its Lease"
+        .formatted(DELAY.toMillis());
+  }
+
+  private JsonNode leaseHolder() {
+    leader();
+    return home.get(Kinds.LEASE, "podmuster").at("/spec/holderIdentity");
   }
 
   /**
@@ -180,7 +212,7 @@ final class Faults {
       String gang = traffic.heldGang(size);
       Replica leader = leader();
       api.create(Traffic.group(gang, size));
-      ledger.awaitFirstRelease(gang, Plan.PATIENCE);
+      ledger.awaitReleases(gang, 1, Plan.PATIENCE);
       strike.accept(leader);
       // A successor that must wait out the Lease cannot have begun by now.
       Await.stays(Duration.ofMillis(500), ledger::catchUp);

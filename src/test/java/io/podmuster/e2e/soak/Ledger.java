@@ -118,10 +118,10 @@ final class Ledger implements AutoCloseable {
     return pods.values().stream().filter(pod -> pod.stored().gated()).count();
   }
 
-  /** Returns the moment that the first pod of the gang is released, which polling would miss. */
-  synchronized void awaitFirstRelease(String gang, Duration patience) {
+  /** Returns the moment that so many pods of the gang are released, which polling would miss. */
+  synchronized void awaitReleases(String gang, int count, Duration patience) {
     long end = System.nanoTime() + patience.toNanos();
-    while (released(gang) == 0 && System.nanoTime() - end < 0) {
+    while (released(gang) < count && System.nanoTime() - end < 0) {
       try {
         wait(100);
       } catch (InterruptedException e) {

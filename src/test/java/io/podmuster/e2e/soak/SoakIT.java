@@ -12,6 +12,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.testing.Fixtures;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -20,7 +21,9 @@ class SoakIT {
 
   @Test
   void noFaultStrandsAPodReleasesOneEarlyOrLeaksAGroup() {
-    Soak soak = new Soak(e2e.testbed(), e2e.api(), Plan.SHORT, System.out);
+    // NeighboursIT has quicker forms of the webhooks' faults.
+    Predicate<String> quick = phase -> !phase.matches("Webhook .*|Slow .*|.* partitioned");
+    Soak soak = new Soak(e2e.testbed(), e2e.api(), Plan.SHORT, quick, System.out);
     try {
       assertThat(soak.run()).isEmpty();
     } finally {

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 final class Traffic implements AutoCloseable {
   static final String GANG_LABEL = "soak";
 
-  private static final int SIZE = 4;
+  static final int SIZE = 4;
   private static final int MAKERS = 3;
 
   /** A machine too busy to delete what it makes gets less traffic, and not a growing heap of it. */
@@ -62,15 +62,18 @@ final class Traffic implements AutoCloseable {
   String bareGang(Scheduler scheduler) {
     String name = nextName();
     for (int i = 0; i < SIZE; i++) {
-      create(
-          pod(
-              name,
-              i,
-              scheduler,
-              "podmuster.io/gang: workload, podmuster.io/gang-name: " + name,
-              "podmuster.io/min-count: '" + SIZE + "'"));
+      create(member(name, i, SIZE, scheduler));
     }
     return name;
+  }
+
+  static String member(String gang, int index, int size, Scheduler scheduler) {
+    return pod(
+        gang,
+        index,
+        scheduler,
+        "podmuster.io/gang: workload, podmuster.io/gang-name: " + gang,
+        "podmuster.io/min-count: '" + size + "'");
   }
 
   /** Pods that wait for a group which is someone else's to make. */
