@@ -6,7 +6,7 @@ spec:
   mpiReplicaSpecs:
     Launcher:
       template:
-        metadata: {labels: {podmuster.io/offload: hpc}}
+        metadata: {labels: {podmuster.io/offload: hpc}, annotations: {interlink.eu/launcher: mpi}}
         spec: {containers: [{name: mpi, image: solve:1}]}
     Worker:
       replicas: 2

@@ -1,7 +1,7 @@
 package io.podmuster.offload;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podmuster.json.Field;
@@ -11,18 +11,24 @@ import io.podmuster.kube.Names;
 import io.podmuster.kube.OffloadKeys;
 import io.podmuster.offload.SiteConnection.Reply;
 import io.podmuster.offload.SiteException.Reach;
+import io.podmuster.offload.pack.Chunks;
 import io.podmuster.offload.pack.Packer;
 import io.podmuster.offload.plan.CallResult;
+import io.podmuster.offload.plan.LogEvidence;
 import io.podmuster.offload.plan.RemoteJob;
 import io.podmuster.settings.OffloadSettings.Endpoint;
 import io.podmuster.settings.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** interLink's routes at one named endpoint, whose settings are read anew for each call. */
@@ -34,6 +40,8 @@ final class InterLink implements Site {
 
   /** What a kubelet keeps of a log as a termination message. */
   private static final int TAIL_CHARACTERS = 2048;
+
+  private static final Set<Integer> NO_LOG_ROUTE = Set.of(404, 405, 501);
 
   private final String name;
   private final Supplier<Settings> settings;
@@ -60,7 +68,11 @@ final class InterLink implements Site {
       result =
           GroupAnswers.read(
               connection.post(
-                  endpoint, "/createPodGroup", job.uid(), body, endpoint.timings().call()),
+                  endpoint,
+                  "/createPodGroup",
+                  job.uid(),
+                  Chunks.of(body),
+                  endpoint.timings().call()),
               job);
     } catch (SiteException e) {
       result = GroupAnswers.read(e);
@@ -77,23 +89,28 @@ final class InterLink implements Site {
   }
 
   @Override
-  public Map<String, Field> status(List<Field> pods) {
+  public Map<String, Field> status(List<PodReference> pods) {
     if (pods.isEmpty()) {
       // An empty list would fetch the status of every pod that the server has ever seen.
       return Map.of();
     }
-    ArrayNode body = Json.array();
-    pods.forEach(pod -> body.add(Packer.reference(pod)));
-    Field answer = call("/status", "podmuster", body).json();
-    // interLink writes no entries as null, and answers 200 with no body when its plugin's is
-    // garbled.
-    if (!answer.node().isArray() && !answer.node().isNull()) {
-      throw counted(
-          "/status", new SiteException(Reach.ANSWERED, "its answer to /status is no list"));
+    Chunks body = new Chunks();
+    try (JsonGenerator out = Json.mapper().createGenerator(body)) {
+      out.writeStartArray();
+      for (PodReference pod : pods) {
+        out.writeTree(pod.toJson());
+      }
+      out.writeEndArray();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    Map<String, Field> entries = new HashMap<>();
-    answer.items().forEach(entry -> entries.put(entry.get("UID").text(), entry));
-    return entries;
+    StatusAnswer answer = new StatusAnswer();
+    read("/status", "podmuster", body, answer::add);
+    try {
+      return answer.entries(pods);
+    } catch (SiteException e) {
+      throw counted("/status", e);
+    }
   }
 
   @Override
@@ -103,9 +120,36 @@ final class InterLink implements Site {
 
   @Override
   public String logTail(Field pod, String container) {
+    // A line can have any length, and a character four bytes.
+    StringBuffer bytes = new StringBuffer();
+    read(
+        "/getLogs",
+        session(pod),
+        Chunks.of(logRequest(pod, container, TAIL_LINES, 0, false)),
+        chunk -> {
+          bytes.append(new String(chunk, StandardCharsets.ISO_8859_1));
+          bytes.delete(0, Math.max(0, bytes.length() - 4 * TAIL_CHARACTERS));
+          return true;
+        });
     String tail =
-        call("/getLogs", session(pod), logRequest(pod, container, TAIL_LINES, 0, false)).text();
+        new String(bytes.toString().getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
     return tail.substring(Math.max(0, tail.length() - TAIL_CHARACTERS));
+  }
+
+  @Override
+  public LogEvidence evidence(Field pod) {
+    List<String> containers = PodReference.of(pod).containers();
+    String last = containers.get(containers.size() - 1);
+    ScriptLines lines = new ScriptLines(last);
+    try {
+      read("/getLogs", session(pod), Chunks.of(logRequest(pod, last, 0, 0, false)), lines::read);
+      return lines.evidence();
+    } catch (SiteException e) {
+      if (NO_LOG_ROUTE.contains(e.code())) {
+        return LogEvidence.NONE;
+      }
+      throw e;
+    }
   }
 
   /** Streams a log. Cancelling the result ends the stream. */
@@ -115,12 +159,11 @@ final class InterLink implements Site {
         endpoint(),
         "/getLogs",
         session(pod),
-        logRequest(pod, container, query.tailLines(), query.limitBytes(), query.follow()),
+        Chunks.of(
+            logRequest(pod, container, query.tailLines(), query.limitBytes(), query.follow())),
         code -> {
           if (code != 200) {
-            throw counted(
-                "/getLogs",
-                new SiteException(Reach.ANSWERED, "it answered " + code + " to /getLogs"));
+            throw counted("/getLogs", SiteException.answered(code, "/getLogs"));
           }
           onStart.run();
           return chunks;
@@ -141,11 +184,22 @@ final class InterLink implements Site {
 
   private Reply call(String route, String session, JsonNode body) {
     try {
-      Reply reply = connection.post(endpoint(), route, session, body, TIMEOUT);
+      Reply reply = connection.post(endpoint(), route, session, Chunks.of(body), TIMEOUT);
       if (reply.code() != 200) {
-        throw new SiteException(Reach.ANSWERED, "it answered " + reply.code() + " to " + route);
+        throw SiteException.answered(reply.code(), route);
       }
       return reply;
+    } catch (SiteException e) {
+      throw counted(route, e);
+    }
+  }
+
+  private void read(String route, String session, Chunks body, Predicate<byte[]> reader) {
+    try {
+      int code = connection.exchange(endpoint(), route, session, body, TIMEOUT, reader);
+      if (code != 200) {
+        throw SiteException.answered(code, route);
+      }
     } catch (SiteException e) {
       throw counted(route, e);
     }

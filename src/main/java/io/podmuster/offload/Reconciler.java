@@ -6,7 +6,9 @@ import io.podmuster.kube.Meta;
 import io.podmuster.offload.plan.Action;
 import io.podmuster.offload.plan.Cause;
 import io.podmuster.offload.plan.Drain;
+import io.podmuster.offload.plan.EndCheck;
 import io.podmuster.offload.plan.GroupKey;
+import io.podmuster.offload.plan.LogEvidence;
 import io.podmuster.offload.plan.Mirror;
 import io.podmuster.offload.plan.Plan;
 import io.podmuster.offload.plan.RemoteJob;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
@@ -94,6 +97,9 @@ final class Reconciler {
     if (action instanceof Action.DeleteAtSite delete) {
       return deleteAtSite(delete, snapshot);
     }
+    if (action instanceof Action.CheckEnds check) {
+      return checkEnds(check, snapshot);
+    }
     if (action instanceof Action.Save save) {
       store.save(save.job()).ifPresent(job -> announce(job, snapshot));
     } else if (action instanceof Action.Drop drop) {
@@ -126,6 +132,35 @@ final class Reconciler {
     snapshot.podsOf(job).stream()
         .min(Comparator.comparing(Meta::isTerminating))
         .ifPresent(pod -> store.tell(pod, cause, isWarning));
+  }
+
+  private boolean checkEnds(Action.CheckEnds action, Snapshot snapshot) {
+    Site site = sites.apply(action.job().endpoint());
+    AtomicBoolean isFailing = new AtomicBoolean();
+    Function<Field, LogEvidence> logs =
+        pod -> {
+          try {
+            return isFailing.get() ? LogEvidence.UNREADABLE : site.evidence(pod);
+          } catch (SiteException e) {
+            // A site that hangs would cost each further member a time-out.
+            isFailing.set(e.reach() != SiteException.Reach.ANSWERED);
+            tell(
+                action.job(),
+                new Cause(
+                    "EndNotChecked",
+                    "The logs that show whether every rank ran to its end cannot be read: %s. After timings.lost the site's exit codes count."
+                        .formatted(e.clause())),
+                true,
+                snapshot);
+            return LogEvidence.UNREADABLE;
+          }
+        };
+    RemoteJob checked = new EndCheck(action.job(), snapshot, logs).decide(action.members());
+    if (checked.equals(action.job())) {
+      return false;
+    }
+    store.save(checked);
+    return true;
   }
 
   private boolean deleteAtSite(Action.DeleteAtSite action, Snapshot snapshot) {

@@ -40,7 +40,7 @@ final class Sightings {
    */
   void poll(Site site, Instant now) {
     List<Field> pods = followed.values().stream().flatMap(List::stream).toList();
-    Map<String, Field> answer = site.status(pods);
+    Map<String, Field> answer = site.status(pods.stream().map(PodReference::of).toList());
     Map<String, Sighting> next = new HashMap<>();
     for (Field pod : pods) {
       String uid = Meta.uid(pod);

@@ -3,6 +3,7 @@ package io.podmuster.offload;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
 import io.podmuster.offload.plan.CallResult;
+import io.podmuster.offload.plan.LogEvidence;
 import io.podmuster.offload.plan.RemoteJob;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +19,13 @@ interface Site {
   CallResult createGroup(RemoteJob job, JsonNode body);
 
   /** The site's entries by pod UID. Some may be missing. */
-  Map<String, Field> status(List<Field> pods);
+  Map<String, Field> status(List<PodReference> pods);
 
   void delete(Field pod);
 
   /** The last lines of a container's log. */
   String logTail(Field pod, String container);
+
+  /** What a pod's log shows of its run. */
+  LogEvidence evidence(Field pod);
 }

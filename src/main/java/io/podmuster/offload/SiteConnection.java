@@ -1,11 +1,11 @@
 package io.podmuster.offload;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.certs.CertificateProblem;
 import io.podmuster.certs.ClientTls;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.offload.SiteException.Reach;
+import io.podmuster.offload.pack.Chunks;
 import io.podmuster.settings.OffloadSettings.Endpoint;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,6 +14,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.nio.charset.StandardCharsets;
@@ -26,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +39,8 @@ import org.jspecify.annotations.Nullable;
 final class SiteConnection {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
-  /** A pod's status takes some 500 bytes, so this holds that of 30,000. */
-  private static final int MOST_BYTES = 16 << 20;
+  /** The job ids of the largest group fit. An error text may go on, but is not read to its end. */
+  private static final int MOST_REPLY_BYTES = 512 << 10;
 
   private static final Pattern TOKEN = Pattern.compile("[!-~]+");
 
@@ -62,8 +64,36 @@ final class SiteConnection {
   private @Nullable ClientTls tls;
   private @Nullable HttpClient client;
 
-  Reply post(Endpoint endpoint, String route, String session, JsonNode body, Duration timeout) {
+  Reply post(Endpoint endpoint, String route, String session, Chunks body, Duration timeout) {
     ByteArrayOutputStream received = new ByteArrayOutputStream();
+    int code =
+        exchange(
+            endpoint,
+            route,
+            session,
+            body,
+            timeout,
+            chunk -> {
+              received.write(chunk, 0, Math.min(chunk.length, MOST_REPLY_BYTES - received.size()));
+              return received.size() < MOST_REPLY_BYTES;
+            });
+    return new Reply(code, received.toString(StandardCharsets.UTF_8));
+  }
+
+  /**
+   * Returns the status code.
+   *
+   * @param reader takes the answer bit by bit, for as long as it returns true
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // The last stage completes the result.
+  int exchange(
+      Endpoint endpoint,
+      String route,
+      String session,
+      Chunks body,
+      Duration timeout,
+      Predicate<byte[]> reader) {
+    CompletableFuture<Integer> result = new CompletableFuture<>();
     CompletableFuture<HttpResponse<Void>> exchange =
         start(
             endpoint,
@@ -72,15 +102,20 @@ final class SiteConnection {
             body,
             code ->
                 chunk -> {
-                  if (received.size() + chunk.length > MOST_BYTES) {
-                    throw new SiteException(Reach.NO_ANSWER, "its answer is too long");
+                  if (!result.isDone() && !reader.test(chunk)) {
+                    result.complete(code);
                   }
-                  received.writeBytes(chunk);
                 });
+    exchange.whenComplete(
+        (answer, failure) -> {
+          if (failure == null) {
+            result.complete(answer.statusCode());
+          } else {
+            result.completeExceptionally(failure);
+          }
+        });
     try {
-      return new Reply(
-          exchange.get(timeout.toMillis(), TimeUnit.MILLISECONDS).statusCode(),
-          received.toString(StandardCharsets.UTF_8));
+      return result.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
       throw explain(e);
     } catch (TimeoutException e) {
@@ -103,7 +138,7 @@ final class SiteConnection {
       Endpoint endpoint,
       String route,
       String session,
-      JsonNode body,
+      Chunks body,
       IntFunction<Consumer<byte[]>> receiver) {
     // The body is whole before the first byte leaves: one that is cut short ends interLink's
     // process.
@@ -111,7 +146,9 @@ final class SiteConnection {
         HttpRequest.newBuilder(URI.create(endpoint.url().replaceFirst("/+$", "") + route))
             .header("Content-Type", "application/json")
             .header("InterLink-Http-Session", session)
-            .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body)));
+            .POST(
+                BodyPublishers.fromPublisher(
+                    BodyPublishers.ofInputStream(body::open), body.size()));
     if (!endpoint.tokenFile().isEmpty()) {
       request.header("Authorization", "Bearer " + token(endpoint.tokenFile()));
     }

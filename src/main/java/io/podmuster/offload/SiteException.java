@@ -16,9 +16,25 @@ final class SiteException extends RuntimeException {
 
   private final Reach reach;
 
+  private final int code;
+
   SiteException(Reach reach, String clause) {
+    this(reach, clause, 0);
+  }
+
+  private SiteException(Reach reach, String clause, int code) {
     super(clause, null, false, false);
     this.reach = reach;
+    this.code = code;
+  }
+
+  static SiteException answered(int code, String route) {
+    return new SiteException(Reach.ANSWERED, "it answered " + code + " to " + route, code);
+  }
+
+  /** The status code that made the call a failure; 0 if it failed otherwise. */
+  int code() {
+    return code;
   }
 
   Reach reach() {

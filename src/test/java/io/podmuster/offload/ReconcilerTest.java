@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.offload.plan.Drain;
+import io.podmuster.offload.plan.LogEvidence;
 import io.podmuster.offload.plan.RemoteJob;
 import io.podmuster.offload.plan.RemoteJob.State;
 import io.podmuster.settings.Settings;
@@ -17,8 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Single histories of a running job, each with its exact end. */
 class ReconcilerTest {
@@ -55,6 +59,90 @@ class ReconcilerTest {
     after(Duration.ZERO);
     assertThat(phases()).containsExactly("Succeeded", "Failed", "Running");
     assertThat(world.atSite).hasSize(3);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      all ran to their end | FINISHED FINISHED FINISHED | Succeeded Succeeded Succeeded
+      one was killed and one never started | FINISHED UNFINISHED EMPTY | Succeeded Failed Failed
+      only srun wrote to a log | FINISHED FINISHED NONE | Succeeded Succeeded Failed
+      the job was cancelled while it ran | UNFINISHED UNFINISHED UNFINISHED | Failed Failed Failed
+      another plugin writes other logs | NONE NONE EMPTY | Succeeded Succeeded Succeeded
+      logs that cannot be read yet decide nothing | UNREADABLE FINISHED EMPTY | Running Succeeded Running
+      """)
+  void exitCodeZeroCountsUnlessTheLogSaysOtherwise(String story, String logs, String expected) {
+    List<LogEvidence> evidence = Stream.of(logs.split(" ")).map(LogEvidence::valueOf).toList();
+    for (int rank = 0; rank < World.SIZE; rank++) {
+      end(rank, 0);
+      world.logs.put(ranks.get(rank), evidence.get(rank));
+    }
+
+    after(Duration.ZERO);
+    after(Duration.ofSeconds(30));
+
+    assertThat(phases()).containsExactly(expected.split(" "));
+    assertThat(world.atSite).as("the logs stay").hasSize(3);
+  }
+
+  @Test
+  void aLastLineThatArrivesLateFailsNobody() {
+    IntStream.range(0, World.SIZE).forEach(rank -> end(rank, 0));
+    world.logs.put(ranks.get(1), LogEvidence.UNFINISHED);
+    after(Duration.ZERO);
+    world.logs.clear();
+
+    after(Duration.ofSeconds(20));
+
+    assertThat(phases()).containsOnly("Succeeded");
+  }
+
+  @Test
+  void theWorkersOfAHeadMayBeStoppedWithIt() {
+    world.change(
+        ranks.get(0), Fixtures.tree("{metadata: {annotations: {interlink.eu/gang-end: head}}}"));
+    IntStream.range(0, World.SIZE).forEach(rank -> end(rank, 0));
+    world.logs.put(ranks.get(1), LogEvidence.UNFINISHED);
+
+    after(Duration.ZERO);
+
+    assertThat(phases()).containsOnly("Succeeded");
+  }
+
+  @Test
+  void aJobThatSlurmEndedHasFailedWhateverItsExitCode() {
+    ranks.forEach(
+        uid ->
+            world.atSite.put(
+                uid, Fixtures.tree("{terminated: {exitCode: 0, reason: SlurmJobTimeout}}")));
+
+    after(Duration.ZERO);
+
+    assertThat(phases()).containsOnly("Failed");
+  }
+
+  @Test
+  void ranksThatOutliveAFailedHeadAreCancelled() {
+    end(0, 1);
+
+    after(Duration.ZERO);
+
+    assertThat(phases()).containsOnly("Failed");
+    assertThat(world.atSite).isEmpty();
+  }
+
+  @Test
+  void deletingARankThatOutlivesTheHeadCancelsTheJob() {
+    end(0, 0);
+    after(Duration.ZERO);
+    world.deletePod(ranks.get(1));
+
+    after(Duration.ZERO);
+
+    assertThat(phases()).containsExactly("Succeeded", "Failed");
+    assertThat(world.atSite).isEmpty();
   }
 
   @Test

@@ -15,6 +15,7 @@ import io.podmuster.offload.plan.CallResult.Verdict;
 import io.podmuster.offload.plan.Cause;
 import io.podmuster.offload.plan.Drain;
 import io.podmuster.offload.plan.GroupKey;
+import io.podmuster.offload.plan.LogEvidence;
 import io.podmuster.offload.plan.PodPatch;
 import io.podmuster.offload.plan.RemoteJob;
 import io.podmuster.workload.Workload;
@@ -50,6 +51,9 @@ final class World implements Store, Site {
 
   /** The container state of each pod that the site knows. */
   final Map<String, JsonNode> atSite = new LinkedHashMap<>();
+
+  /** By pod UID, where a log does not show a whole run. */
+  final Map<String, LogEvidence> logs = new HashMap<>();
 
   final Deque<Reply> replies = new ArrayDeque<>();
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
@@ -200,7 +204,7 @@ final class World implements Store, Site {
   }
 
   @Override
-  public Map<String, Field> status(List<Field> asked) {
+  public Map<String, Field> status(List<PodReference> asked) {
     read(this::reach);
     Map<String, Field> answer = new HashMap<>();
     atSite.forEach(
@@ -221,6 +225,12 @@ final class World implements Store, Site {
   @Override
   public String logTail(Field pod, String container) {
     return read(this::reach) ? "last line" : "";
+  }
+
+  @Override
+  public LogEvidence evidence(Field pod) {
+    read(this::reach);
+    return logs.getOrDefault(Meta.uid(pod), LogEvidence.FINISHED);
   }
 
   private boolean reach() {

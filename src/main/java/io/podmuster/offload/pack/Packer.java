@@ -5,11 +5,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.gang.GroupNames;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.kube.InterLinkKeys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.offload.plan.Ending;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
@@ -45,6 +47,10 @@ public final class Packer {
     Packer packer = new Packer(sources, tokenLifetime);
     ObjectNode body = Json.object().put("groupUID", groupUid);
     pods.forEach(pod -> body.withArrayProperty("pods").add(packer.member(pod)));
+    if (Ending.of(pods.get(0)) == Ending.EVERY_RANK) {
+      body.withObject("/pods/0/pod/metadata/annotations")
+          .put(InterLinkKeys.GANG_END, InterLinkKeys.EVERY_RANK);
+    }
     return body;
   }
 

@@ -20,6 +20,9 @@ public sealed interface Action {
    */
   record DeleteAtSite(RemoteJob job, List<Field> pods, boolean keepLogTails) implements Action {}
 
+  /** Reads the logs of members that the site reports as succeeded; see {@link EndCheck}. */
+  record CheckEnds(RemoteJob job, List<RemoteJob.Member> members) implements Action {}
+
   /** Fails pods that never became a job. */
   record GiveUp(List<PodPatch> patches, Cause cause) implements Action {}
 

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -20,7 +21,29 @@ final class ContainerStates {
   /** What a container that was killed exits with. */
   private static final int KILLED = 137;
 
+  /** The Slurm plugin gives these with the job's exit code, which is 0 for many a killed job. */
+  private static final Set<String> KILLED_BY_SLURM =
+      Set.of("Cancelled", "OOMKilled", "SlurmJobTimeout");
+
   private ContainerStates() {}
+
+  static int exitCode(Field terminated) {
+    long code = terminated.get("exitCode").numberOr(0);
+    if (code == 0 && KILLED_BY_SLURM.contains(terminated.get("reason").text())) {
+      return KILLED;
+    }
+    return code == (int) code ? (int) code : 1;
+  }
+
+  /** The Slurm plugin reports a container that runs, but has not passed its probes, as waiting. */
+  static boolean runs(Field reported) {
+    return reported.get("running").isPresent()
+        || reported.get("waiting", "reason").text().startsWith("Waiting for probes");
+  }
+
+  static boolean hasStartTime(Field terminated) {
+    return !time(terminated.get("startedAt"), Instant.EPOCH).equals(time(Instant.EPOCH));
+  }
 
   static boolean isKnown(Field state) {
     return state.get("waiting").or(state.get("running")).or(state.get("terminated")).isPresent();
@@ -35,14 +58,14 @@ final class ContainerStates {
     Field ended = reported.get("terminated");
     Field startedAt = current.get("running", "startedAt");
     if (ended.isPresent()) {
-      long code = ended.get("exitCode").numberOr(0);
+      int code = exitCode(ended);
       state
           .putObject("terminated")
-          .put("exitCode", code == (int) code ? (int) code : 1)
+          .put("exitCode", code)
           .put("reason", reason(ended, code == 0 ? "Completed" : "Error"))
           .put("startedAt", time(startedAt.or(ended.get("startedAt")), now))
           .put("finishedAt", time(ended.get("finishedAt"), now));
-    } else if (reported.get("running").isPresent()) {
+    } else if (runs(reported)) {
       state
           .putObject("running")
           .put("startedAt", time(startedAt.or(reported.get("running", "startedAt")), now));

@@ -50,7 +50,8 @@ final class JobPlan {
               .or(this::mirror)
               .or(this::tearDown)
               .or(this::finish)
-              .or(this::letGo);
+              .or(this::letGo)
+              .or(this::checkEnds);
       case FINISHED -> snapshot.isDraining() ? enter(State.CLOSING, DRAINED) : letGo();
       case CLOSING -> deleteAtSite(member -> true, true).or(() -> enter(State.CLOSED, job.cause()));
       case CLOSED ->
@@ -112,16 +113,31 @@ final class JobPlan {
 
   private Optional<Action> noteOutcomes() {
     RemoteJob noted =
-        job.withMembers(
-            member ->
-                member.hasEnded() || member.deleted()
-                    ? member
-                    : member.with(
-                        snapshot
-                            .sighting(member)
-                            .map(sighting -> Mirror.outcome(member, sighting))
-                            .orElse(Outcome.NONE)));
+        job.withMembers(member -> awaitsCheck(member) ? member : member.with(outcome(member)));
     return noted.equals(job) ? Optional.empty() : Optional.of(new Action.Save(noted));
+  }
+
+  private Optional<Action> checkEnds() {
+    List<Member> due = job.members().stream().filter(this::awaitsCheck).toList();
+    return due.isEmpty() ? Optional.empty() : Optional.of(new Action.CheckEnds(job, due));
+  }
+
+  private boolean awaitsCheck(Member member) {
+    return !member.hasEnded()
+        && outcome(member) == Outcome.SUCCEEDED
+        && EndCheck.isNeeded(job, member, snapshot);
+  }
+
+  /** The outcome in the record, or else the one that the site reports. */
+  private Outcome outcome(Member member) {
+    return member.hasEnded() || member.deleted() ? member.outcome() : reported(member);
+  }
+
+  private Outcome reported(Member member) {
+    return snapshot
+        .sighting(member)
+        .map(sighting -> Mirror.outcome(member, sighting))
+        .orElse(Outcome.NONE);
   }
 
   private Optional<Action> copyJobId() {
@@ -133,44 +149,59 @@ final class JobPlan {
   private Optional<Action> mirror() {
     List<PodPatch> patches = new ArrayList<>();
     for (Member member : job.members()) {
-      snapshot
-          .pod(job, member)
-          .flatMap(
-              pod ->
-                  snapshot
-                      .sighting(member)
-                      .flatMap(sighting -> Mirror.follow(pod, sighting, job, snapshot.now())))
-          .ifPresent(patches::add);
+      snapshot.pod(job, member).flatMap(pod -> mirror(member, pod)).ifPresent(patches::add);
     }
     return patches.isEmpty() ? Optional.empty() : Optional.of(new Action.Patch(patches));
+  }
+
+  /** A pod succeeds only once the record says so. */
+  private Optional<PodPatch> mirror(Member member, Field pod) {
+    if (reported(member) == Outcome.SUCCEEDED && member.outcome() != Outcome.SUCCEEDED) {
+      return member.hasEnded() && Mirror.isOpen(pod)
+          ? Optional.of(Mirror.fail(pod, EndCheck.CUT_SHORT, snapshot.now()))
+          : Optional.empty();
+    }
+    return snapshot
+        .sighting(member)
+        .flatMap(sighting -> Mirror.follow(pod, sighting, job, snapshot.now()));
   }
 
   private Optional<Action> tearDown() {
     if (snapshot.isCancelling()) {
       return enter(State.CLOSING, DRAINED);
     }
+    Outcome head = outcome(job.members().get(0));
+    // A job that is over, or that the site is stopping itself, has logs that are worth keeping.
+    boolean goesOn =
+        head == Outcome.NONE
+            || (snapshot.ending(job) == Ending.EVERY_RANK
+                && job.members().stream()
+                    .anyMatch(member -> !member.deleted() && outcome(member) == Outcome.NONE));
     return job.members().stream()
-        .flatMap(member -> fault(member).stream())
+        .flatMap(
+            member ->
+                loss(member).or(() -> goesOn ? fault(member, head) : Optional.empty()).stream())
         .findFirst()
         .flatMap(cause -> enter(State.CLOSING, cause));
   }
 
-  /** Once rank 0 has ended, the site stops the rest itself, and their logs are worth keeping. */
-  private Optional<Cause> fault(Member member) {
-    if (!snapshot.isSettled(job, member)
-        && snapshot
-            .sighting(member)
-            .filter(sighting -> sighting.unknownFor().compareTo(timings.lost()) >= 0)
-            .isPresent()) {
-      return cancelled("MemberLost", "The site no longer knows pod " + member.name());
-    }
-    if (job.members().get(0).hasEnded() || member.outcome() == Outcome.SUCCEEDED) {
+  private Optional<Cause> loss(Member member) {
+    return !snapshot.isSettled(job, member)
+            && snapshot.sighting(member).filter(sighting -> sighting.isLost(timings)).isPresent()
+        ? cancelled("MemberLost", "The site no longer knows pod " + member.name())
+        : Optional.empty();
+  }
+
+  private Optional<Cause> fault(Member member, Outcome head) {
+    Outcome outcome = outcome(member);
+    // Ranks that outlive a successful rank 0 do not depend on each other.
+    if (outcome == Outcome.SUCCEEDED || (outcome == Outcome.FAILED && head == Outcome.SUCCEEDED)) {
       return Optional.empty();
     }
-    if (member.outcome() == Outcome.NONE && isLeaving(member)) {
+    if (outcome == Outcome.NONE && isLeaving(member)) {
       return cancelled("MemberDeleted", "Pod " + member.name() + " was deleted");
     }
-    if (member.hasEnded() || snapshot.pod(job, member).filter(Snapshot::isLive).isEmpty()) {
+    if (outcome == Outcome.FAILED || snapshot.pod(job, member).filter(Snapshot::isLive).isEmpty()) {
       return cancelled("MemberFailed", "Pod " + member.name() + " failed");
     }
     return Optional.empty();

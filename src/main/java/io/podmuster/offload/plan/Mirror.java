@@ -146,7 +146,7 @@ public final class Mirror {
     if (states.isEmpty() || states.stream().anyMatch(state -> state.get("terminated").isAbsent())) {
       return Outcome.NONE;
     }
-    return states.stream().allMatch(state -> state.get("terminated", "exitCode").numberOr(0) == 0)
+    return states.stream().allMatch(state -> ContainerStates.exitCode(state.get("terminated")) == 0)
         ? Outcome.SUCCEEDED
         : Outcome.FAILED;
   }

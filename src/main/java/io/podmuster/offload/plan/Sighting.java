@@ -1,8 +1,10 @@
 package io.podmuster.offload.plan;
 
 import io.podmuster.json.Field;
+import io.podmuster.settings.OffloadSettings.Timings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -11,28 +13,59 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status the site's entry for the pod; absent if its answer had none
  * @param askedAt when the question was put
- * @param unknownSince the first of the answers in a row that did not know the pod, or {@code
- *     askedAt}
+ * @param since the first of the answers in a row that said the same
  */
-public record Sighting(Field status, Instant askedAt, Instant unknownSince) {
+public record Sighting(Field status, Instant askedAt, Instant since) {
   public static Sighting after(@Nullable Sighting previous, Field status, Instant askedAt) {
-    boolean stillUnknown = previous != null && !previous.isKnown() && !isKnown(status);
     return new Sighting(
-        status, askedAt, previous != null && stillUnknown ? previous.unknownSince() : askedAt);
-  }
-
-  boolean isKnown() {
-    return isKnown(status);
-  }
-
-  Duration unknownFor() {
-    return Duration.between(unknownSince, askedAt);
+        status,
+        askedAt,
+        previous != null && gist(previous.status()).equals(gist(status))
+            ? previous.since()
+            : askedAt);
   }
 
   /** A plugin answers for a pod that it does not know with containers that have no state. */
-  private static boolean isKnown(Field status) {
+  public boolean isKnown() {
+    return known(status).findAny().isPresent();
+  }
+
+  public boolean isLost(Timings timings) {
+    return !isKnown() && unchangedFor().compareTo(timings.lost()) >= 0;
+  }
+
+  Duration unchangedFor() {
+    return Duration.between(since, askedAt);
+  }
+
+  boolean showsRunning() {
+    return known(status).anyMatch(container -> ContainerStates.runs(container.get("state")));
+  }
+
+  boolean showsStartTime() {
+    return known(status)
+        .anyMatch(container -> ContainerStates.hasStartTime(container.get("state", "terminated")));
+  }
+
+  /** Times are left out: the Slurm plugin gives the time of each poll as a container's end. */
+  private static List<Object> gist(Field status) {
+    return known(status)
+        .<Object>map(
+            container -> {
+              Field state = container.get("state");
+              return List.of(
+                  container.get("name").text(),
+                  container.get("ready").isTrue(),
+                  state.entries().keySet(),
+                  state.get("waiting", "reason").text(),
+                  ContainerStates.exitCode(state.get("terminated")));
+            })
+        .toList();
+  }
+
+  private static Stream<Field> known(Field status) {
     return Stream.of("containers", "initContainers")
         .flatMap(list -> status.get(list).items().stream())
-        .anyMatch(container -> ContainerStates.isKnown(container.get("state")));
+        .filter(container -> ContainerStates.isKnown(container.get("state")));
   }
 }

@@ -14,6 +14,7 @@ import io.podmuster.workload.Workload;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,8 @@ public record Snapshot(
             .forEach(member -> wanted.add(podOrStandIn(job, member)));
       }
     }
+    // The plugin asks Slurm pod by pod. With rank 0 last, "rank 0 runs" holds for the whole answer.
+    Collections.reverse(wanted);
     return wanted;
   }
 
@@ -97,6 +100,11 @@ public record Snapshot(
               member.containers().forEach(name -> containers.addObject().put("name", name));
               return Field.of(pod);
             });
+  }
+
+  /** Without rank 0's pod, the reading that lets no rank pass or run on unnoticed. */
+  Ending ending(RemoteJob job) {
+    return pod(job, job.members().get(0)).map(Ending::of).orElse(Ending.EVERY_RANK);
   }
 
   Optional<Sighting> sighting(Member member) {

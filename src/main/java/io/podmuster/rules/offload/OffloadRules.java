@@ -24,6 +24,7 @@ public final class OffloadRules {
           new UnsupportedKind(),
           new NeverComplete(),
           new SplitGroup(),
+          new NoLauncher(),
           new CannotTravel());
 
   private OffloadRules() {}

@@ -6,7 +6,9 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.workload.KubeflowAdapters;
 import io.podmuster.workload.PodSet;
+import io.podmuster.workload.RayAdapter;
 import io.podmuster.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +31,14 @@ public final class OffloadedPods {
   /** The field in which a plain pod states the size of its group. */
   public static Field statedSize(Field pod) {
     return pod.annotation(KueueKeys.POD_GROUP_TOTAL_COUNT).or(pod.annotation(Keys.MIN_COUNT));
+  }
+
+  /** Whether pods of this role drive the others, which they find by names in the cluster's DNS. */
+  public static boolean needsLauncher(Kind shape, String role) {
+    return shape.equals(Kinds.RAY_CLUSTER)
+        ? role.equals(RayAdapter.HEAD)
+        : role.equals(KubeflowAdapters.LAUNCHER)
+            && (shape.equals(Kinds.MPI_JOB) || shape.equals(Kinds.JOB_SET));
   }
 
   static Field endpoint(PodSet set) {

@@ -2,6 +2,7 @@ package io.podmuster.e2e.offload;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
@@ -10,23 +11,26 @@ import com.sun.net.httpserver.HttpsServer;
 import io.podmuster.cluster.Threads;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.json.Json;
-import io.podmuster.testing.Fixtures;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
@@ -44,32 +48,16 @@ final class InterLinkDouble {
 
   record Call(String endpoint, String route, String authorization, String session, JsonNode body) {}
 
-  static final class Job {
-    final String id;
-    final String app;
-    final List<String> uids;
-    final Map<String, JsonNode> states = new ConcurrentHashMap<>();
+  /** Endpoints whose plugin does not know {@code interlink.eu/gang-end}. */
+  final Set<String> stopsWithRankZero = ConcurrentHashMap.newKeySet();
 
-    private Job(String id, String app, List<String> uids) {
-      this.id = id;
-      this.app = app;
-      this.uids = uids;
-      setAll("{waiting: {}}");
-    }
+  /** By endpoint: how long its plugin answers every status request from one cache. */
+  final Map<String, Duration> statusCaches = new ConcurrentHashMap<>();
 
-    void set(int rank, String state) {
-      states.replace(uids.get(rank), Fixtures.tree(state));
-    }
+  private final Map<String, Instant> refreshed = new ConcurrentHashMap<>();
 
-    void setAll(String state) {
-      uids.forEach(uid -> states.put(uid, Fixtures.tree(state)));
-    }
-
-    /** The site cancels a job when its last member is deleted. */
-    boolean isCancelled() {
-      return states.isEmpty();
-    }
-  }
+  /** By pod UID: the server's own cache, from which it builds every answer. */
+  private final Map<String, JsonNode> lastStatus = new ConcurrentHashMap<>();
 
   /** By endpoint: the bearer token that it demands. */
   final Map<String, String> tokens = new ConcurrentHashMap<>();
@@ -81,7 +69,7 @@ final class InterLinkDouble {
   final Map<String, Integer> faults = new ConcurrentHashMap<>();
 
   final List<Call> calls = new CopyOnWriteArrayList<>();
-  private final List<Job> jobs = new CopyOnWriteArrayList<>();
+  private final List<SlurmJob> jobs = new CopyOnWriteArrayList<>();
   private final Map<String, Deque<Reply>> scripts = new ConcurrentHashMap<>();
   private final AtomicInteger ids = new AtomicInteger(4710);
 
@@ -122,7 +110,7 @@ final class InterLinkDouble {
         .toList();
   }
 
-  List<Job> jobs(String app) {
+  List<SlurmJob> jobs(String app) {
     return jobs.stream().filter(job -> job.app.equals(app)).toList();
   }
 
@@ -156,11 +144,11 @@ final class InterLinkDouble {
                 exchange,
                 200,
                 "{\"status\":\"ok\",\"capabilities\":[\"pod-group\",\"pod-group-create\"]}");
-        case "createPodGroup" -> create(exchange, body);
-        case "status" -> answer(exchange, 200, status(body).toString());
+        case "createPodGroup" -> create(exchange, path[1], body);
+        case "status" -> status(exchange, path[1], body);
         case "getLogs" -> logs(exchange, body);
         case "delete" -> {
-          jobs.forEach(job -> job.states.remove(body.at("/metadata/uid").asText()));
+          jobs.forEach(job -> job.delete(body.at("/metadata/uid").asText()));
           answer(exchange, 200, "deleted");
         }
         default -> answer(exchange, 404, "404 page not found");
@@ -168,7 +156,7 @@ final class InterLinkDouble {
     }
   }
 
-  private void create(HttpExchange exchange, JsonNode body) throws IOException {
+  private void create(HttpExchange exchange, String endpoint, JsonNode body) throws IOException {
     Reply reply =
         Objects.requireNonNullElse(
             scripts.getOrDefault(app(body), new ArrayDeque<>()).poll(), Reply.ACCEPT);
@@ -177,7 +165,13 @@ final class InterLinkDouble {
             .valueStream()
             .map(member -> member.at("/pod/metadata/uid").asText())
             .toList();
-    Job job = new Job(Integer.toString(ids.incrementAndGet()), app(body), uids);
+    boolean waitsForAll =
+        !stopsWithRankZero.contains(endpoint)
+            && body.at("/pods/0/pod/metadata/annotations/interlink.eu~1gang-end")
+                .asText()
+                .equals("all");
+    SlurmJob job =
+        new SlurmJob(Integer.toString(ids.incrementAndGet()), app(body), uids, waitsForAll);
     if (reply.startsJob()) {
       jobs.add(job);
     }
@@ -191,48 +185,64 @@ final class InterLinkDouble {
         reply.garbled() ? "" : reply.code() == 200 ? accepted.toString() : failure);
   }
 
-  private ArrayNode status(JsonNode pods) {
-    ArrayNode answer = Json.array();
-    for (JsonNode pod : pods) {
-      String uid = pod.at("/metadata/uid").asText();
-      JsonNode state = state(uid).orElse(Json.object());
-      ArrayNode containers =
-          answer
-              .addObject()
-              .put("UID", uid)
-              .put("JID", "")
-              .putNull("initContainers")
-              .putArray("containers");
-      pod.at("/spec/containers")
-          .forEach(
-              container ->
-                  containers
-                      .addObject()
-                      .put("name", container.path("name").asText())
-                      .put("ready", state.has("running"))
-                      .set("state", state));
+  private void status(HttpExchange exchange, String endpoint, JsonNode pods) throws IOException {
+    List<String> uids = pods.valueStream().map(pod -> pod.at("/metadata/uid").asText()).toList();
+    Instant expiry =
+        refreshed
+            .getOrDefault(endpoint, Instant.EPOCH)
+            .plus(statusCaches.getOrDefault(endpoint, Duration.ZERO));
+    if (!Instant.now().isBefore(expiry)) {
+      if (jobs.stream().anyMatch(job -> uids.stream().anyMatch(job::breaksStatus))) {
+        answer(exchange, 500, "unable to retrieve container status");
+        return;
+      }
+      pods.forEach(pod -> lastStatus.put(pod.at("/metadata/uid").asText(), entry(pod)));
+      refreshed.put(endpoint, Instant.now());
     }
-    return answer;
+    ArrayNode entries = Json.array();
+    uids.stream().filter(lastStatus::containsKey).map(lastStatus::get).forEach(entries::add);
+    answer(exchange, 200, entries.isEmpty() ? "null" : entries.toString());
   }
 
-  /** A log has two lines, and gains a third when its pod ends. */
+  private JsonNode entry(JsonNode pod) {
+    String uid = pod.at("/metadata/uid").asText();
+    JsonNode state = state(uid).orElse(Json.object());
+    ObjectNode entry = Json.object().put("UID", uid).put("JID", "").putNull("initContainers");
+    for (JsonNode container : pod.at("/spec/containers")) {
+      entry
+          .withArrayProperty("containers")
+          .addObject()
+          .put("name", container.path("name").asText())
+          .put("ready", state.has("running"))
+          .set("state", state);
+    }
+    return entry;
+  }
+
+  /** A log without files is empty. One that is followed gains a line when its pod ends. */
   private void logs(HttpExchange exchange, JsonNode request) throws IOException {
     String uid = request.path("PodUID").asText();
-    if (state(uid).isEmpty()) {
-      answer(exchange, 500, "no such file");
-      return;
-    }
-    String last =
-        "output of "
-            + request.path("PodName").asText()
-            + "/"
-            + request.path("ContainerName").asText()
-            + "\n";
+    List<String> lines =
+        jobs.stream()
+            .filter(job -> job.state(uid).isPresent())
+            .flatMap(
+                job ->
+                    job
+                        .log(
+                            uid,
+                            request.path("PodName").asText(),
+                            request.path("ContainerName").asText())
+                        .stream())
+            .toList();
+    int tail = request.at("/Opts/Tail").asInt();
+    String text =
+        lines.stream()
+            .skip(tail == 0 ? 0 : Math.max(0, lines.size() - tail))
+            .map(line -> line + "\n")
+            .collect(Collectors.joining());
     exchange.sendResponseHeaders(200, 0);
     try (OutputStream out = exchange.getResponseBody()) {
-      out.write(
-          ((request.at("/Opts/Tail").asInt() == 1 ? "" : "started\n") + last)
-              .getBytes(StandardCharsets.UTF_8));
+      out.write(text.getBytes(StandardCharsets.UTF_8));
       out.flush();
       if (request.at("/Opts/Follow").asBoolean()) {
         Await.until(
@@ -244,7 +254,7 @@ final class InterLinkDouble {
   }
 
   private Optional<JsonNode> state(String uid) {
-    return jobs.stream().map(job -> job.states.get(uid)).filter(Objects::nonNull).findFirst();
+    return jobs.stream().flatMap(job -> job.state(uid).stream()).findFirst();
   }
 
   private static String app(JsonNode call) {

@@ -60,7 +60,7 @@ abstract class OffloadCase {
         securePort,
         new ClientTls(TRUSTED_CLIENT.certificate(), server.certificate(), server.key()).context());
     Map<String, String> endpoints = new TreeMap<>();
-    for (String name : List.of("hpc", "stubborn", "held")) {
+    for (String name : List.of("hpc", "stubborn", "held", "early")) {
       endpoints.put(name, "{timings: {poll: 1s}}");
     }
     endpoints.put("hasty", "{timings: {poll: 1s, call: 3s, unknown: 5s, lost: 2s}}");
@@ -205,15 +205,15 @@ abstract class OffloadCase {
   }
 
   /** The group's only job, once there is one. */
-  static InterLinkDouble.Job awaitJob(String app) {
-    List<InterLinkDouble.Job> jobs =
+  static SlurmJob awaitJob(String app) {
+    List<SlurmJob> jobs =
         Await.until("a job of " + app, () -> SITE.jobs(app), found -> !found.isEmpty());
     assertThat(jobs).hasSize(1);
     return jobs.get(0);
   }
 
-  static InterLinkDouble.Job awaitRunning(String app) {
-    InterLinkDouble.Job job = awaitJob(app);
+  static SlurmJob awaitRunning(String app) {
+    SlurmJob job = awaitJob(app);
     job.setAll(RUNNING);
     awaitPhases(app, Collections.nCopies(job.uids.size(), "Running").toArray(String[]::new));
     return job;
@@ -236,7 +236,7 @@ abstract class OffloadCase {
                                 pod.at("/status/phase").asText().equals("Failed")
                                     && pod.at("/metadata/finalizers").isEmpty()));
     assertThat(pods).extracting(pod -> pod.at("/status/reason").asText()).contains(reason);
-    assertThat(SITE.jobs(app)).allMatch(InterLinkDouble.Job::isCancelled);
+    assertThat(SITE.jobs(app)).allMatch(SlurmJob::isCancelled);
     awaitNoRecord(app);
     return pods;
   }

@@ -13,7 +13,6 @@ import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.Identity;
 import io.podmuster.e2e.harness.Installation;
 import io.podmuster.e2e.harness.Scratch;
-import io.podmuster.e2e.offload.InterLinkDouble.Job;
 import io.podmuster.kube.Kinds;
 import java.nio.file.Path;
 import java.util.Map;
@@ -61,7 +60,8 @@ class OffloadCommandsIT extends OffloadCase {
             "a token whose user may read the log",
             () ->
                 assertThat(logs(kubeconfigOf("reader"), "talk-1").succeeded())
-                    .isEqualTo("started\noutput of talk-1/main\n"),
+                    .startsWith("This pod talk-1/")
+                    .endsWith("started\noutput of talk-1/main\n"),
             "a client certificate whose user may read the log",
             () ->
                 assertThat(logs(kubeconfigOf(certificateUser), "talk-1", "--tail=1").succeeded())
@@ -86,7 +86,7 @@ class OffloadCommandsIT extends OffloadCase {
     plainGroup("busy", "hpc", 2);
     plainGroup("done", "hpc", 1);
     awaitRunning("busy");
-    Job done = awaitRunning("done");
+    SlurmJob done = awaitRunning("done");
     done.setAll(SUCCEEDED);
     awaitPhases("done", "Succeeded");
     JsonNode hook =
@@ -125,7 +125,7 @@ class OffloadCommandsIT extends OffloadCase {
   }
 
   private static void follow() {
-    Job job = awaitRunning("followed");
+    SlurmJob job = awaitRunning("followed");
     CompletableFuture<Command> following =
         CompletableFuture.supplyAsync(
             () -> logs(e2e.testbed().kubeconfig(), "followed-0", "-f"),
@@ -138,7 +138,7 @@ class OffloadCommandsIT extends OffloadCase {
                     .anyMatch(call -> call.body().at("/Opts/Follow").asBoolean()));
     job.setAll(SUCCEEDED);
     assertThat(following.join().succeeded())
-        .isEqualTo("started\noutput of followed-0/main\nended\n");
+        .endsWith("started\noutput of followed-0/main\nended\n");
   }
 
   private static void refusals() {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Pods;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -113,7 +114,7 @@ class OffloadKindsIT extends OffloadCase {
 
   private static void job() {
     e2e.api().create(indexedJob("indexed", 3, 0));
-    InterLinkDouble.Job job = assertOneCall("indexed", "indexed-0", "indexed-1", "indexed-2");
+    SlurmJob job = assertOneCall("indexed", "indexed-0", "indexed-1", "indexed-2");
     assertThat(SITE.groupCalls("indexed").get(0).body().at("/pods/2/pod/spec/containers/0/env"))
         .hasToString("[{\"name\":\"JOB_COMPLETION_INDEX\",\"value\":\"2\"}]");
     e2e.await(Kinds.JOB, "indexed", found -> found.at("/status/ready").asInt() == 3);
@@ -153,13 +154,16 @@ class OffloadKindsIT extends OffloadCase {
         .isEmpty();
   }
 
-  private static InterLinkDouble.Job assertOneCall(String app, String... namesInRankOrder) {
-    InterLinkDouble.Job job = awaitRunning(app);
+  private static SlurmJob assertOneCall(String app, String... namesInRankOrder) {
+    SlurmJob job = awaitRunning(app);
     assertThat(SITE.groupCalls(app)).hasSize(1);
     InterLinkDouble.Call call = SITE.groupCalls(app).get(0);
     assertThat(call.body().path("groupUID").asText())
         .isEqualTo(UUID.fromString(call.session()).toString());
     assertThat(call.body().path("pods")).hasSize(namesInRankOrder.length);
+    assertThat(call.body().findValuesAsText("interlink.eu/gang-end"))
+        .as("only groups without a head run every rank to its end")
+        .isEqualTo(List.of("indexed", "plain").contains(app) ? List.of("all") : List.of());
     for (int rank = 0; rank < namesInRankOrder.length; rank++) {
       String name = call.body().path("pods").get(rank).at("/pod/metadata/name").asText();
       assertThat(name).startsWith(namesInRankOrder[rank]);

@@ -3,8 +3,8 @@ package io.podmuster.e2e.offload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.harness.Await;
-import io.podmuster.e2e.offload.InterLinkDouble.Job;
 import io.podmuster.e2e.offload.InterLinkDouble.Reply;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
@@ -48,6 +48,14 @@ class OffloadResultsIT extends OffloadCase {
     scenarios.put("a job that the site forgets is closed", OffloadResultsIT::lostJob);
     scenarios.put(
         "pods stay until the site confirms their deletion", OffloadResultsIT::failingDelete);
+    scenarios.put("a Job's ranks outlive rank 0", OffloadResultsIT::slowRank);
+    scenarios.put(
+        "a Job whose ranks an older plugin stops does not complete",
+        OffloadResultsIT::stoppedRanks);
+    scenarios.put(
+        "a job that is cancelled in the queue has failed", OffloadResultsIT::cancelledInQueue);
+    scenarios.put(
+        "a pod whose probes have not passed runs, and is not ready", OffloadResultsIT::probing);
     return together(scenarios);
   }
 
@@ -55,7 +63,7 @@ class OffloadResultsIT extends OffloadCase {
   void aKillBeforeDuringOrAfterTheCallDoublesNoJobAndLeaksNone() {
     plainGroup("after", "hpc", 2);
     plainGroup("orphan", "hpc", 2);
-    Job after = awaitRunning("after");
+    SlurmJob after = awaitRunning("after");
     awaitRunning("orphan");
     SITE.faults.put("held/pinglink", -1);
     SITE.script("during", new Reply(-1, true, false));
@@ -85,6 +93,52 @@ class OffloadResultsIT extends OffloadCase {
     awaitClosed("unsent", "SubmissionLost");
     assertThat(List.of("before", "during", "after", "orphan", "unsent"))
         .allSatisfy(app -> assertThat(SITE.groupCalls(app)).hasSize(1));
+  }
+
+  private static void slowRank() {
+    e2e.api().create(indexedJob("slow", 2, 0));
+    SlurmJob job = awaitRunning("slow");
+
+    job.set(0, SUCCEEDED);
+    awaitPhases("slow", "Succeeded", "Running");
+    job.set(1, SUCCEEDED);
+
+    e2e.await(Kinds.JOB, "slow", found -> found.at("/status/completionTime").isTextual());
+  }
+
+  private static void stoppedRanks() {
+    SITE.stopsWithRankZero.add("early");
+    e2e.api().create(indexedJob("cut", 3, 0).replace("offload: hpc", "offload: early"));
+    SlurmJob job = awaitJob("cut");
+    job.set(1, RUNNING);
+
+    job.set(0, SUCCEEDED);
+
+    assertThat(awaitPhases("cut", "Succeeded", "Failed", "Failed"))
+        .extracting(pod -> pod.at("/status/reason").asText())
+        .containsExactly("", "StoppedAtSite", "StoppedAtSite");
+    e2e.await(
+        Kinds.JOB,
+        "cut",
+        found -> found.at("/status/conditions").findValuesAsText("type").contains("Failed"));
+  }
+
+  private static void cancelledInQueue() {
+    plainGroup("scancel", "hpc", 2);
+
+    awaitJob("scancel").end(0);
+
+    awaitPhases("scancel", "Failed", "Failed");
+  }
+
+  private static void probing() {
+    plainGroup("probing", "hpc", 1);
+
+    awaitJob("probing").setAll("{waiting: {reason: Waiting for probes to be ready.}}");
+
+    JsonNode container = awaitPhases("probing", "Running").get(0).at("/status/containerStatuses/0");
+    assertThat(container.path("state").has("running")).isTrue();
+    assertThat(container.path("ready").asBoolean()).isFalse();
   }
 
   private static void putOff(int code) {
@@ -140,9 +194,9 @@ class OffloadResultsIT extends OffloadCase {
 
   private static void deletedMember() {
     e2e.api().create(indexedJob("replaced", 2, 6));
-    Job first = awaitRunning("replaced");
+    SlurmJob first = awaitRunning("replaced");
     e2e.api().delete(Kinds.POD, pods("replaced").get(1).at("/metadata/name").asText());
-    Job second =
+    SlurmJob second =
         Await.until("a second job", () -> SITE.jobs("replaced"), jobs -> jobs.size() > 1).get(1);
     assertThat(first.isCancelled()).isTrue();
     assertThat(second.uids).hasSize(2).doesNotContainAnyElementsOf(first.uids);
@@ -157,7 +211,8 @@ class OffloadResultsIT extends OffloadCase {
     assertThat(awaitClosed("broken", "MemberFailed"))
         .map(pod -> pod.at("/status/containerStatuses/0/state/terminated"))
         .extracting(
-            ended -> ended.path("exitCode").asInt(), ended -> ended.path("message").asText())
+            ended -> ended.path("exitCode").asInt(),
+            ended -> ended.path("message").asText().replaceFirst("(?s).*(?=started)", ""))
         .containsExactly(
             tuple(137, "started\noutput of broken-0/main\n"),
             tuple(3, "started\noutput of broken-1/main\n"));
@@ -165,7 +220,7 @@ class OffloadResultsIT extends OffloadCase {
 
   private static void strippedFinalizer() {
     plainGroup("stripped", "hpc", 1);
-    Job job = awaitRunning("stripped");
+    SlurmJob job = awaitRunning("stripped");
     e2e.api().patch(Kinds.POD, "stripped-0", "{metadata: {finalizers: null}}");
     e2e.api().delete(Kinds.POD, "stripped-0");
     awaitNoRecord("stripped");
@@ -180,7 +235,7 @@ class OffloadResultsIT extends OffloadCase {
 
   private static void failingDelete() {
     plainGroup("stuck", "stubborn", 2);
-    Job job = awaitRunning("stuck");
+    SlurmJob job = awaitRunning("stuck");
     SITE.faults.put("stubborn/delete", 500);
     e2e.api().delete(Kinds.POD, "stuck-1");
     e2e.awaitEvent("stuck-0", "it answered 500 to /delete");

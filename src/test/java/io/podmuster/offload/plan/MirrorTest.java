@@ -20,6 +20,7 @@ class MirrorTest {
           """
       a queued job | {name: a, state: {waiting: {}}}, {name: b, state: {waiting: {}}} | Pending | False
       one container runs | {name: a, ready: true, state: {running: {}}}, {name: b, state: {waiting: {}}} | Running | False
+      probes have not passed yet | {name: a, state: {waiting: {reason: Waiting for probes to be ready.}}}, {name: b, state: {waiting: {}}} | Running | False
       all are ready | {name: a, ready: true, state: {running: {}}}, {name: b, ready: true, state: {running: {}}} | Running | True
       all end with 0 | {name: a, ready: true, state: {terminated: {}}}, {name: b, ready: true, state: {terminated: {exitCode: 0}}} | Succeeded | False
       one ends with another code | {name: a, state: {terminated: {exitCode: 0}}}, {name: b, state: {terminated: {exitCode: 2}}} | Failed | False

@@ -50,6 +50,15 @@ class OffloadRulesTest {
             jobSet.formatted("{spec: {}}", after, hpc),
             ""),
         arguments(
+            "a JobSet whose launcher has none at the site",
+            jobSet.formatted(hpc, "", hpc).replace("first", "launcher"),
+            "warn offload.no-launcher at spec.replicatedJobs[0].template.spec.template.metadata.annotations[interlink.eu/launcher]: The launcher names no site launcher. It is given the workers' names in the cluster's DNS, so it never reaches them at a site that cannot resolve those."),
+        arguments(
+            "Ray workers without a site launcher",
+            "{apiVersion: ray.io/v1, kind: RayJob, metadata: {name: r}, spec: {rayClusterSpec: {headGroupSpec: {template: %1$s}, workerGroupSpecs: [{groupName: w, replicas: 1, template: %1$s}]}}}"
+                .formatted(hpc),
+            "warn offload.no-launcher at spec.rayClusterSpec.headGroupSpec.template.metadata.annotations[interlink.eu/launcher]: The head names no site launcher. The workers wait for its name in the cluster's DNS, so they never start at a site that cannot resolve it."),
+        arguments(
             "two endpoints",
             jobSet.formatted(hpc, "", template("far", "")),
             "deny offload.never-complete at spec.replicatedJobs[1].template.spec.template.metadata.labels[podmuster.io/offload]: Role \"second\" names endpoint \"far\" and role \"first\" names \"hpc\", but a group goes to one site, so it will never be sent."),

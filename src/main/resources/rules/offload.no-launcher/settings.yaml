@@ -1,0 +1,3 @@
+offload:
+  endpoints:
+    hpc: {url: "https://interlink.example.org", namespaces: [default, team-a]}
