@@ -4,10 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.cluster.ApiException;
 import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.Events;
+import io.podmuster.cluster.LiveView;
 import io.podmuster.cluster.PatchType;
 import io.podmuster.cluster.Selection;
-import io.podmuster.gang.Membership;
-import io.podmuster.gate.Lineage;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.ClusterView;
@@ -22,13 +21,8 @@ import io.podmuster.offload.plan.GroupKey;
 import io.podmuster.offload.plan.PodPatch;
 import io.podmuster.offload.plan.RemoteJob;
 import io.podmuster.settings.Settings;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.Submission;
-import io.podmuster.workload.Workload;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
@@ -87,44 +81,34 @@ final class ClusterStore implements Store {
   }
 
   @Override
-  public Map<String, Field> pods(GroupKey group, List<RemoteJob> jobs) {
-    Map<String, Field> pods = new HashMap<>();
+  public void readPods(GroupKey group, List<RemoteJob> jobs, PodRoll roll) {
     cluster.forEach(
         Selection.of(Kinds.POD)
             .in(group.namespace())
             .withLabels(Keys.GROUP + "=" + group.name() + "," + Keys.OFFLOAD),
-        pod -> pods.put(Meta.uid(pod), pod));
+        roll::add);
     // A member that has lost its label while the webhook was away is a member still.
     jobs.stream()
         .flatMap(job -> job.members().stream())
-        .filter(member -> !member.deleted() && !pods.containsKey(member.uid()))
+        .filter(member -> !member.deleted() && !roll.pods().containsKey(member.uid()))
         .forEach(
             member ->
                 cluster
                     .get(Kinds.POD, group.namespace(), member.name())
                     .filter(pod -> Meta.uid(pod).equals(member.uid()))
-                    .ifPresent(pod -> pods.put(member.uid(), pod)));
-    return pods;
+                    .ifPresent(roll::add));
   }
 
   @Override
-  public Optional<Workload> owner(Field pod) {
-    return Membership.of(pod)
-        .flatMap(
-            member ->
-                Lineage.of(pod, member, cached).workloads().stream()
-                    .limit(1)
-                    .flatMap(
-                        runner ->
-                            Adapters.adapt(
-                                new Submission(
-                                    member.shape(),
-                                    runner,
-                                    Meta.namespace(pod),
-                                    cached,
-                                    settings.get()))
-                                .stream())
-                    .findFirst());
+  public Optional<Field> whole(Field pod) {
+    return cluster
+        .get(Kinds.POD, Meta.namespace(pod), Meta.name(pod))
+        .filter(found -> Meta.uid(found).equals(Meta.uid(pod)));
+  }
+
+  @Override
+  public Owners owners(List<Field> pods) {
+    return Owners.of(pods, cached, new LiveView(cluster), settings.get());
   }
 
   @Override

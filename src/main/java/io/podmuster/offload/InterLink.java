@@ -61,18 +61,14 @@ final class InterLink implements Site {
   }
 
   @Override
-  public CallResult createGroup(RemoteJob job, JsonNode body) {
+  public CallResult createGroup(RemoteJob job, Chunks body) {
     CallResult result;
     try {
       Endpoint endpoint = endpoint();
       result =
           GroupAnswers.read(
               connection.post(
-                  endpoint,
-                  "/createPodGroup",
-                  job.uid(),
-                  Chunks.of(body),
-                  endpoint.timings().call()),
+                  endpoint, "/createPodGroup", job.uid(), body, endpoint.timings().call()),
               job);
     } catch (SiteException e) {
       result = GroupAnswers.read(e);

@@ -2,9 +2,12 @@ package io.podmuster.offload;
 
 import io.podmuster.cluster.WorkQueue;
 import io.podmuster.offload.plan.GroupKey;
+import io.podmuster.settings.OffloadSettings;
 import io.podmuster.settings.Settings;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
@@ -16,21 +19,19 @@ final class Lane implements AutoCloseable {
   /** A group call holds its thread for as long as the site takes. */
   private static final int THREADS = 4;
 
-  /**
-   * A finished job has only pod deletions to wait for, so it is looked at once in this many polls.
-   */
-  private static final int POLLS_BETWEEN_FULL_SWEEPS = 60;
+  /** A step that keeps failing is tried this many polls apart, a minute by default. */
+  private static final int MOST_POLLS_BETWEEN_TRIES = 6;
 
   private final String endpoint;
-  private final Records records;
+  private final Changes changes;
   private final Site site;
   private final Supplier<Settings> settings;
   private final Clock clock;
-  private final Sightings sightings = new Sightings();
+  private final Sightings sightings;
   private final Reconciler reconciler;
+  private final Map<GroupKey, Integer> tries = new ConcurrentHashMap<>();
   private final WorkQueue<GroupKey> groups = new WorkQueue<>("offload", THREADS, this::reconcile);
   private final WorkQueue<String> polls = new WorkQueue<>("offload-poll", 1, unused -> poll());
-  private long round;
   private String lastFailure = "";
 
   /**
@@ -39,16 +40,18 @@ final class Lane implements AutoCloseable {
   Lane(
       String endpoint,
       Store store,
-      Records records,
+      Changes changes,
       Function<String, Site> sites,
+      Headroom headroom,
       Supplier<Settings> settings,
       Clock clock) {
     this.endpoint = endpoint;
-    this.records = records;
+    this.changes = changes;
     this.site = sites.apply(endpoint);
     this.settings = settings;
     this.clock = clock;
-    this.reconciler = new Reconciler(store, sites, sightings, settings, clock::instant);
+    this.sightings = new Sightings(clock::instant);
+    this.reconciler = new Reconciler(store, sites, sightings, headroom, settings, clock::instant);
     if (!endpoint.isEmpty()) {
       polls.add(endpoint);
     }
@@ -59,16 +62,28 @@ final class Lane implements AutoCloseable {
   }
 
   private void reconcile(GroupKey group) {
-    if (reconciler.reconcile(group)) {
-      groups.addAfter(group, pause());
+    Reconciler.Wait wait = reconciler.reconcile(group);
+    changes.note(group, wait.owners());
+    wait.deadline()
+        .ifPresent(
+            time -> groups.addAfter(group, Duration.between(clock.instant(), time).plusMillis(1)));
+    if (wait.retries()) {
+      groups.addAfter(
+          group,
+          pause()
+              .multipliedBy(
+                  Math.min(tries.merge(group, 1, Integer::sum), MOST_POLLS_BETWEEN_TRIES)));
+    } else {
+      tries.remove(group);
     }
   }
 
-  /** The records lead to every job, also to one whose pods are all gone. */
+  /** Only a group of which there is news is looked at, since a look reads from the API server. */
   private void poll() {
     polls.addAfter(endpoint, pause());
+    OffloadSettings current = settings.get().offload();
     try {
-      sightings.poll(site, clock.instant());
+      sightings.poll(site, current.timings(endpoint)).forEach(groups::add);
       lastFailure = "";
     } catch (SiteException e) {
       if (!e.clause().equals(lastFailure)) {
@@ -76,12 +91,7 @@ final class Lane implements AutoCloseable {
       }
       lastFailure = e.clause();
     }
-    sightings.groups().forEach(groups::add);
-    boolean draining = records.drain().filter(drain -> drain.holdsAt(clock.instant())).isPresent();
-    records.groupsAt(endpoint, draining || round % POLLS_BETWEEN_FULL_SWEEPS == 0).stream()
-        .filter(group -> !sightings.groups().contains(group))
-        .forEach(groups::add);
-    round++;
+    changes.report(current, clock.instant(), groups::add);
   }
 
   private Duration pause() {

@@ -27,6 +27,8 @@ import java.util.function.Supplier;
  * endpoint is configured.
  */
 public final class OffloadController implements LeaderTask {
+  private final Cluster cluster;
+  private final Headroom headroom = new Headroom();
   private final Informer pods;
   private final Records records;
   private final Store store;
@@ -43,6 +45,7 @@ public final class OffloadController implements LeaderTask {
       Supplier<Settings> settings,
       Clock clock,
       MeterRegistry meters) {
+    this.cluster = cluster;
     this.pods = caches.of(Caches.GROUP_PODS);
     this.records = new Records(cluster, settings.get().server().namespace());
     this.store = new ClusterStore(cluster, records, cached, events, settings);
@@ -97,7 +100,13 @@ public final class OffloadController implements LeaderTask {
                   name,
                   unused ->
                       new Lane(
-                          name, store, records, OffloadController.this::site, settings, clock)));
+                          name,
+                          store,
+                          new Changes(name, cluster, records, pods),
+                          OffloadController.this::site,
+                          headroom,
+                          settings,
+                          clock)));
       pods.all().forEach(this::wake);
     }
 

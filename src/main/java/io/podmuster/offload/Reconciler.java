@@ -15,7 +15,6 @@ import io.podmuster.offload.plan.RemoteJob;
 import io.podmuster.offload.plan.RemoteJob.State;
 import io.podmuster.offload.plan.Snapshot;
 import io.podmuster.settings.Settings;
-import io.podmuster.workload.Workload;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,7 +24,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
@@ -36,6 +37,17 @@ final class Reconciler {
 
   private static final Logger LOG = Logger.getLogger(Reconciler.class);
 
+  /**
+   * What a group waits for, beside a change of its pods, its record or its status at the site.
+   *
+   * @param retries whether a step has failed, and only trying again can tell when it will work
+   * @param owners present while the group has pods without a job
+   */
+  record Wait(boolean retries, Optional<Instant> deadline, Optional<BooleanSupplier> owners) {
+    static final Wait RETRY = new Wait(true, Optional.empty(), Optional.empty());
+  }
+
+  private final Headroom headroom;
   private final Store store;
   private final Function<String, Site> sites;
   private final Sightings sightings;
@@ -46,8 +58,10 @@ final class Reconciler {
       Store store,
       Function<String, Site> sites,
       Sightings sightings,
+      Headroom headroom,
       Supplier<Settings> settings,
       Supplier<Instant> clock) {
+    this.headroom = headroom;
     this.store = store;
     this.sites = sites;
     this.sightings = sightings;
@@ -55,36 +69,65 @@ final class Reconciler {
     this.clock = clock;
   }
 
-  /** Returns whether the group waits for something that no change of a pod will announce. */
-  boolean reconcile(GroupKey group) {
+  Wait reconcile(GroupKey group) {
     for (int pass = 0; pass < MOST_PASSES; pass++) {
-      Snapshot snapshot = observe(group);
-      sightings.follow(group, snapshot.podsToPoll());
-      List<Action> actions = Plan.decide(snapshot);
-      boolean changed = false;
-      for (Action action : actions) {
-        changed |= perform(action, snapshot);
-      }
-      if (!changed) {
-        return !actions.isEmpty();
+      try (Headroom.Share memory = headroom.share()) {
+        Optional<Wait> wait = look(group, memory);
+        if (wait.isPresent()) {
+          return wait.get();
+        }
+      } catch (Headroom.Taken e) {
+        LOG.debugf("%s has to wait: %s", group, e.getMessage());
+        break;
       }
     }
-    return true;
+    return Wait.RETRY;
   }
 
-  private Snapshot observe(GroupKey group) {
+  /** Empty if something was changed, so that another look is due. */
+  private Optional<Wait> look(GroupKey group, LongConsumer memory) {
     List<RemoteJob> jobs = store.jobs(group);
     Optional<Drain> drain = store.drain();
-    Map<String, Field> pods = store.pods(group, jobs);
-    Map<String, Workload> owners = new HashMap<>();
-    Snapshot.freePods(jobs, pods.values())
-        .forEach(pod -> store.owner(pod).ifPresent(owner -> owners.put(Meta.uid(pod), owner)));
-    return new Snapshot(
-        jobs, drain, pods, owners, sightings.latest(), settings.get().offload(), clock.get());
+    PodRoll roll = new PodRoll(group, jobs, memory);
+    store.readPods(group, jobs, roll);
+    List<Field> free = Snapshot.freePods(jobs, roll.pods().values());
+    Owners owners = store.owners(free);
+    Snapshot snapshot =
+        new Snapshot(
+            jobs,
+            drain,
+            roll.pods(),
+            owners.byPod(),
+            roll.isOverfull(),
+            owners.doubt(),
+            sightings.latest(),
+            settings.get().offload(),
+            clock.get());
+    sightings.follow(group, snapshot.podsToPoll());
+    List<Action> actions = Plan.decide(snapshot);
+    boolean changed = false;
+    for (Action action : actions) {
+      changed |= perform(action, snapshot, memory);
+    }
+    if (changed) {
+      return Optional.empty();
+    }
+    Optional<Instant> deadline = Plan.deadline(snapshot);
+    boolean retries =
+        owners.doubt().isPresent()
+            // A drain can come and go between two polls, and then none would tell of its end.
+            || (snapshot.isDraining() && !free.isEmpty())
+            || !actions.stream().allMatch(Action.Explain.class::isInstance)
+            || deadline.filter(time -> !time.isAfter(snapshot.now())).isPresent();
+    return Optional.of(
+        new Wait(
+            retries,
+            deadline.filter(snapshot.now()::isBefore),
+            free.isEmpty() ? Optional.empty() : Optional.of(owners.haveChanged())));
   }
 
   /** Returns whether the cluster may differ from the snapshot now. */
-  private boolean perform(Action action, Snapshot snapshot) {
+  private boolean perform(Action action, Snapshot snapshot, LongConsumer memory) {
     if (action instanceof Action.Explain explain) {
       store.tell(explain.pod(), explain.cause(), explain.isWarning());
       return false;
@@ -92,7 +135,7 @@ final class Reconciler {
     if (action instanceof Action.Send send) {
       return new Sender(
               store, sites.apply(send.job().endpoint()), clock, job -> announce(job, snapshot))
-          .send(send, snapshot.settings());
+          .send(send, snapshot.settings(), memory);
     }
     if (action instanceof Action.DeleteAtSite delete) {
       return deleteAtSite(delete, snapshot);

@@ -21,8 +21,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Keeps each remote job, and the request to drain, as a ConfigMap in Podmuster's namespace. */
 public final class Records {
@@ -60,20 +58,17 @@ public final class Records {
         .toList();
   }
 
-  /** The groups that have a job at an endpoint. */
-  Set<GroupKey> groupsAt(String endpoint, boolean withFinished) {
-    String selector =
-        Keys.OFFLOAD
-            + "="
-            + endpoint
-            + ","
-            + STATE_LABEL
-            + (withFinished ? "" : "," + STATE_LABEL + "!=" + word(State.FINISHED));
-    return list(selector).stream()
-        .map(
-            stored ->
-                new GroupKey(stored.label(NAMESPACE_LABEL).text(), stored.label(Keys.GROUP).text()))
-        .collect(Collectors.toSet());
+  /** The finished jobs of an endpoint, or its other ones. */
+  Versions versionsAt(String endpoint, boolean finished) {
+    String state = STATE_LABEL + (finished ? "=" : "!=") + word(State.FINISHED);
+    Versions versions = new Versions();
+    cluster.forEach(
+        selection(Keys.OFFLOAD + "=" + endpoint + "," + STATE_LABEL + "," + state),
+        stored ->
+            versions.add(
+                new GroupKey(stored.label(NAMESPACE_LABEL).text(), stored.label(Keys.GROUP).text()),
+                stored));
+    return versions;
   }
 
   Optional<RemoteJob> get(String uid) {
@@ -143,7 +138,11 @@ public final class Records {
   }
 
   private List<Field> list(String selector) {
-    return cluster.list(Selection.of(Kinds.CONFIG_MAP).in(namespace).withLabels(selector));
+    return cluster.list(selection(selector));
+  }
+
+  private Selection selection(String labels) {
+    return Selection.of(Kinds.CONFIG_MAP).in(namespace).withLabels(labels);
   }
 
   static ObjectNode write(RemoteJob job) {

@@ -1,8 +1,8 @@
 package io.podmuster.offload;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.cluster.ApiException;
 import io.podmuster.offload.pack.CannotPackException;
+import io.podmuster.offload.pack.Chunks;
 import io.podmuster.offload.pack.Packer;
 import io.podmuster.offload.plan.Action;
 import io.podmuster.offload.plan.CallResult;
@@ -15,6 +15,7 @@ import io.podmuster.settings.OffloadSettings.Timings;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** Makes the group call. This is the only place that does, and only after it has won the record. */
@@ -37,10 +38,10 @@ final class Sender {
   }
 
   /** Returns whether the record may have changed. */
-  boolean send(Action.Send action, OffloadSettings settings) {
+  boolean send(Action.Send action, OffloadSettings settings, LongConsumer memory) {
     RemoteJob job = action.job();
     Endpoint endpoint = settings.endpoint(job.endpoint()).orElseThrow();
-    JsonNode body;
+    Chunks body;
     try {
       if (!site.takesGroups()) {
         return blocked(
@@ -52,11 +53,17 @@ final class Sender {
                     .formatted(job.endpoint())));
       }
       body =
-          Packer.pack(
-              job.uid(),
-              action.pods(),
-              store.sources(job.group().namespace()),
-              endpoint.serviceAccountTokenLifetime());
+          new Packer(
+                  store.sources(job.group().namespace()),
+                  endpoint.serviceAccountTokenLifetime(),
+                  memory)
+              .pack(
+                  job.uid(),
+                  action.pods().stream()
+                      .map(pod -> store.whole(pod).orElseThrow(PodGone::new))
+                      .iterator());
+    } catch (PodGone e) {
+      return true;
     } catch (SiteException e) {
       save(
           job.putOff(
@@ -66,11 +73,17 @@ final class Sender {
                       .formatted(job.endpoint(), e.clause())),
               clock.get()));
       return true;
-    } catch (CannotPackException | ApiException e) {
-      return blocked(
-          action,
-          endpoint,
-          new Cause("MissingData", "The group cannot be sent: " + e.getMessage() + "."));
+    } catch (ApiException e) {
+      // No refusal proves that it will last: a 403 also comes from an API server that is starting.
+      save(job.putOff(unreadable(e), clock.get()));
+      return true;
+    } catch (CannotPackException e) {
+      String message = "The group cannot be sent: " + e.getMessage() + ".";
+      if (!e.isTooLarge()) {
+        return blocked(action, endpoint, new Cause("MissingData", message));
+      }
+      save(job.enter(State.CLOSED, new Cause(Cause.TOO_LARGE, message), clock.get()));
+      return true;
     }
     store
         .save(job.enter(State.SENDING, Cause.NONE, clock.get()))
@@ -82,7 +95,7 @@ final class Sender {
    * A call that could end after {@code unknown} is not begun. Another leader may give the job up
    * then, and if this one died before it had told of its call, the job would have no record.
    */
-  private CallResult call(RemoteJob sent, JsonNode body, Timings timings) {
+  private CallResult call(RemoteJob sent, Chunks body, Timings timings) {
     if (clock.get().plus(timings.call()).isAfter(sent.since().plus(timings.unknown()))) {
       return new CallResult(
           CallResult.Verdict.PUT_OFF,
@@ -120,5 +133,22 @@ final class Sender {
     Optional<RemoteJob> saved = store.save(job);
     saved.ifPresent(onSaved);
     return saved.isPresent();
+  }
+
+  /** Only the text of a lasting refusal is passed on. Another's may change with every try. */
+  private static Cause unreadable(ApiException failure) {
+    String detail =
+        switch (failure.code()) {
+          case 0 -> "the API server did not answer";
+          case 403, 404, 422 -> String.valueOf(failure.getMessage());
+          default -> "the API server answered " + failure.code();
+        };
+    return new Cause(
+        "DataUnreadable",
+        "The group's data cannot be read: " + detail + ". Podmuster will try again.");
+  }
+
+  private static final class PodGone extends RuntimeException {
+    private static final long serialVersionUID = 1L;
   }
 }

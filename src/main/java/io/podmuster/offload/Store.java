@@ -7,12 +7,10 @@ import io.podmuster.offload.plan.Drain;
 import io.podmuster.offload.plan.GroupKey;
 import io.podmuster.offload.plan.PodPatch;
 import io.podmuster.offload.plan.RemoteJob;
-import io.podmuster.workload.Workload;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
-/** The cluster, as the controller uses it. Reads are never from a cache. */
+/** The cluster, as the controller uses it. Only owners are read from a cache. */
 interface Store {
   List<RemoteJob> jobs(GroupKey group);
 
@@ -26,11 +24,13 @@ interface Store {
 
   Optional<Drain> drain();
 
-  /** The pods of a group and the members of its jobs, by UID. */
-  Map<String, Field> pods(GroupKey group, List<RemoteJob> jobs);
+  /** Adds the pods of a group and the members of its jobs to the roll. */
+  void readPods(GroupKey group, List<RemoteJob> jobs, PodRoll roll);
 
-  /** The workload that runs a pod, if the pod's owner references lead to it. */
-  Optional<Workload> owner(Field pod);
+  /** All of a pod that the roll has trimmed; empty if it is gone. */
+  Optional<Field> whole(Field pod);
+
+  Owners owners(List<Field> pods);
 
   /** False if the pod has changed or gone since it was read. */
   boolean apply(PodPatch patch);

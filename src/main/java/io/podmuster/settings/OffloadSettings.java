@@ -103,7 +103,7 @@ public record OffloadSettings(Map<String, Endpoint> endpoints, String controller
    * @param start how long a group may stay incomplete, or lack a ConfigMap or Secret
    * @param call how long the group call may take; interLink itself waits 120 s for its plugin
    * @param unknown how long after a call without a clear answer the site may still show its job
-   * @param lost how long the site may deny knowing a submitted pod
+   * @param lost how long the site may deny knowing a submitted pod, or fail to tell of it
    */
   public record Timings(
       Duration poll, Duration start, Duration call, Duration unknown, Duration lost) {

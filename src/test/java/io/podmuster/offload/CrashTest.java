@@ -67,17 +67,19 @@ class CrashTest {
 
   private static final class Leader {
     private final World world;
-    private final Sightings sightings = new Sightings();
+    private final Sightings sightings;
 
     Leader(World world) {
       this.world = world;
+      this.sightings = new Sightings(() -> world.now);
     }
 
     void work() {
       Reconciler reconciler =
-          new Reconciler(world, endpoint -> world, sightings, () -> SETTINGS, () -> world.now);
+          new Reconciler(
+              world, endpoint -> world, sightings, new Headroom(), () -> SETTINGS, () -> world.now);
       try {
-        sightings.poll(world, world.now);
+        sightings.poll(world, SETTINGS.offload().timings("hpc"));
       } catch (SiteException e) {
         assertThat(world.siteIsDown).isTrue();
       }

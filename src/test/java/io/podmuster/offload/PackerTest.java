@@ -2,14 +2,25 @@ package io.podmuster.offload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.kube.Kind;
+import io.podmuster.offload.pack.Chunks;
 import io.podmuster.offload.pack.Packer;
+import io.podmuster.offload.pack.Sources;
 import io.podmuster.testing.Fixtures;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -116,7 +127,111 @@ class PackerTest {
                 pack(
                     "containers: [{name: c, env: [{name: A, value: x}" + doubling + "]}]",
                     Duration.ZERO))
-        .hasMessage("the files and variables of all members exceed 32 MiB");
+        .hasMessage("the variables of pod p exceed 8 MiB");
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      a small key of each ConfigMap | env | {name: V#, valueFrom: {configMapKeyRef: {name: o#, key: tiny}}} |
+      a small key of each Secret | env | {name: V#, valueFrom: {secretKeyRef: {name: o#, key: tiny}}} |
+      a small item of each | projected | {secret: {name: o#, items: [{key: tiny, path: p#}]}} |
+      a small item of each volume | volumes | configMap: {name: o#, items: [{key: tiny, path: p}]} |
+      the large key of each | env | {name: V#, valueFrom: {configMapKeyRef: {name: o#, key: large}}} | the variables of pod p exceed 8 MiB
+      all keys of each, overriding each other | envFrom | {secretRef: {name: o#}} | the variables of pod p exceed 8 MiB
+      each as a volume | volumes | secret: {secretName: o#} | the files and variables of all members exceed 32 MiB
+      each projected on the same paths | projected | {configMap: {name: o#}} | the files and variables of all members exceed 32 MiB
+      one projected again and again | projected | {configMap: {name: o}} | the files and variables of all members exceed 32 MiB
+      """)
+  void holdsOnlyWhatThePodTakesOf280LargeObjects(
+      String story, String where, String item, @Nullable String refusal) {
+    String items = each(where.equals("volumes") ? "{name: v#, " + item + "}" : item);
+    Field pod =
+        pod(
+            switch (where) {
+              case "projected" -> mounting("projected: {sources: [" + items + "]}");
+              case "volumes" ->
+                  "volumes: ["
+                      + items
+                      + "], containers: [{name: c, volumeMounts: ["
+                      + each("{name: v#}")
+                      + "]}]";
+              default -> "containers: [{name: c, " + where + ": [" + items + "]}]";
+            });
+    AtomicLong taken = new AtomicLong();
+    Packer packer = new Packer(new LargeObjects(), Duration.ZERO, taken::addAndGet);
+
+    Throwable failure = catchThrowable(() -> packer.pack("u", List.of(pod).iterator()));
+
+    assertThat(failure == null ? null : failure.getMessage()).isEqualTo(refusal);
+    assertThat(taken.get()).isLessThan(refusal == null ? 1 << 20 : 33 << 20);
+  }
+
+  @Test
+  void manyLargePodsHitTheLimit() {
+    Field pod = pod("containers: [{name: c, args: [" + "x".repeat(1 << 20) + "]}]");
+
+    assertThatThrownBy(
+            () ->
+                new Packer(sources, Duration.ZERO, bytes -> {})
+                    .pack("u", Collections.nCopies(300, pod).iterator()))
+        .hasMessage("its pods and their data exceed 48 MiB as JSON");
+  }
+
+  @Test
+  void anObjectIsReadOnceForAllItsKeysAndMembers() {
+    Field pod =
+        pod(
+            "volumes: [{name: v, secret: {secretName: keys, items: [{key: b, path: p}]}}], containers: [{name: c, volumeMounts: [{name: v}], env: [{name: A, valueFrom: {secretKeyRef: {name: keys, key: a}}}]}]");
+
+    new Packer(sources, Duration.ZERO, bytes -> {}).pack("u", List.of(pod, pod).iterator());
+
+    assertThat(sources.asked).containsExactly("keys");
+  }
+
+  @Test
+  void textArrivesAsItIs() {
+    String text = "\"quoted\" \\ \n \u0001 é 😀";
+    ObjectNode configMap = Json.object().put("kind", "ConfigMap");
+    configMap.putObject("metadata").put("name", "text");
+    configMap.putObject("data").put("file", text);
+
+    Chunks body =
+        new Packer(new FixedSources(configMap.toString()), Duration.ZERO, bytes -> {})
+            .pack("u", List.of(pod(mounting("configMap: {name: text}"))).iterator());
+
+    assertThat(World.parse(body).at("/pods/0/configmaps/0/data/file").asText()).isEqualTo(text);
+  }
+
+  /** Every object exists, with one small key and one of a megabyte. */
+  private static final class LargeObjects implements Sources {
+    private final String large = "AAAA".repeat(250_000);
+
+    @Override
+    public Optional<Field> read(Kind kind, String name) {
+      ObjectNode object = Json.object();
+      object.putObject("data").put("tiny", "AAAA").put("large", large);
+      return Optional.of(Field.of(object));
+    }
+
+    @Override
+    public String token(Field pod, String audience, Duration lifetime) {
+      return "token";
+    }
+  }
+
+  private static String each(String item) {
+    return IntStream.range(0, 280)
+        .mapToObj(i -> item.replace("#", Integer.toString(i)))
+        .collect(Collectors.joining(", "));
+  }
+
+  private static Field pod(String spec) {
+    return Fixtures.object(
+        "{metadata: {name: p, namespace: team-a, labels: {b: '2', a: '1'}}, spec: {" + spec + "}}");
   }
 
   private static String mounting(String volume) {
@@ -126,13 +241,12 @@ class PackerTest {
   }
 
   private JsonNode pack(String spec, Duration tokenLifetime) {
-    Field pod =
-        Fixtures.object(
-            "{metadata: {name: p, namespace: team-a, labels: {b: '2', a: '1'}}, spec: {"
-                + spec
-                + "}}");
+    Field pod = pod(spec);
     JsonNode before = pod.node().deepCopy();
-    JsonNode member = Packer.pack("u", List.of(pod), sources, tokenLifetime).at("/pods/0");
+    JsonNode member =
+        World.parse(
+                new Packer(sources, tokenLifetime, bytes -> {}).pack("u", List.of(pod).iterator()))
+            .at("/pods/0");
     assertThat(pod.node()).as("the pod that later calls send").isEqualTo(before);
     return member;
   }

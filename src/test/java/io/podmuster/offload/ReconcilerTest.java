@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.cluster.ApiFailures;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.kube.Kind;
+import io.podmuster.offload.pack.Sources;
 import io.podmuster.offload.plan.Drain;
 import io.podmuster.offload.plan.LogEvidence;
 import io.podmuster.offload.plan.RemoteJob;
@@ -23,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Single histories of a running job, each with its exact end. */
 class ReconcilerTest {
@@ -31,9 +35,11 @@ class ReconcilerTest {
           "offload: {endpoints: {hpc: {url: 'https://site.invalid', namespaces: [team-a]}}}");
 
   private final World world = new World();
-  private final Sightings sightings = new Sightings();
+  private final Sightings sightings = new Sightings(() -> world.now);
+  private final Headroom headroom = new Headroom();
   private final Reconciler reconciler =
-      new Reconciler(world, endpoint -> world, sightings, () -> SETTINGS, () -> world.now);
+      new Reconciler(
+          world, endpoint -> world, sightings, headroom, () -> SETTINGS, () -> world.now);
   private List<String> ranks = List.of();
 
   @BeforeEach
@@ -230,6 +236,89 @@ class ReconcilerTest {
   }
 
   @Test
+  void aRunningGroupHasNoNewsAndNoTimer() {
+    world.now = world.now.plusSeconds(10);
+
+    assertThat(sightings.poll(world, SETTINGS.offload().timings("hpc"))).isEmpty();
+    assertThat(reconciler.reconcile(World.GROUP))
+        .isEqualTo(new Reconciler.Wait(false, Optional.empty(), Optional.empty()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 403, 429, 500})
+  void anApiErrorWhilePackingFailsNoGroupHoweverOld(int code) {
+    nextGroupTakes("{envFrom: [{configMapRef: {name: c}}]}");
+    after(Duration.ZERO);
+    world.sources =
+        new Sources() {
+          @Override
+          public Optional<Field> read(Kind kind, String name) {
+            throw ApiFailures.of(code);
+          }
+
+          @Override
+          public String token(Field pod, String audience, Duration lifetime) {
+            throw ApiFailures.of(code);
+          }
+        };
+    after(Duration.ofHours(1));
+    after(Duration.ofHours(1));
+    world.sources = new FixedSources("{kind: ConfigMap, metadata: {name: c}}");
+
+    after(Duration.ofMinutes(1));
+
+    assertThat(world.jobs).hasSize(2);
+  }
+
+  @Test
+  void aGroupPastALimitFailsAtOnce() {
+    nextGroupTakes("{env: [{name: A, value: x}" + ", {name: A, value: $(A)$(A)}".repeat(30) + "]}");
+
+    after(Duration.ZERO);
+
+    assertThat(reasons()).containsOnly("", "GroupTooLarge");
+    assertThat(world.jobs).hasSize(1);
+  }
+
+  @Test
+  void aLargeGroupWaitsWhileAnotherHoldsTheMemory() {
+    nextGroupTakes("{args: [" + "x".repeat(1 << 20) + "]}");
+    try (Headroom.Share other = headroom.share()) {
+      other.accept(100 << 20);
+      after(Duration.ofHours(1));
+      assertThat(world.jobs).hasSize(1);
+    }
+
+    after(Duration.ZERO);
+
+    assertThat(world.jobs).hasSize(2);
+  }
+
+  @Test
+  void morePodsThanCanBeHeldAreFailed() {
+    ObjectNode bulk = Json.object();
+    IntStream.range(0, 20_000).forEach(i -> bulk.withObject("/metadata/labels").put("l" + i, ""));
+    IntStream.range(0, 30).forEach(unused -> world.createPod());
+    world.pods.keySet().stream().skip(World.SIZE).toList().forEach(uid -> world.change(uid, bulk));
+
+    after(Duration.ZERO);
+
+    assertThat(reasons()).contains("GroupTooLarge");
+    assertThat(phases()).startsWith("Running", "Running", "Running");
+  }
+
+  @Test
+  void aGroupWhoseOwnerCannotBeReadIsNotGivenUp() {
+    IntStream.range(0, World.SIZE).forEach(rank -> end(rank, 0));
+    world.createPod();
+    world.owners = new Owners(Map.of(), Optional.of("Job train cannot be read"), () -> false);
+
+    after(Duration.ofHours(1));
+
+    assertThat(reasons()).containsOnly("");
+  }
+
+  @Test
   void aDrainLetsAJobRunUntilItsGraceIsOver() {
     world.drain =
         Optional.of(
@@ -265,7 +354,7 @@ class ReconcilerTest {
 
   private void after(Duration pause) {
     world.now = world.now.plus(pause);
-    sightings.poll(world, world.now);
+    sightings.poll(world, SETTINGS.offload().timings("hpc"));
     reconciler.reconcile(World.GROUP);
   }
 
@@ -275,5 +364,19 @@ class ReconcilerTest {
 
   private List<String> phases() {
     return world.pods.values().stream().map(pod -> pod.at("/status/phase").asText()).toList();
+  }
+
+  private List<String> reasons() {
+    return world.pods.values().stream().map(pod -> pod.at("/status/reason").asText()).toList();
+  }
+
+  /** Ends the running job, and creates the pods of the next with this container. */
+  private void nextGroupTakes(String container) {
+    IntStream.range(0, World.SIZE).forEach(rank -> end(rank, 0));
+    IntStream.range(0, World.SIZE).forEach(unused -> world.createPod());
+    ObjectNode fields = Fixtures.tree(container);
+    world.pods.values().stream()
+        .skip(World.SIZE)
+        .forEach(pod -> pod.withObject("/spec/containers/0").setAll(fields));
   }
 }

@@ -9,6 +9,7 @@ import io.podmuster.json.Json;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.offload.pack.Chunks;
 import io.podmuster.offload.pack.Sources;
 import io.podmuster.offload.plan.CallResult;
 import io.podmuster.offload.plan.CallResult.Verdict;
@@ -18,7 +19,8 @@ import io.podmuster.offload.plan.GroupKey;
 import io.podmuster.offload.plan.LogEvidence;
 import io.podmuster.offload.plan.PodPatch;
 import io.podmuster.offload.plan.RemoteJob;
-import io.podmuster.workload.Workload;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -30,13 +32,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * A cluster and a site in memory, for tests that must stop between any two steps. Every read and
  * write first, and every write also afterwards, passes through {@link #step}.
  */
-final class World implements Store, Site {
+class World implements Store, Site {
   static final GroupKey GROUP = new GroupKey("team-a", "train");
   static final int SIZE = 3;
 
@@ -58,6 +59,8 @@ final class World implements Store, Site {
   final Deque<Reply> replies = new ArrayDeque<>();
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
   Optional<Drain> drain = Optional.empty();
+  Owners owners = Owners.NONE;
+  Sources sources = new FixedSources("");
   boolean siteIsDown;
   Runnable step = () -> {};
   private int version;
@@ -137,18 +140,18 @@ final class World implements Store, Site {
   }
 
   @Override
-  public Map<String, Field> pods(GroupKey group, List<RemoteJob> ofJobs) {
-    return read(
-        () ->
-            pods.entrySet().stream()
-                .collect(
-                    Collectors.toMap(
-                        Map.Entry::getKey, pod -> Field.of(pod.getValue().deepCopy()))));
+  public void readPods(GroupKey group, List<RemoteJob> ofJobs, PodRoll roll) {
+    read(pods::values).forEach(pod -> roll.add(Field.of(pod.deepCopy())));
   }
 
   @Override
-  public Optional<Workload> owner(Field pod) {
-    return Optional.empty();
+  public Optional<Field> whole(Field pod) {
+    return Optional.ofNullable(pods.get(Meta.uid(pod))).map(Field::of);
+  }
+
+  @Override
+  public Owners owners(List<Field> free) {
+    return owners;
   }
 
   @Override
@@ -175,7 +178,7 @@ final class World implements Store, Site {
 
   @Override
   public Sources sources(String namespace) {
-    return new FixedSources("");
+    return sources;
   }
 
   @Override
@@ -187,7 +190,7 @@ final class World implements Store, Site {
   }
 
   @Override
-  public CallResult createGroup(RemoteJob job, JsonNode body) {
+  public CallResult createGroup(RemoteJob job, Chunks body) {
     return write(
         () -> {
           Reply reply =
@@ -195,7 +198,7 @@ final class World implements Store, Site {
                   ? new Reply(Verdict.PUT_OFF, false)
                   : Objects.requireNonNullElse(replies.poll(), new Reply(Verdict.ACCEPTED, true));
           if (reply.startsJob()) {
-            List<String> uids = body.findValuesAsText("uid");
+            List<String> uids = parse(body).findValuesAsText("uid");
             jobs.add(uids);
             uids.forEach(uid -> atSite.put(uid, Json.parse("{\"running\": {}}")));
           }
@@ -231,6 +234,14 @@ final class World implements Store, Site {
   public LogEvidence evidence(Field pod) {
     read(this::reach);
     return logs.getOrDefault(Meta.uid(pod), LogEvidence.FINISHED);
+  }
+
+  static JsonNode parse(Chunks body) {
+    try {
+      return Json.mapper().readTree(body.open());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private boolean reach() {

@@ -10,11 +10,24 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /** A large document in memory. It grows without being copied, and can be read many times. */
 public final class Chunks extends OutputStream {
   private final List<byte[]> chunks = new ArrayList<>();
+  private final LongConsumer onGrowth;
   private long size;
+
+  public Chunks() {
+    this(bytes -> {});
+  }
+
+  /**
+   * @param onGrowth is told the size of each write before it is kept, and may throw to refuse it
+   */
+  Chunks(LongConsumer onGrowth) {
+    this.onGrowth = onGrowth;
+  }
 
   public static Chunks of(JsonNode document) {
     Chunks chunks = new Chunks();
@@ -30,6 +43,7 @@ public final class Chunks extends OutputStream {
 
   @Override
   public void write(byte[] bytes, int offset, int length) {
+    onGrowth.accept(length);
     chunks.add(Arrays.copyOfRange(bytes, offset, offset + length));
     size += length;
   }

@@ -3,11 +3,13 @@ package io.podmuster.offload.pack;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Meta;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -18,31 +20,44 @@ import java.util.regex.Pattern;
 final class Environment {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\(([^)]{1,1024}+)\\)");
 
-  private final Supplies supplies;
-  private final Map<String, String> values = new LinkedHashMap<>();
+  /** Linux starts no program whose arguments and variables exceed 6 MiB. */
+  private static final int MOST_CHARACTERS = 8 << 20;
 
-  private Environment(Supplies supplies) {
+  /** What a variable costs in the outgoing pod, beside its text. */
+  private static final int VARIABLE_BYTES = 256;
+
+  private final Field pod;
+  private final Supplies supplies;
+  private final LongConsumer memory;
+  private final Map<String, String> values = new LinkedHashMap<>();
+  private long characters;
+
+  /**
+   * @param pod the outgoing copy
+   */
+  Environment(Field pod, Supplies supplies, LongConsumer memory) {
+    this.pod = pod;
     this.supplies = supplies;
+    this.memory = memory;
   }
 
-  /** Rewrites {@code container}, which is part of the outgoing copy {@code pod}. */
-  static void resolve(Field pod, ObjectNode container, Supplies supplies) {
-    Environment environment = new Environment(supplies);
+  /** Rewrites one of the pod's containers. */
+  void resolve(ObjectNode container) {
+    values.clear();
     Field declared = Field.of(container);
-    declared.get("envFrom").items().forEach(environment::addAll);
+    declared.get("envFrom").items().forEach(this::addAll);
     for (Field variable : declared.get("env").items()) {
-      environment
-          .value(variable, pod, declared.get("name").text())
-          .ifPresent(value -> environment.put(variable.get("name").text(), value));
+      value(variable, declared.get("name").text())
+          .ifPresent(value -> put(variable.get("name").text(), value));
     }
     container.remove(List.of("env", "envFrom"));
-    environment.values.forEach(
+    values.forEach(
         (name, value) ->
             container.withArrayProperty("env").addObject().put("name", name).put("value", value));
     for (String list : List.of("command", "args")) {
       List<Field> words = declared.get(list).items();
       container.remove(list);
-      words.forEach(word -> container.withArrayProperty(list).add(environment.expand(word.text())));
+      words.forEach(word -> container.withArrayProperty(list).add(expand(word.text())));
     }
   }
 
@@ -54,7 +69,7 @@ final class Environment {
         .forEach((key, value) -> put(source.get("prefix").text() + key, text(value)));
   }
 
-  private Optional<String> value(Field variable, Field pod, String container) {
+  private Optional<String> value(Field variable, String container) {
     Field source = variable.get("valueFrom");
     if (source.isAbsent()) {
       return Optional.of(expand(variable.get("value").text()));
@@ -79,8 +94,17 @@ final class Environment {
   }
 
   private void put(String name, String value) {
-    supplies.count(name.length() + (long) value.length());
+    count(VARIABLE_BYTES + name.length() + (long) value.length());
     values.put(name, value);
+  }
+
+  private void count(long size) {
+    characters += size;
+    if (characters > MOST_CHARACTERS) {
+      throw CannotPackException.tooLarge(
+          "the variables of pod %s exceed %d MiB".formatted(Meta.name(pod), MOST_CHARACTERS >> 20));
+    }
+    memory.accept(size);
   }
 
   /** {@code $$} is a dollar sign, and a reference to an unknown variable stays as it is. */
@@ -94,7 +118,7 @@ final class Environment {
                       ? "$"
                       : values.getOrDefault(reference.group(1), reference.group());
               // Variables that refer to each other can double in size at every step.
-              supplies.count(value.length());
+              count(value.length());
               return Matcher.quoteReplacement(value);
             });
   }

@@ -1,5 +1,9 @@
 package io.podmuster.offload.pack;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonSerializable;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.gang.GroupNames;
@@ -12,46 +16,80 @@ import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.offload.plan.Ending;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.LongConsumer;
 
 /**
  * Builds the body of the group call: each pod with everything that it needs from the cluster. The
  * result holds Secrets, so it goes to the site and nowhere else.
  */
 public final class Packer {
-  private final Sources sources;
+  /** Room for the 32 MiB of {@link Supplies} in base64, and the pods around them. */
+  private static final int MOST_BYTES = 48 << 20;
+
   private final Supplies supplies;
   private final Duration tokenLifetime;
+  private final LongConsumer memory;
+  private long written;
 
-  private Packer(Sources sources, Duration tokenLifetime) {
-    this.sources = sources;
-    this.supplies = new Supplies(sources);
+  /**
+   * @param tokenLifetime of service account tokens; if zero, volumes that hold one are left behind
+   * @param memory is told of the bytes that packing takes, and may throw to stop it
+   */
+  public Packer(Sources sources, Duration tokenLifetime, LongConsumer memory) {
+    this.supplies = new Supplies(sources, memory);
     this.tokenLifetime = tokenLifetime;
+    this.memory = memory;
   }
 
   /**
-   * @param pods in rank order
-   * @param tokenLifetime of service account tokens; if zero, volumes that hold one are left behind
-   * @throws CannotPackException if something that a pod requires is missing
+   * @param pods in rank order; only one is held at a time
+   * @throws CannotPackException if something that a pod requires is missing, or past a limit
    */
-  public static ObjectNode pack(
-      String groupUid, List<Field> pods, Sources sources, Duration tokenLifetime) {
-    Packer packer = new Packer(sources, tokenLifetime);
-    ObjectNode body = Json.object().put("groupUID", groupUid);
-    pods.forEach(pod -> body.withArrayProperty("pods").add(packer.member(pod)));
-    if (Ending.of(pods.get(0)) == Ending.EVERY_RANK) {
-      body.withObject("/pods/0/pod/metadata/annotations")
-          .put(InterLinkKeys.GANG_END, InterLinkKeys.EVERY_RANK);
+  public Chunks pack(String groupUid, Iterator<Field> pods) {
+    Chunks body = new Chunks(this::grow);
+    try {
+      JsonGenerator out = Json.mapper().createGenerator(body);
+      out.writeStartObject();
+      out.writeStringField("groupUID", groupUid);
+      out.writeArrayFieldStart("pods");
+      for (int rank = 0; pods.hasNext(); rank++) {
+        Field pod = pods.next();
+        ObjectNode member = member(pod);
+        if (rank == 0 && Ending.of(pod) == Ending.EVERY_RANK) {
+          member
+              .withObject("/pod/metadata/annotations")
+              .put(InterLinkKeys.GANG_END, InterLinkKeys.EVERY_RANK);
+        }
+        // Not through the mapper, which would wrap what grow throws.
+        member.serialize(out, Json.mapper().getSerializerProviderInstance());
+      }
+      out.writeEndArray();
+      out.writeEndObject();
+      out.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     return body;
+  }
+
+  private void grow(long bytes) {
+    written += bytes;
+    if (written > MOST_BYTES) {
+      throw CannotPackException.tooLarge(
+          "its pods and their data exceed %d MiB as JSON".formatted(MOST_BYTES >> 20));
+    }
+    memory.accept(bytes);
   }
 
   /** A pod as the other routes want it, without any value from a ConfigMap or Secret. */
@@ -82,9 +120,10 @@ public final class Packer {
     member.put("jobscriptURL", "");
     List<Field> containers = Pods.containers(self);
     containers.forEach(Packer::fillLimits);
-    containers.forEach(
-        container -> Environment.resolve(self, (ObjectNode) container.node(), supplies));
     leaveBehindVolumes(self);
+    supplies.expect(self);
+    Environment environment = new Environment(self, supplies, memory);
+    containers.forEach(container -> environment.resolve((ObjectNode) container.node()));
     self.get("spec", "volumes").items().forEach(volume -> packVolume(self, volume, member));
     return member;
   }
@@ -162,17 +201,20 @@ public final class Packer {
       Field pod, Kind kind, Field volume, String type, String nameKey, ArrayNode objects) {
     Field source = volume.get(type);
     String name = source.get(nameKey).text();
-    Map<String, byte[]> files = supplies.files(kind, name, source);
+
     String sentName =
         source.get("items").items().isEmpty()
             ? name
             : GroupNames.derive(
                 List.of(name, volume.get("name").text()), List.of(name, volume.get("name").text()));
-    ((ObjectNode) source.node()).put(nameKey, sentName).remove("items");
-    if (Field.of(objects).items().stream()
-        .noneMatch(object -> Meta.name(object).equals(sentName))) {
-      objects.add(object(kind, sentName, pod, files));
+    if (objects
+        .valueStream()
+        .anyMatch(object -> object.path("metadata").path("name").asText().equals(sentName))) {
+      supplies.require(kind, name, source);
+    } else {
+      objects.add(object(kind, sentName, pod, supplies.files(kind, name, source)));
     }
+    ((ObjectNode) source.node()).put(nameKey, sentName).remove("items");
   }
 
   private void project(Field pod, Field source, Map<String, byte[]> files) {
@@ -185,39 +227,54 @@ public final class Packer {
               }
             });
     for (Field item : source.get("downwardAPI", "items").items()) {
-      files.put(
-          item.get("path").text(),
-          DownwardApi.value(pod, item, "").getBytes(StandardCharsets.UTF_8));
+      files.put(item.get("path").text(), supplies.made(DownwardApi.value(pod, item, "")));
     }
     Field token = source.get("serviceAccountToken");
     if (token.isPresent()) {
       files.put(
           token.get("path").text(),
-          sources
-              .token(pod, token.get("audience").text(), tokenLifetime)
-              .getBytes(StandardCharsets.UTF_8));
+          supplies.token(pod, token.get("audience").text(), tokenLifetime));
     }
   }
 
   /** Only the data travels: an object's annotations may repeat keys that the pod does not mount. */
-  private ObjectNode object(Kind kind, String name, Field pod, Map<String, byte[]> files) {
+  private static ObjectNode object(Kind kind, String name, Field pod, Map<String, byte[]> files) {
     ObjectNode object = Json.object().put("apiVersion", "v1").put("kind", kind.name());
     object.putObject("metadata").put("name", name).put("namespace", Meta.namespace(pod));
     ObjectNode data = object.putObject("data");
     files.forEach(
         (path, content) -> {
-          supplies.count(content.length);
-          String text = new String(content, StandardCharsets.UTF_8);
+          // Bytes are written in base64.
           if (kind.equals(Kinds.SECRET)) {
-            data.put(path, Base64.getEncoder().encodeToString(content));
-          } else if (Arrays.equals(text.getBytes(StandardCharsets.UTF_8), content)) {
-            data.put(path, text);
+            data.put(path, content);
+          } else if (Arrays.equals(
+              new String(content, StandardCharsets.UTF_8).getBytes(StandardCharsets.UTF_8),
+              content)) {
+            data.putPOJO(path, new Text(content));
           } else {
-            object
-                .withObjectProperty("binaryData")
-                .put(path, Base64.getEncoder().encodeToString(content));
+            object.withObjectProperty("binaryData").put(path, content);
           }
         });
     return object;
+  }
+
+  /** UTF-8 that is written as a JSON string, without a copy for each member that mounts it. */
+  private static final class Text extends JsonSerializable.Base {
+    private final byte[] content;
+
+    Text(byte[] content) {
+      this.content = content;
+    }
+
+    @Override
+    public void serialize(JsonGenerator out, SerializerProvider provider) throws IOException {
+      out.writeUTF8String(content, 0, content.length);
+    }
+
+    @Override
+    public void serializeWithType(
+        JsonGenerator out, SerializerProvider provider, TypeSerializer type) throws IOException {
+      serialize(out, provider);
+    }
   }
 }

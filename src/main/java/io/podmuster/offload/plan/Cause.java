@@ -8,4 +8,6 @@ package io.podmuster.offload.plan;
  */
 public record Cause(String reason, String message) {
   public static final Cause NONE = new Cause("", "");
+
+  public static final String TOO_LARGE = "GroupTooLarge";
 }

@@ -7,7 +7,6 @@ import io.podmuster.offload.plan.RemoteJob.Member;
 import io.podmuster.offload.plan.RemoteJob.Outcome;
 import io.podmuster.offload.plan.RemoteJob.State;
 import io.podmuster.settings.OffloadSettings.Timings;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,6 +60,22 @@ final class JobPlan {
     };
   }
 
+  /** When time alone changes the next step. A lost member is news from the poll instead. */
+  Optional<Instant> deadline() {
+    return switch (job.state()) {
+      case PREPARED -> Optional.of(nextAttempt());
+      case SENDING -> Optional.of(job.since().plus(timings.unknown()).plus(timings.poll()));
+      default -> Optional.empty();
+    };
+  }
+
+  private Instant nextAttempt() {
+    return job.attempts() == 0
+        ? job.since()
+        : job.since()
+            .plus(timings.poll().multipliedBy(1L << Math.min(job.attempts() - 1, MOST_DOUBLINGS)));
+  }
+
   private Optional<Action> prepared() {
     List<Field> pods = snapshot.podsOf(job).stream().filter(Snapshot::isLive).toList();
     if (pods.size() < job.members().size()
@@ -79,11 +94,7 @@ final class JobPlan {
     if (!claims.isEmpty()) {
       return Optional.of(new Action.Patch(claims));
     }
-    Duration backoff =
-        job.attempts() == 0
-            ? Duration.ZERO
-            : timings.poll().multipliedBy(1L << Math.min(job.attempts() - 1, MOST_DOUBLINGS));
-    boolean due = backoff.isZero() || !snapshot.now().isBefore(job.since().plus(backoff));
+    boolean due = job.attempts() == 0 || !snapshot.now().isBefore(nextAttempt());
     return due ? Optional.of(new Action.Send(job, pods)) : Optional.empty();
   }
 

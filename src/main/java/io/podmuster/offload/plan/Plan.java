@@ -19,7 +19,27 @@ import java.util.stream.Collectors;
 
 /** Decides what to do next for one group. It is a pure function of the snapshot. */
 public final class Plan {
+  /** A record is a ConfigMap, which holds 1 MiB. */
+  private static final int MOST_RECORD_BYTES = 1_000_000;
+
+  /** The API server keeps an Event for an hour. */
+  private static final Duration REMINDER = Duration.ofMinutes(30);
+
   private Plan() {}
+
+  /** When time alone may next change the plan. A time that has passed means: look now and then. */
+  public static Optional<Instant> deadline(Snapshot snapshot) {
+    List<Instant> times = new ArrayList<>();
+    snapshot.jobs().forEach(job -> new JobPlan(job, snapshot).deadline().ifPresent(times::add));
+    List<Field> free = Snapshot.freePods(snapshot.jobs(), snapshot.pods().values());
+    if (!free.isEmpty()) {
+      times.add(snapshot.now().plus(REMINDER));
+      Optional.of(endOfPatience(free, snapshot))
+          .filter(snapshot.now()::isBefore)
+          .ifPresent(times::add);
+    }
+    return times.stream().min(Comparator.naturalOrder());
+  }
 
   /**
    * The next step of each job of the group, and of the pods that have none. The steps are
@@ -66,6 +86,14 @@ public final class Plan {
 
   private static Action muster(List<Field> free, Snapshot snapshot) {
     Field first = free.get(0);
+    if (snapshot.isOverfull() || RemoteJob.recordBytes(free) > MOST_RECORD_BYTES) {
+      return giveUp(
+          free,
+          new Cause(
+              Cause.TOO_LARGE,
+              "The group cannot be sent: the metadata of its pods exceeds 32 MiB, or their names and those of their containers exceed 1 MB."),
+          snapshot);
+    }
     if (snapshot.isDraining()) {
       return new Action.Explain(
           first,
@@ -95,6 +123,10 @@ public final class Plan {
         return stalled(free, new Cause("CannotOffload", message), true, snapshot);
       }
     }
+    if (snapshot.ownerDoubt().isPresent()) {
+      return waiting(
+          first, "The group's size is not known while " + snapshot.ownerDoubt().get() + ".");
+    }
     Roster roster = Roster.of(free, snapshot.owners());
     return roster
         .lack()
@@ -115,15 +147,21 @@ public final class Plan {
   /** Failing the pods hands the decision back to their owner, which a gated pod never would. */
   private static Action stalled(
       List<Field> free, Cause cause, boolean isWarning, Snapshot snapshot) {
+    return snapshot.now().isBefore(endOfPatience(free, snapshot))
+        ? new Action.Explain(free.get(0), cause, isWarning)
+        : giveUp(free, cause, snapshot);
+  }
+
+  private static Instant endOfPatience(List<Field> free, Snapshot snapshot) {
     Instant newest =
         free.stream()
             .map(pod -> Instant.parse(pod.get("metadata", "creationTimestamp").text()))
             .max(Comparator.naturalOrder())
             .orElseThrow();
-    Duration patience = snapshot.settings().timings(free.get(0).label(Keys.OFFLOAD).text()).start();
-    if (snapshot.now().isBefore(newest.plus(patience))) {
-      return new Action.Explain(free.get(0), cause, isWarning);
-    }
+    return newest.plus(snapshot.settings().timings(free.get(0).label(Keys.OFFLOAD).text()).start());
+  }
+
+  private static Action giveUp(List<Field> free, Cause cause, Snapshot snapshot) {
     return new Action.GiveUp(
         free.stream().map(pod -> Mirror.fail(pod, cause, snapshot.now())).toList(), cause);
   }

@@ -96,6 +96,18 @@ public record RemoteJob(
     members = List.copyOf(members);
   }
 
+  /** No less than the members of a job of these pods take in its record. */
+  static long recordBytes(List<Field> pods) {
+    return pods.stream()
+        .map(Member::of)
+        .mapToLong(
+            member ->
+                110
+                    + member.name().length()
+                    + member.containers().stream().mapToLong(name -> name.length() + 3).sum())
+        .sum();
+  }
+
   static RemoteJob prepare(List<Field> pods, Instant now) {
     String uids = pods.stream().map(Meta::uid).collect(Collectors.joining("\n"));
     return of(UUID.nameUUIDFromBytes(uids.getBytes(StandardCharsets.UTF_8)).toString(), pods, now);

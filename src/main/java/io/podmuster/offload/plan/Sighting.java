@@ -34,6 +34,10 @@ public record Sighting(Field status, Instant askedAt, Instant since) {
     return !isKnown() && unchangedFor().compareTo(timings.lost()) >= 0;
   }
 
+  public boolean saysTheSameAs(Sighting other, Timings timings) {
+    return gist(status).equals(gist(other.status)) && isLost(timings) == other.isLost(timings);
+  }
+
   Duration unchangedFor() {
     return Duration.between(since, askedAt);
   }

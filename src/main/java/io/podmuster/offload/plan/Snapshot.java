@@ -29,6 +29,8 @@ import java.util.stream.Collectors;
  *     and a drain either sees a record or stops it from being sent
  * @param pods by UID: those with the group's label, and the members of its jobs
  * @param owners by pod UID, the workload of each free pod whose owner chain holds
+ * @param isOverfull whether the group has more waiting pods than Podmuster can hold
+ * @param ownerDoubt why the owner of a free pod is not known either to exist or to be gone
  * @param sightings by pod UID
  */
 public record Snapshot(
@@ -36,6 +38,8 @@ public record Snapshot(
     Optional<Drain> drain,
     Map<String, Field> pods,
     Map<String, Workload> owners,
+    boolean isOverfull,
+    Optional<String> ownerDoubt,
     Map<String, Sighting> sightings,
     OffloadSettings settings,
     Instant now) {
@@ -111,7 +115,7 @@ public record Snapshot(
     return Optional.ofNullable(sightings.get(member.uid()));
   }
 
-  boolean isDraining() {
+  public boolean isDraining() {
     return drain.filter(request -> request.holdsAt(now)).isPresent();
   }
 
@@ -119,7 +123,7 @@ public record Snapshot(
     return isDraining() && !now.isBefore(drain.orElseThrow().cancelAt());
   }
 
-  static boolean isLive(Field pod) {
+  public static boolean isLive(Field pod) {
     return Pods.hasGate(pod, Keys.OFFLOAD_GATE)
         && !Meta.isTerminating(pod)
         && !Pods.isFinished(pod);

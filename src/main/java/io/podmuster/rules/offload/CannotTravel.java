@@ -56,6 +56,12 @@ final class CannotTravel extends Rule {
     }
   }
 
+  static boolean travels(Field volume) {
+    return VOLUME_KEYS.containsAll(volume.entries().keySet())
+        && volume.get("projected", "sources").items().stream()
+            .allMatch(source -> PROJECTIONS.containsAll(source.entries().keySet()));
+  }
+
   private static void checkSource(Field volume, Field source, Set<String> portable, Report report) {
     for (String type : source.entries().keySet()) {
       if (!portable.contains(type) && source.get(type).isPresent()) {

@@ -29,6 +29,11 @@ public final class OffloadRules {
 
   private OffloadRules() {}
 
+  /** Whether a pod can take this volume to a site. */
+  public static boolean travels(Field volume) {
+    return CannotTravel.travels(volume);
+  }
+
   private static void checkPod(
       Field pod, String namespace, OffloadSettings settings, Function<String, Report> reports) {
     UnknownEndpoint.check(

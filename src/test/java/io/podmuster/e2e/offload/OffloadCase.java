@@ -64,6 +64,7 @@ abstract class OffloadCase {
       endpoints.put(name, "{timings: {poll: 1s}}");
     }
     endpoints.put("hasty", "{timings: {poll: 1s, call: 3s, unknown: 5s, lost: 2s}}");
+    endpoints.put("purging", "{timings: {poll: 1s, lost: 3s}}");
     endpoints.put("impatient", "{timings: {poll: 1s, start: 2s}}");
     endpoints.put("old", "{timings: {poll: 1s, start: 1s}}");
     endpoints.put(

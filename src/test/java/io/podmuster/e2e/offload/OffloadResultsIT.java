@@ -8,6 +8,7 @@ import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.offload.InterLinkDouble.Reply;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,9 @@ class OffloadResultsIT extends OffloadCase {
         "a job that is cancelled in the queue has failed", OffloadResultsIT::cancelledInQueue);
     scenarios.put(
         "a pod whose probes have not passed runs, and is not ready", OffloadResultsIT::probing);
+    scenarios.put(
+        "a job that breaks the status request is lost alone, and none in an outage",
+        OffloadResultsIT::purgedJob);
     return together(scenarios);
   }
 
@@ -93,6 +97,26 @@ class OffloadResultsIT extends OffloadCase {
     awaitClosed("unsent", "SubmissionLost");
     assertThat(List.of("before", "during", "after", "orphan", "unsent"))
         .allSatisfy(app -> assertThat(SITE.groupCalls(app)).hasSize(1));
+  }
+
+  private static void purgedJob() {
+    SITE.statusCaches.put("purging", Duration.ofMillis(1200));
+    plainGroup("purged", "purging", 2);
+    plainGroup("healthy", "purging", 2);
+    SlurmJob purged = awaitRunning("purged");
+    SlurmJob healthy = awaitRunning("healthy");
+    SITE.faults.put("purging/status", 500);
+    Await.stays(
+        Duration.ofSeconds(5),
+        () -> assertThat(List.of(purged, healthy)).noneMatch(SlurmJob::isCancelled));
+    purged.purge();
+    healthy.set(1, SUCCEEDED);
+
+    SITE.faults.remove("purging/status");
+
+    awaitPhases("healthy", "Running", "Succeeded");
+    awaitClosed("purged", "MemberLost");
+    assertThat(healthy.isCancelled()).isFalse();
   }
 
   private static void slowRank() {

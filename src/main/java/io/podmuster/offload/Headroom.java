@@ -1,0 +1,58 @@
+package io.podmuster.offload;
+
+import java.util.function.LongConsumer;
+
+/** The memory that the groups of all endpoints share while they are being worked on. */
+final class Headroom {
+  /** What each worker may use without asking, so that small groups never wait for large ones. */
+  private static final long FREE_BYTES = 2 << 20;
+
+  /** A group that is alone in needing more may exceed this, up to its own limits. */
+  private static final long SHARED_BYTES = 48 << 20;
+
+  /** Other groups hold the memory. The work is dropped, and begun again later. */
+  static final class Taken extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private Taken() {
+      super("other groups hold the memory for offloading", null, false, false);
+    }
+  }
+
+  private long lent;
+
+  /** What one look at one group uses. */
+  final class Share implements LongConsumer, AutoCloseable {
+    private long used;
+    private long borrowed;
+
+    @Override
+    public void accept(long bytes) {
+      used += bytes;
+      if (used <= FREE_BYTES) {
+        return;
+      }
+      synchronized (Headroom.this) {
+        if (lent + bytes > SHARED_BYTES && lent > borrowed) {
+          // At once, so that of two that meet here one goes on.
+          close();
+          throw new Taken();
+        }
+        lent += bytes;
+        borrowed += bytes;
+      }
+    }
+
+    @Override
+    public void close() {
+      synchronized (Headroom.this) {
+        lent -= borrowed;
+        borrowed = 0;
+      }
+    }
+  }
+
+  Share share() {
+    return new Share();
+  }
+}
