@@ -10,6 +10,7 @@ import io.podmuster.kube.Kinds;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /** Lets through exactly those whom the API server would give the pod's logs. */
 final class LogAccess {
@@ -23,9 +24,9 @@ final class LogAccess {
     this.clock = clock;
   }
 
-  /** Throws {@link LogRefusal} unless the credentials are those of a user who may read the log. */
-  void check(String credentials, LogQuery query) {
-    ObjectNode spec = user(credentials, query);
+  /** Throws {@link LogRefusal} unless the user may read the log. */
+  void authorize(ObjectNode user, LogQuery query) {
+    ObjectNode spec = user.deepCopy();
     spec.putObject("resourceAttributes")
         .put("verb", "get")
         .put("version", "v1")
@@ -41,13 +42,17 @@ final class LogAccess {
     }
   }
 
-  private ObjectNode user(String credentials, LogQuery query) {
+  /**
+   * Throws {@link LogRefusal} at once if there are no credentials. The result calls the API server,
+   * and gives their user or throws too.
+   */
+  Supplier<ObjectNode> authentication(String credentials, LogQuery query) {
     String[] parts = credentials.strip().split(" +", 2);
     if (parts.length == 2 && parts[0].equalsIgnoreCase("Bearer")) {
-      return bearer(parts[1]);
+      return () -> bearer(parts[1]);
     }
     if (parts.length == 2 && parts[0].equalsIgnoreCase(CertificateProof.SCHEME)) {
-      return holder(parts[1], query);
+      return () -> holder(parts[1], query);
     }
     throw new LogRefusal(
         401, "the request carries no credentials; use 'podmuster logs', or send a bearer token");

@@ -1,7 +1,7 @@
 package io.podmuster.offload;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.podmuster.cluster.ApiException;
 import io.podmuster.cluster.Cluster;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -33,7 +32,10 @@ public final class LogRelay {
   /** Each stream may hold a thread, and none may crowd out admission. */
   private static final int MOST_STREAMS = 64;
 
-  private static final int MOST_CHECKS = 8;
+  private static final int MOST_STREAMS_OF_A_USER = 16;
+
+  /** Whoever may create service accounts is any number of users. */
+  private static final int MOST_STREAMS_OF_A_NAMESPACE = 32;
 
   /** Access is checked once, so a stream ends when a kubelet's idle one would. */
   private static final Duration LONGEST_STREAM = Duration.ofHours(4);
@@ -50,6 +52,8 @@ public final class LogRelay {
     void end(boolean isComplete);
 
     void onClose(Runnable action);
+
+    boolean isClosed();
   }
 
   private final Cluster cluster;
@@ -58,46 +62,79 @@ public final class LogRelay {
   private final Supplier<Settings> settings;
   private final MeterRegistry meters;
   private final Map<String, InterLink> sites = new ConcurrentHashMap<>();
-  private final Semaphore checks = new Semaphore(MOST_CHECKS);
-  private final Semaphore streams = new Semaphore(MOST_STREAMS);
+  private final LogDoor door;
+  private final Slots userStreams = new Slots(MOST_STREAMS, MOST_STREAMS_OF_A_USER);
+  private final Slots namespaceStreams = new Slots(MOST_STREAMS, MOST_STREAMS_OF_A_NAMESPACE);
 
   public LogRelay(Cluster cluster, Supplier<Settings> settings, Clock clock, MeterRegistry meters) {
     this.cluster = cluster;
     this.records = new Records(cluster, settings.get().server().namespace());
     this.access = new LogAccess(cluster, clock);
+    this.door = new LogDoor(clock);
     this.settings = settings;
     this.meters = meters;
   }
 
-  /** Blocks while it checks the request, and streams in the background. */
+  /**
+   * Never blocks.
+   *
+   * @param address where the request came from
+   */
   public void serve(
       String namespace,
       String pod,
       Map<String, String> parameters,
+      String address,
       String credentials,
       Response response) {
-    if (!checks.tryAcquire()) {
-      response.refuse(429, "too many requests for logs; try again");
-      return;
-    }
     try {
       if (settings.get().offload().endpoints().isEmpty()) {
         throw new LogRefusal(404, "offloading is off: no endpoint is configured");
       }
       LogQuery query = parse(namespace, pod, parameters);
-      access.check(credentials, query);
-      Field found =
-          cluster
-              .get(Kinds.POD, namespace, pod)
-              .orElseThrow(() -> new LogRefusal(404, "pod " + pod + " does not exist"));
-      stream(job(found), found, container(found, query), query, response);
+      door.enter(
+          address,
+          credentials,
+          access.authentication(credentials, query),
+          user -> serve(user, query, response),
+          response);
     } catch (LogRefusal e) {
       response.refuse(e.status(), String.valueOf(e.getMessage()));
-    } catch (ApiException e) {
-      response.refuse(503, "Podmuster cannot ask the API server (status " + e.code() + ")");
-    } finally {
-      checks.release();
     }
+  }
+
+  private void serve(ObjectNode user, LogQuery query, Response response) {
+    access.authorize(user, query);
+    Field pod =
+        cluster
+            .get(Kinds.POD, query.namespace(), query.pod())
+            .orElseThrow(() -> new LogRefusal(404, "pod " + query.pod() + " does not exist"));
+    RemoteJob job = job(pod);
+    String container = container(pod, query);
+    stream(
+        job,
+        pod,
+        container,
+        query,
+        response,
+        takeStream(user.path("user").asText(), query.namespace()));
+  }
+
+  /** Returns what gives the stream back. */
+  private Runnable takeStream(String user, String namespace) {
+    if (userStreams.take(user)) {
+      if (namespaceStreams.take(namespace)) {
+        return () -> {
+          userStreams.release(user);
+          namespaceStreams.release(namespace);
+        };
+      }
+      userStreams.release(user);
+    }
+    throw new LogRefusal(
+        429,
+        "too many logs are being read: at most %d for a user, %d for a namespace and %d in all"
+            .formatted(MOST_STREAMS_OF_A_USER, MOST_STREAMS_OF_A_NAMESPACE, MOST_STREAMS));
   }
 
   private static LogQuery parse(String namespace, String pod, Map<String, String> parameters) {
@@ -157,10 +194,12 @@ public final class LogRelay {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The last stage answers the caller itself.
   private void stream(
-      RemoteJob job, Field pod, String container, LogQuery query, Response response) {
-    if (!streams.tryAcquire()) {
-      throw new LogRefusal(429, "too many logs are being read; try again");
-    }
+      RemoteJob job,
+      Field pod,
+      String container,
+      LogQuery query,
+      Response response,
+      Runnable release) {
     AtomicBoolean started = new AtomicBoolean();
     CompletableFuture<?> exchange =
         open(
@@ -176,14 +215,13 @@ public final class LogRelay {
                     },
                     response::write));
     response.onClose(() -> exchange.cancel(true));
-
     exchange
         .copy()
         .orTimeout(LONGEST_STREAM.toSeconds(), TimeUnit.SECONDS)
         .whenComplete(
             (done, failure) -> {
               exchange.cancel(true);
-              streams.release();
+              release.run();
               if (failure == null || started.get()) {
                 response.end(failure == null);
               } else {
@@ -202,7 +240,7 @@ public final class LogRelay {
     try {
       return request.apply(
           sites.computeIfAbsent(job.endpoint(), name -> new InterLink(name, settings, meters)));
-    } catch (SiteException e) {
+    } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(e);
     }
   }

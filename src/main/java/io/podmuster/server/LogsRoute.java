@@ -4,6 +4,7 @@ import io.podmuster.offload.LogRelay;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.HttpVersion;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
@@ -21,9 +22,7 @@ final class LogsRoute {
   private static final long WRITE_TIMEOUT_SECONDS = 60;
 
   void register(@Observes Router router, Features features) {
-    router
-        .get("/logs/:namespace/:pod")
-        .blockingHandler(context -> serve(context, features.logs()), false);
+    router.get("/logs/:namespace/:pod").handler(context -> serve(context, features.logs()));
   }
 
   private static void serve(RoutingContext context, Optional<LogRelay> relay) {
@@ -36,22 +35,28 @@ final class LogsRoute {
             .filter(Objects::nonNull)
             .findFirst()
             .orElse("");
-    Caller caller = new Caller(context.response());
+    Caller caller = new Caller(context.response(), request.version());
     relay.ifPresentOrElse(
         logs ->
             logs.serve(
                 context.pathParam("namespace"),
                 context.pathParam("pod"),
                 parameters,
+                request.connection().remoteAddress().hostAddress(),
                 credentials,
                 caller),
         () -> caller.refuse(404, "this server runs without a cluster"));
   }
 
-  private record Caller(HttpServerResponse response) implements LogRelay.Response {
+  private record Caller(HttpServerResponse response, HttpVersion version)
+      implements LogRelay.Response {
     /** As a Kubernetes Status, which clients of the API server's proxy know how to show. */
     @Override
     public void refuse(int status, String message) {
+      // The webhooks need the connections that a refused caller would leave idle.
+      if (version != HttpVersion.HTTP_2) {
+        response.putHeader("Connection", "close");
+      }
       response
           .setStatusCode(status)
           .putHeader("Content-Type", "application/json")
@@ -85,6 +90,11 @@ final class LogsRoute {
       } else {
         response.reset();
       }
+    }
+
+    @Override
+    public boolean isClosed() {
+      return response.closed();
     }
 
     @Override

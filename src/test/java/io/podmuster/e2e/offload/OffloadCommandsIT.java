@@ -3,6 +3,7 @@ package io.podmuster.e2e.offload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podmuster.certs.ClientTls;
 import io.podmuster.cluster.Threads;
 import io.podmuster.e2e.harness.Access;
 import io.podmuster.e2e.harness.Answer;
@@ -14,9 +15,19 @@ import io.podmuster.e2e.harness.Identity;
 import io.podmuster.e2e.harness.Installation;
 import io.podmuster.e2e.harness.Scratch;
 import io.podmuster.kube.Kinds;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -37,6 +48,8 @@ class OffloadCommandsIT extends OffloadCase {
         {apiVersion: v1, kind: ServiceAccount, metadata: {name: reader}}
         ---
         {apiVersion: v1, kind: ServiceAccount, metadata: {name: outsider}}
+        ---
+        {apiVersion: v1, kind: ServiceAccount, metadata: {name: greedy}}
         """);
     e2e.kubectl(
             "create",
@@ -52,6 +65,7 @@ class OffloadCommandsIT extends OffloadCase {
             "reader",
             "--role=reader",
             "--serviceaccount=" + NAMESPACE + ":reader",
+            "--serviceaccount=" + NAMESPACE + ":greedy",
             "--user=" + certificateUser.commonName())
         .succeeded();
     awaitRunning("talk");
@@ -75,6 +89,8 @@ class OffloadCommandsIT extends OffloadCase {
             },
             "following ends with the pod",
             OffloadCommandsIT::follow,
+            "one user gets 16 streams, and junk tokens take none",
+            OffloadCommandsIT::crowd,
             "the route refuses with a reason",
             OffloadCommandsIT::refusals,
             "any user may reach the route through the API server, and nothing else",
@@ -135,10 +151,55 @@ class OffloadCommandsIT extends OffloadCase {
         () ->
             following.isDone()
                 || SITE.calls.stream()
-                    .anyMatch(call -> call.body().at("/Opts/Follow").asBoolean()));
+                    .anyMatch(
+                        call ->
+                            call.body().at("/Opts/Follow").asBoolean()
+                                && call.body().path("PodName").asText().equals("followed-0")));
     job.setAll(SUCCEEDED);
     assertThat(following.join().succeeded())
         .endsWith("started\noutput of followed-0/main\nended\n");
+  }
+
+  private static void crowd() {
+    HttpClient client =
+        HttpClient.newBuilder()
+            .sslContext(new ClientTls(e2e.podmuster().caBundle(), "", "").context())
+            .build();
+    Function<String, CompletableFuture<HttpResponse<InputStream>>> follow =
+        token ->
+            client.sendAsync(
+                HttpRequest.newBuilder(
+                        URI.create(address() + "/logs/" + NAMESPACE + "/talk-1?follow=true"))
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .header("Authorization", "Bearer " + token)
+                    .build(),
+                HttpResponse.BodyHandlers.ofInputStream());
+    String greedy = e2e.api().token("greedy");
+    List<HttpResponse<InputStream>> streams =
+        IntStream.range(0, 17).mapToObj(i -> follow.apply(greedy).join()).toList();
+    List<CompletableFuture<HttpResponse<InputStream>>> junk =
+        IntStream.range(0, 40).mapToObj(i -> follow.apply("junk-" + i)).toList();
+
+    assertThat(logs(kubeconfigOf("reader"), "talk-1").succeeded()).contains("output of talk-1");
+
+    assertThat(junk).extracting(answer -> answer.join().statusCode()).containsOnly(401);
+    assertThat(streams.subList(0, 16)).extracting(HttpResponse::statusCode).containsOnly(200);
+    assertThat(streams.get(16).statusCode()).isEqualTo(429);
+    streams.forEach(stream -> close(stream.body()));
+    close(
+        Await.until(
+                "a stream to be free again",
+                () -> follow.apply(greedy).join(),
+                answer -> answer.statusCode() == 200)
+            .body());
+  }
+
+  private static void close(InputStream stream) {
+    try {
+      stream.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static void refusals() {
