@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.podmuster.json.Extent;
 import io.podmuster.json.FieldPath;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Digests;
@@ -152,7 +153,7 @@ public final class Outline {
     Excess excess =
         tooDeep == null
             ? new Excess(limit, largest, !gaveUp)
-            : new Excess(ReviewParser.TOO_DEEP, tooDeep, !gaveUp);
+            : new Excess(TooLarge.TOO_DEEP, tooDeep, !gaveUp);
     return new ReviewReader.Parsed(ReviewReader.review(root), 0, Optional.of(excess));
   }
 
@@ -205,7 +206,7 @@ public final class Outline {
         level.path = open.size() < DEEPEST_NAMED + 3 ? next(parent) : parent.path;
       }
       open.push(level);
-      if (open.size() > ReviewParser.MAX_DEPTH && tooDeep == null) {
+      if (open.size() > Extent.MAX_DEPTH && tooDeep == null) {
         tooDeep = level.path;
       }
     } else if (parent.isInObject && token == JsonToken.VALUE_STRING) {

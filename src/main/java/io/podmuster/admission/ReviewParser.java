@@ -13,23 +13,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Extent;
 import io.podmuster.json.Json;
+import io.podmuster.rules.TooLarge;
 import java.io.IOException;
 import java.util.Iterator;
 
 /** Turns a body into a tree of bounded size, without the parts of an object that nothing reads. */
 final class ReviewParser {
-  static final int MAX_DEPTH = 256;
-
-  /**
-   * etcd stores objects of up to 1.5 MiB, and manifests spend 20 bytes or more on a value. Without
-   * a cap, 8 MiB of "{}," would fill 200 MB of heap. What an update leaves alone is held and
-   * counted once, so an object that could be created can be updated.
-   */
-  static final int MAX_VALUES = 200_000;
-
-  static final String TOO_DEEP = "it nests more than " + MAX_DEPTH + " levels deep";
-  static final String TOO_MANY_VALUES = "it holds more than " + MAX_VALUES + " JSON values";
 
   /**
    * Jackson interns member names and remembers them across bodies. That is quick for the usual
@@ -80,7 +71,7 @@ final class ReviewParser {
   private final JsonParser json;
   private final int mostMembers;
   private int values;
-  private int mostValues = MAX_VALUES;
+  private int mostValues = TooLarge.MAX_VALUES;
 
   private ReviewParser(JsonParser json, int mostMembers) {
     this.json = json;
@@ -100,7 +91,7 @@ final class ReviewParser {
     } catch (IOException e) {
       if (e instanceof StreamConstraintsException limit
           && limit.getOriginalMessage().contains("depth")) {
-        throw new PastLimit(TOO_DEEP);
+        throw new PastLimit(TooLarge.TOO_DEEP);
       }
       throw BadReviewException.malformed(describe(e));
     }
@@ -127,6 +118,9 @@ final class ReviewParser {
   }
 
   /**
+   * What an update leaves alone is held and counted once, so an object that could be created can be
+   * updated.
+   *
    * @param twin the value at the same place in the other object, which stands in for an equal one
    */
   private JsonNode value(JsonToken token, Place place, JsonNode twin) throws IOException {
@@ -136,7 +130,7 @@ final class ReviewParser {
     }
 
     if (++values > mostValues) {
-      throw new PastLimit(TOO_MANY_VALUES);
+      throw new PastLimit(TooLarge.TOO_MANY_VALUES);
     }
     return value;
   }
@@ -186,7 +180,7 @@ final class ReviewParser {
                 : twin.path(name);
         if (member == Place.OBJECT && other.isObject()) {
           // Room for the change, or an object at the limit could never be updated.
-          mostValues = MAX_VALUES + MAX_VALUES / 10;
+          mostValues = TooLarge.MAX_VALUES + TooLarge.MAX_VALUES / 10;
         }
 
         object.set(name, value(token, member, other));
@@ -238,7 +232,7 @@ final class ReviewParser {
         .configure(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES, shareNames)
         .streamReadConstraints(
             StreamReadConstraints.builder()
-                .maxNestingDepth(MAX_DEPTH)
+                .maxNestingDepth(Extent.MAX_DEPTH)
                 .maxNameLength(maxNameLength)
                 .build())
         .build();

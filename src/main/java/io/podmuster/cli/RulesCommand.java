@@ -5,6 +5,7 @@ import io.podmuster.report.RuleListing;
 import io.podmuster.report.RuleReference;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Rule;
+import io.podmuster.rules.TooLarge;
 import java.io.PrintWriter;
 import java.util.Comparator;
 import java.util.List;
@@ -59,6 +60,11 @@ final class RulesCommand implements Callable<Integer> {
             .filter(rule -> id.isEmpty() || rule.id().equals(id) || rule.id().startsWith(id + "."))
             .sorted(Comparator.comparing(Rule::id))
             .toList();
+    if (id.equals(TooLarge.ID)) {
+      throw new CommandException(
+          id
+              + " is no rule: it marks an object that is too large to judge. docs/policy.md has its limits and severity.");
+    }
     if (rules.isEmpty()) {
       List<String> ids = Catalogue.rules().stream().map(Rule::id).toList();
       throw new CommandException(

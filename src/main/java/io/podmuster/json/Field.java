@@ -53,28 +53,45 @@ public final class Field {
   }
 
   public Field get(String field) {
-    return child(member(field), field, path.field(field));
+    Work.spend(1);
+    return step(field);
   }
 
   public Field get(String first, String second) {
-    return get(first).get(second);
+    Work.spend(2);
+    return step(first).step(second);
   }
 
   public Field get(String first, String... rest) {
-    Field field = get(first);
+    Work.spend(1L + rest.length);
+    Field field = step(first);
     for (String next : rest) {
-      field = field.get(next);
+      field = field.step(next);
     }
     return field;
   }
 
+  /** Callers pay for several steps at once, since finding the budget costs as much as a step. */
+  private Field step(String field) {
+    return child(member(field), field, path.field(field));
+  }
+
   /** An entry of a map: its path has the key in brackets. */
   public Field key(String key) {
+    Work.spend(1);
+    return entry(key);
+  }
+
+  private Field entry(String key) {
     return child(member(key), key, path.key(key));
   }
 
   public Field item(int index) {
     Work.spend(1);
+    return itemAt(index);
+  }
+
+  private Field itemAt(int index) {
     FieldPath own = path.index(index);
     return new Field(
         node.path(index), origins == null ? own : origins.of(node, index, own), origins);
@@ -87,7 +104,6 @@ public final class Field {
   }
 
   private Field child(JsonNode value, String name, FieldPath own) {
-    Work.spend(1);
     return new Field(value, origins == null ? own : origins.of(node, name, own), origins);
   }
 
@@ -96,9 +112,10 @@ public final class Field {
     if (!(node instanceof ArrayNode) || node.isEmpty()) {
       return List.of();
     }
+    Work.spend(node.size());
     List<Field> items = new ArrayList<>(node.size());
     for (int i = 0; i < node.size(); i++) {
-      items.add(item(i));
+      items.add(itemAt(i));
     }
     return items;
   }
@@ -108,7 +125,7 @@ public final class Field {
     if (!(node instanceof ObjectNode) || node.isEmpty()) {
       return Map.of();
     }
-    Work.spend(2L * node.size());
+    Work.spend(3L * node.size());
     Map<String, Field> entries = new LinkedHashMap<>(2 * node.size());
     for (Map.Entry<String, JsonNode> entry : node.properties()) {
       Work.spendOnText(entry.getKey().length());
@@ -131,12 +148,14 @@ public final class Field {
 
   /** A label of this object or template. */
   public Field label(String key) {
-    return get("metadata").get("labels").key(key);
+    Work.spend(3);
+    return step("metadata").step("labels").entry(key);
   }
 
   /** An annotation of this object or template. */
   public Field annotation(String key) {
-    return get("metadata").get("annotations").key(key);
+    Work.spend(3);
+    return step("metadata").step("annotations").entry(key);
   }
 
   public boolean isPresent() {

@@ -1,6 +1,5 @@
 package io.podmuster.json;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -187,7 +186,7 @@ public final class Work {
   public Work measured() {
     long bytes = 0;
     for (Field object : unmeasured) {
-      bytes += Math.min(length(object.node()), (long) MOST_MULTIPLES * ORDINARY_BYTES);
+      bytes += Math.min(Extent.of(object.node()).bytes(), (long) MOST_MULTIPLES * ORDINARY_BYTES);
     }
     unmeasured = List.of();
     for (Share share : Share.values()) {
@@ -201,18 +200,6 @@ public final class Work {
     if (current.spent > current.allowed && !isInitialisingClass()) {
       throw new Spent();
     }
-  }
-
-  /** No more than the value's length as JSON. */
-  private static long length(JsonNode value) {
-    long length = value.isTextual() ? value.textValue().length() + 2L : 1;
-    for (Map.Entry<String, JsonNode> member : value.properties()) {
-      length += member.getKey().length() + 3;
-    }
-    for (JsonNode child : value) {
-      length += length(child) + 1;
-    }
-    return length;
   }
 
   /** A class whose initialiser throws is lost for the life of the process. */

@@ -67,7 +67,7 @@ public final class Coverage {
           .filter(rule -> policy.severityOf(rule) == Severity.OFF)
           .forEach(rule -> off.add(rule.id()));
     }
-    Judgement judgement = judge.judge(kind, object, namespace);
+    Judgement judgement = judge.judgeUnreviewed(kind, object, namespace);
     Set<Kind> unknown = view.take();
     if (!unknown.isEmpty()
         && traces.merge(new Likeness(kind, unknown), 1, Integer::sum) <= MOST_TRACES) {

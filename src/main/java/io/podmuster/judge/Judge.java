@@ -44,6 +44,14 @@ public final class Judge {
         Work.runningOrOn(object), object, namespace, trial -> trial.ofNew(kind, object, namespace));
   }
 
+  /** The same for an object that came in no review, and so has not met a review's limits yet. */
+  public Judgement judgeUnreviewed(Kind kind, Field object, String namespace) {
+    return TooLarge.asReview(object)
+        .filter(finding -> !Meta.isTerminating(object))
+        .map(finding -> tooLarge(object, namespace, finding))
+        .orElseGet(() -> judge(kind, object, namespace));
+  }
+
   /** Reports only what an update introduces, so that an object older than a rule stays editable. */
   public Judgement judgeUpdate(Kind kind, Field object, Field oldObject, String namespace) {
     return decide(

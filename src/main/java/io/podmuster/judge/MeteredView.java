@@ -19,8 +19,8 @@ import java.util.function.Function;
 final class MeteredView implements ClusterView {
   private static final int STEPS_PER_LOOKUP = 4;
 
-  /** Enough to read a ClusterQueue's quota for some twenty flavors and resources. */
-  private static final int STEPS_PER_SHARED_OBJECT = 500;
+  /** Enough to read a ClusterQueue's quota for some fifty pairs of flavor and resource. */
+  private static final int STEPS_PER_SHARED_OBJECT = 2000;
 
   private record Scope(Kind kind, String namespace) {}
 

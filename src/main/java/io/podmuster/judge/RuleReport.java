@@ -21,9 +21,6 @@ final class RuleReport implements Report {
   /** Wording a finding, and all that is done with it later. */
   private static final int STEPS_PER_FINDING = 150;
 
-  /** What a rule costs on a workload that it has nothing to say of. */
-  private static final int STEPS_PER_RUN = 3;
-
   /** Ends a rule that has nothing more to add. */
   private static final class Enough extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -53,7 +50,7 @@ final class RuleReport implements Report {
   }
 
   private boolean check(Subject subject) {
-    Work.spend(STEPS_PER_RUN);
+
     try {
       if (!isFull()) {
         rule.check(subject, this);

@@ -1,6 +1,7 @@
 package io.podmuster.judge;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Work;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lists;
@@ -149,6 +150,8 @@ final class Trial {
       String name = workload.body().get("name").text();
       Workload previous = name.isEmpty() && i < before.size() ? before.get(i) : named.get(name);
       Subject subject = new Subject(workload, Optional.ofNullable(previous), cluster, settings);
+      // Even a rule that has nothing to say of a workload costs a little.
+      Work.spend(3L * reports.size());
       for (RuleReport report : reports) {
         lacksWarnings |= !report.run(subject);
       }

@@ -11,12 +11,15 @@ import java.util.Optional;
 
 /** Whether any choice of flavors keeps the pod sets of one resource group within the ceilings. */
 public final class Packing {
-  /** The search is exponential; real workloads end it in tens of steps. Beyond this, it may fit. */
-  private static final int MOST_STEPS = 5_000;
+  /**
+   * The search is exponential; real workloads end it after tens of comparisons with a quota. Beyond
+   * this, which is well within a review's budget, it may fit.
+   */
+  private static final int MOST_COMPARISONS = 15_000;
 
   private final List<Item> items;
   private final QuotaTree quotas;
-  private int steps;
+  private int comparisons;
 
   /** Pods that must all take the same one of {@code flavors}. */
   record Item(String role, Resources need, List<String> flavors) {}
@@ -45,13 +48,17 @@ public final class Packing {
   }
 
   private boolean place(int next, Map<String, Resources> used) {
-    if (next == items.size() || ++steps > MOST_STEPS) {
+    if (next == items.size()) {
       return true;
     }
     Item item = items.get(next);
     for (String flavor : item.flavors()) {
       Resources before = used.getOrDefault(flavor, Resources.NONE);
       Resources after = before.plus(item.need());
+      comparisons += after.amounts().size();
+      if (comparisons > MOST_COMPARISONS) {
+        return true;
+      }
       if (exceeded(flavor, after).isEmpty()) {
         used.put(flavor, after);
         if (place(next + 1, used)) {

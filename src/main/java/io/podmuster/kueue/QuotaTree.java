@@ -28,6 +28,7 @@ public final class QuotaTree {
   private final List<Node> path = new ArrayList<>();
 
   private final Map<List<String>, Optional<BigDecimal>> ceilings = new HashMap<>();
+  private final Map<List<String>, BigDecimal> nominals = new HashMap<>();
   private boolean cyclic;
   private boolean rootKnown = true;
   private @Nullable List<Node> members;
@@ -70,7 +71,9 @@ public final class QuotaTree {
   }
 
   public BigDecimal nominal(String flavor, String resource) {
-    return amount(quota(queue, flavor, resource), "nominalQuota").orElse(BigDecimal.ZERO);
+    return nominals.computeIfAbsent(
+        List.of(flavor, resource),
+        unused -> amount(quota(queue, flavor, resource), "nominalQuota").orElse(BigDecimal.ZERO));
   }
 
   /** Whether the queue could ever hold this much. If that cannot be known, it could. */

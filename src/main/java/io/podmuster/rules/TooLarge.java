@@ -1,12 +1,16 @@
 package io.podmuster.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podmuster.json.Extent;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.json.Work;
+import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
 import io.podmuster.settings.Severity;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The finding for an object that passes one of Podmuster's limits. It is no rule of the catalogue,
@@ -15,6 +19,14 @@ import java.util.Map;
 public final class TooLarge {
   public static final String ID = "limit.too-large";
 
+  /**
+   * etcd stores objects of up to 1.5 MiB, and manifests spend 20 bytes or more on a value. Without
+   * a cap, 8 MiB of "{}," would fill 200 MB of heap.
+   */
+  public static final int MAX_VALUES = 200_000;
+
+  public static final String TOO_MANY_VALUES = "it holds more than " + MAX_VALUES + " JSON values";
+  public static final String TOO_DEEP = "it nests more than " + Extent.MAX_DEPTH + " levels deep";
   public static final String OVER_BUDGET = "it takes more than the budget of work for one review";
 
   private static final String FIX = "Shorten the field, or split the workload.";
@@ -57,24 +69,42 @@ public final class TooLarge {
     return Lists.any(judgement.findings(), finding -> finding.rule().equals(ID));
   }
 
-  /** The list or map with the most entries, which is the likeliest cause. */
-  public static Field widest(Field object) {
-    return Work.uncounted(() -> widestIn(object));
+  /** The limit on values or depth at which admission would stop reading this object. */
+  public static Optional<Function<Severity, Finding>> asReview(Field object) {
+    JsonNode root = object.node();
+    Extent whole = Extent.of(root);
+    long unread =
+        Extent.of(root.at("/metadata/managedFields")).values()
+            + (Kinds.POD.describes(object) ? Extent.of(root.path("status")).values() : 0);
+    // A review holds its object at the third level.
+    if (whole.depth() + 2 > Extent.MAX_DEPTH) {
+      return Optional.of(severity -> toJudge(severity, FieldPath.ROOT, TOO_DEEP));
+    }
+    return whole.values() - unread > MAX_VALUES
+        ? Optional.of(severity -> toJudge(severity, widest(object).path(), TOO_MANY_VALUES))
+        : Optional.empty();
   }
 
-  private static Field widestIn(Field value) {
+  /** The list or map with the most entries, which is the likeliest cause. */
+  public static Field widest(Field object) {
+    return Work.uncounted(() -> widestIn(object, Extent.MAX_DEPTH));
+  }
+
+  private static Field widestIn(Field value, int levelsLeft) {
+    if (levelsLeft == 0 || value.node().isEmpty()) {
+      return value;
+    }
     Field widest = value;
     for (Field item : value.items()) {
-      widest = wider(widest, item);
+      widest = wider(widest, widestIn(item, levelsLeft - 1));
     }
     for (Map.Entry<String, JsonNode> member : value.node().properties()) {
-      widest = wider(widest, value.get(member.getKey()));
+      widest = wider(widest, widestIn(value.get(member.getKey()), levelsLeft - 1));
     }
     return widest;
   }
 
-  private static Field wider(Field widest, Field child) {
-    Field candidate = child.node().isEmpty() ? child : widestIn(child);
-    return candidate.node().size() > widest.node().size() ? candidate : widest;
+  private static Field wider(Field one, Field other) {
+    return other.node().size() > one.node().size() ? other : one;
   }
 }

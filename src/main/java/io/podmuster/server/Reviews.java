@@ -28,7 +28,7 @@ final class Reviews {
   private static final Logger LOG = Logger.getLogger(Reviews.class);
   private static final int MAX_LOGGED_FINDINGS = 20;
 
-  /** Ten times what an ordinary pod takes, and well under a millisecond. */
+  /** Some ten times what an ordinary pod takes, and well under a millisecond. */
   private static final int STEPS_ON_EVENT_LOOP = 15_000;
 
   private final Vertx vertx;

@@ -103,7 +103,7 @@ final class FindingSection {
 
   private static List<Finding> judge(Field top, Snapshot snapshot, Settings settings) {
     return new Judge(settings, snapshot.cluster())
-        .judge(Kinds.of(top).orElseThrow(), top, snapshot.namespace())
+        .judgeUnreviewed(Kinds.of(top).orElseThrow(), top, snapshot.namespace())
         .findings();
   }
 

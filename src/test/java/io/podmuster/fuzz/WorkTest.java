@@ -3,10 +3,13 @@ package io.podmuster.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.admission.FindingTexts;
 import io.podmuster.json.Field;
 import io.podmuster.json.Work;
 import io.podmuster.judge.Catalogue;
+import io.podmuster.judge.Coverage;
 import io.podmuster.judge.Judge;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kinds;
@@ -111,6 +114,42 @@ class WorkTest {
   void anObjectOverBudgetGetsTheSeverityOfTheStrictestRule(String settings, String severity) {
     assertThat(Fixtures.verdicts(Fixtures.findings(COSTLY, settings)))
         .contains(severity + " limit.too-large at spec.replicatedJobs");
+  }
+
+  @Test
+  void aCommandRefusesWhatAdmissionWouldNotRead() {
+    ObjectNode pod = Fixtures.tree(CostlyShapes.lwsPod(2, "[{name: m, image: a}]"));
+    ArrayNode args = pod.withArray("/spec/containers/0/args");
+    Coverage command = new Coverage(Settings.DEFAULTS, ClusterView.BLIND, null);
+    IntStream.range(0, 199_000).forEach(i -> args.add(""));
+    assertThat(command.judge(Kinds.POD, Field.of(pod), Fixtures.NAMESPACE).findings()).isEmpty();
+
+    IntStream.range(0, 11_000).forEach(i -> args.add(""));
+    assertThat(
+            Fixtures.verdicts(
+                command.judge(Kinds.POD, Field.of(pod), Fixtures.NAMESPACE).findings()))
+        .containsExactly("deny limit.too-large at spec.containers[0].args");
+  }
+
+  @Test
+  void aSearchForFlavorsGivesUpBeforeTheBudgetDoes() {
+    String queues =
+        """
+        {apiVersion: kueue.x-k8s.io/v1beta2, kind: LocalQueue, metadata: {name: q}, spec: {clusterQueue: q}}
+        ---
+        {apiVersion: kueue.x-k8s.io/v1beta2, kind: ClusterQueue, metadata: {name: q},
+         spec: {namespaceSelector: {}, resourceGroups: [{coveredResources: [nvidia.com/gpu], flavors: %s}]}}
+        ---
+        """
+            .formatted(
+                CostlyShapes.list(
+                    17, "{name: f#, resources: [{name: nvidia.com/gpu, nominalQuota: 1}]}"));
+    String jobSet =
+        CostlyShapes.jobSet(18, "workload", "", i -> "")
+            .replace("{name: w}", "{name: w, labels: {kueue.x-k8s.io/queue-name: q}}");
+    assertThat(Fixtures.findings(queues + jobSet, "rules: {queue.above-ceiling: deny}"))
+        .extracting(Finding::rule)
+        .doesNotContain(TooLarge.ID);
   }
 
   @Test
