@@ -1,5 +1,6 @@
 package io.podmuster.kube;
 
+import io.podmuster.json.Extent;
 import io.podmuster.json.Field;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,9 @@ public interface ClusterView {
           return Optional.empty();
         }
       };
+
+  /** Some 500 pods, which take a fraction of the time that a review may cost. */
+  int MOST_DERIVED_BYTES = 1 << 20;
 
   enum Served {
     YES,
@@ -48,10 +52,15 @@ public interface ClusterView {
 
   /**
    * An analysis of what {@link #listBy} returned. A view that never changes may keep it, one for
-   * each type.
+   * each type. Any other repeats it for each review, and so analyses only the first objects, as if
+   * it had not seen the rest yet.
    */
   default <T> T derive(List<Field> objects, Class<T> type, Function<List<Field>, T> analysis) {
-    return analysis.apply(objects);
+    int count = 0;
+    for (long bytes = 0; count < objects.size() && bytes < MOST_DERIVED_BYTES; count++) {
+      bytes += Extent.of(objects.get(count).node()).bytes();
+    }
+    return analysis.apply(objects.subList(0, count));
   }
 
   /** Present only where a call to the API server for each template is affordable. */

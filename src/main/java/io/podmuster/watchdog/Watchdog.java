@@ -150,7 +150,7 @@ public final class Watchdog implements LeaderTask {
       if (object.isPresent()) {
         findings =
             new Judge(settings.get(), recording)
-                .judge(key.kind(), object, key.namespace())
+                .judgeUnreviewed(key.kind(), object, key.namespace())
                 .findings();
       } else {
         wholePods.remove(key);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.admission.FindingTexts;
 import io.podmuster.json.Field;
+import io.podmuster.json.Json;
 import io.podmuster.json.Work;
 import io.podmuster.judge.Catalogue;
 import io.podmuster.judge.Coverage;
@@ -23,6 +24,7 @@ import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
 import io.podmuster.testing.Admit;
 import io.podmuster.testing.Fixtures;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -150,6 +152,16 @@ class WorkTest {
     assertThat(Fixtures.findings(queues + jobSet, "rules: {queue.above-ceiling: deny}"))
         .extracting(Finding::rule)
         .doesNotContain(TooLarge.ID);
+  }
+
+  @Test
+  void aReviewComparesAPodWithABoundedPartOfItsGroup() {
+    Field pod = Field.of(Json.object().put("script", "x".repeat(2000)));
+    assertThat(ClusterView.BLIND.derive(Collections.nCopies(100, pod), Integer.class, List::size))
+        .isEqualTo(100);
+    assertThat(
+            ClusterView.BLIND.derive(Collections.nCopies(50_000, pod), Integer.class, List::size))
+        .isBetween(500, 530);
   }
 
   @Test
