@@ -155,6 +155,6 @@ public final class FieldPath {
 
   @Override
   public int hashCode() {
-    return ((Objects.hashCode(parent) * 31 + step.ordinal()) * 31 + name.hashCode()) * 31 + index;
+    return (Objects.hashCode(parent) * 31 + name.hashCode()) * 31 + index;
   }
 }

@@ -1,6 +1,5 @@
 package io.podmuster.json;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +58,9 @@ public final class Work {
     }
   }
 
-  private final List<Account> accounts = new ArrayList<>(3);
+  private final Account verdict;
+  private final Account warnings;
+  private final Account hints;
 
   private final Map<Class<?>, Map<String, Object>> results = new HashMap<>();
 
@@ -69,11 +70,11 @@ public final class Work {
   private Account current;
 
   private Work(List<Field> objects, long mostSteps) {
-    for (Share share : Share.values()) {
-      accounts.add(new Account(Math.min(share.steps, mostSteps)));
-    }
+    verdict = new Account(Math.min(Share.VERDICT.steps, mostSteps));
+    warnings = new Account(Math.min(Share.WARNINGS.steps, mostSteps));
+    hints = new Account(Math.min(Share.HINTS.steps, mostSteps));
     unmeasured = objects;
-    current = account(Share.VERDICT);
+    current = verdict;
   }
 
   /** The budget for reviewing these objects. */
@@ -179,7 +180,11 @@ public final class Work {
   }
 
   private Account account(Share share) {
-    return accounts.get(share.ordinal());
+    return switch (share) {
+      case VERDICT -> verdict;
+      case WARNINGS -> warnings;
+      case HINTS -> hints;
+    };
   }
 
   /** Sizes the budget now, for objects that are about to grow. */
