@@ -44,7 +44,8 @@ final class RuleReport implements Report {
 
   /** Returns false if the budget for warnings ran out. */
   boolean run(Subject subject) {
-    return severity == Severity.DENY || rule.severity() == Severity.DENY
+    boolean canDeny = severity == Severity.DENY || rule.severity() == Severity.DENY;
+    return canDeny
         ? check(subject)
         : Work.attempt(Work.Share.WARNINGS, () -> check(subject), false);
   }
