@@ -33,7 +33,7 @@ final class Stages {
       // No role ends before another, so none starts afresh.
       return;
     }
-    long stepsPerLink = 20 + members.size() / 32;
+    long stepsPerLink = 20L + members.size() / 32;
     for (PodSet set : members) {
       Work.spend(stepsPerLink * startOf(set).after().size());
       BitSet ended = new BitSet();

@@ -32,13 +32,13 @@ final class InvalidResources extends TemplateRule {
     for (Field container : template.containers()) {
       Field resources = container.get("resources");
       Field limits = resources.get("limits");
-      limits.entries().forEach((name, limit) -> checkAmount(template, name, limit, report));
+      limits.entries().forEach((name, limit) -> checkAmount(name, limit, report));
       resources
           .get("requests")
           .entries()
           .forEach(
               (name, request) -> {
-                if (checkAmount(template, name, request, report)) {
+                if (checkAmount(name, request, report)) {
                   // A TrainJob may overwrite either side of a runtime's pair.
                   Report faults = Doubt.when(template.isRuntime(), report);
                   checkPair(template, container, name, request, limits.key(name), faults);
@@ -48,13 +48,13 @@ final class InvalidResources extends TemplateRule {
   }
 
   /** Returns whether the entry is valid by itself. */
-  private static boolean checkAmount(Template template, String name, Field amount, Report report) {
+  private static boolean checkAmount(String name, Field amount, Report report) {
     boolean known = name.contains("/") || STANDARD.contains(name) || isHugePages(name);
     if (!known || !Names.isQualifiedName(name)) {
       report.add(
           amount,
           "\"" + name + "\" is no resource that a container can ask for" + REFUSED,
-          nameFix(template, name));
+          nameFix(name));
       return false;
     }
     BigDecimal value = value(amount).orElse(BigDecimal.ZERO);
@@ -72,7 +72,7 @@ final class InvalidResources extends TemplateRule {
     return true;
   }
 
-  private static String nameFix(Template template, String name) {
+  private static String nameFix(String name) {
     // By its letters alone, "gpu" would be taken for "cpu".
     return name.toLowerCase(Locale.ROOT).contains("gpu")
         ? "Use the name that the GPU's device plugin offers, such as nvidia.com/gpu or amd.com/gpu."

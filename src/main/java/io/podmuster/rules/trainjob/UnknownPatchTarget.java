@@ -35,7 +35,7 @@ final class UnknownPatchTarget extends TrainJobRule {
     for (Field patch : spec.get("runtimePatches").items()) {
       for (Field job :
           patch.get("trainingRuntimeSpec", "template", "spec", "replicatedJobs").items()) {
-        checkJob(subject, jobs, job.get("name"), podSpec(job), report);
+        checkJob(jobs, job.get("name"), podSpec(job), report);
       }
     }
     for (String older : List.of("podTemplateOverrides", "podSpecOverrides")) {
@@ -43,22 +43,21 @@ final class UnknownPatchTarget extends TrainJobRule {
         Set<String> seen = new HashSet<>();
         for (Field target : override.get("targetJobs").items()) {
           if (seen.add(target.get("name").text())) {
-            checkJob(subject, jobs, target.get("name"), override.get("spec").or(override), report);
+            checkJob(jobs, target.get("name"), override.get("spec").or(override), report);
           }
         }
       }
     }
   }
 
-  private static void checkJob(
-      Subject subject, Map<String, Field> jobs, Field name, Field patch, Report report) {
+  private static void checkJob(Map<String, Field> jobs, Field name, Field patch, Report report) {
     Field job = jobs.get(name.text());
     if (job == null) {
       report.add(
           name,
           "The runtime has no job \"%s\", so the patch cannot apply and no pod will be created."
               .formatted(name.text()),
-          choose(subject, name, jobs.keySet(), "jobs"));
+          choose(name, jobs.keySet(), "jobs"));
       return;
     }
     for (String list : LISTS) {
@@ -74,13 +73,13 @@ final class UnknownPatchTarget extends TrainJobRule {
               patched,
               "Job \"%s\" has no \"%s\" among its %s. The patch adds it as a container without an image, so Kubernetes will refuse the pod."
                   .formatted(name.text(), patched.text(), list),
-              choose(subject, patched, known, list));
+              choose(patched, known, list));
         }
       }
     }
   }
 
-  private static String choose(Subject subject, Field name, Set<String> known, String what) {
+  private static String choose(Field name, Set<String> known, String what) {
     return known.isEmpty()
         ? "Remove the entry: the runtime has no " + what + " there."
         : NearNames.didYouMean(name.text(), known)
