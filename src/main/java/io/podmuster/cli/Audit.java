@@ -5,6 +5,7 @@ import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.LiveView;
 import io.podmuster.cluster.Selection;
 import io.podmuster.json.Field;
+import io.podmuster.json.Packed;
 import io.podmuster.judge.Coverage;
 import io.podmuster.judge.Owners;
 import io.podmuster.kube.Kind;
@@ -20,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One pass over the live workloads, a page at a time. It only reads. */
+/** One pass over the live workloads, a kind at a time. It only reads. */
 final class Audit {
   private static final int PROGRESS_STEP = 100;
 
@@ -57,6 +58,7 @@ final class Audit {
         judge(child.kind, child.object);
       }
     }
+    cluster.skipped().forEach((problem, resource) -> outcome.addUnread(resource, problem));
     if (objectsRead == 0
         && !namespace.isEmpty()
         && view.get(Kinds.NAMESPACE, "", namespace).isAbsent()) {
@@ -74,10 +76,12 @@ final class Audit {
   }
 
   private void read(Kind kind, String namespace) {
+    // Judging reads other objects, and must not keep a page of the list open meanwhile.
+    List<Field> toJudge = new ArrayList<>();
     try {
       if (cluster.version(kind).isPresent()) {
         showProgress(kind);
-        cluster.forEach(Selection.of(kind).in(namespace), object -> visit(kind, object));
+        cluster.forEach(Selection.of(kind).in(namespace), object -> visit(kind, object, toJudge));
       }
     } catch (ApiException e) {
       // With no answer or no identity, every other kind would fail in the same way.
@@ -86,9 +90,10 @@ final class Audit {
       }
       outcome.addUnread(kind.resource(), String.valueOf(e.getMessage()));
     }
+    toJudge.forEach(object -> judge(kind, object));
   }
 
-  private void visit(Kind kind, Field object) {
+  private void visit(Kind kind, Field object, List<Field> toJudge) {
     if (++objectsRead % PROGRESS_STEP == 0) {
       showProgress(kind);
     }
@@ -101,15 +106,16 @@ final class Audit {
     } else if (Meta.isTerminating(object) || Lifecycle.isFinished(object)) {
       outcome.skip("finished or being deleted", 1);
     } else if (Owners.isChildOfJudged(object)) {
-      awaitingParent.add(new Child(kind, object));
+      awaitingParent.add(new Child(kind, Packed.pack(object)));
     } else if (Meta.controller(object).isPresent() && Pods.hasNode(object)) {
       outcome.skip("scheduled pods of other controllers", 1);
     } else {
-      judge(kind, object);
+      toJudge.add(Packed.pack(object));
     }
   }
 
-  private void judge(Kind kind, Field object) {
+  private void judge(Kind kind, Field packed) {
+    Field object = Packed.unpack(packed);
     String namespace = Meta.namespace(object);
     outcome.add(Judged.of(kind, object, namespace, coverage.judge(kind, object, namespace), null));
   }

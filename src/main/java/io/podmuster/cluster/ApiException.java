@@ -47,6 +47,10 @@ public final class ApiException extends RuntimeException {
         Field.of(Json.object().put("message", "the cluster does not serve " + kind.resource())));
   }
 
+  static ApiException tooLarge(Item item) {
+    return new ApiException(413, Field.of(Json.object().put("message", item.problem())));
+  }
+
   /** The HTTP status; 0 if no answer came, in which case a write may or may not have happened. */
   public int code() {
     return code;
@@ -68,6 +72,10 @@ public final class ApiException extends RuntimeException {
   /** The API server puts these words before whatever an admission webhook answers. */
   boolean isFromWebhook() {
     return status.get("message").text().contains("admission webhook \"");
+  }
+
+  public boolean isTooLarge() {
+    return code == 413;
   }
 
   public boolean isNotFound() {

@@ -1,6 +1,7 @@
 package io.podmuster.cluster;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Packed;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
@@ -8,7 +9,10 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
+import io.podmuster.kueue.PlainGroup;
 import io.podmuster.workload.Adapters;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +48,12 @@ public final class CachedView implements ClusterView {
           Kinds.TOPOLOGY,
           Kinds.WORKLOAD_PRIORITY_CLASS);
 
+  /**
+   * The JSON that one list may unpack, which takes some 20 ms. A namespace's owner can store any
+   * number of objects, and a review must not have to read them all.
+   */
+  private static final long MOST_BYTES_LISTED = 1 << 20;
+
   private final Map<Kind, Informer> byKind = new HashMap<>();
   private final List<Informer> pods;
 
@@ -55,6 +65,8 @@ public final class CachedView implements ClusterView {
     Selection otherKueuePods =
         Selection.of(Kinds.POD).withLabels(KueueKeys.POD_GROUP_NAME + ",!" + Keys.GROUP);
     pods = List.of(caches.of(Caches.GROUP_PODS), caches.of(otherKueuePods));
+    // Made now, since the first review that needs it could not wait for all pods to be read.
+    pods.forEach(informer -> byKey(informer, PlainGroup.GROUP));
   }
 
   /** The informers behind this view. */
@@ -66,25 +78,36 @@ public final class CachedView implements ClusterView {
   public Lookup get(Kind kind, String namespace, String name) {
     Informer informer = byKind.get(kind);
     if (informer != null) {
-      return informer.get(namespace, name);
+      return unpacked(informer.get(namespace, name));
     }
     Stream<Informer> partial = kind.equals(Kinds.POD) ? pods.stream() : Stream.empty();
     return partial
         .map(each -> each.get(namespace, name))
         .filter(Lookup.Found.class::isInstance)
         .findFirst()
+        .map(CachedView::unpacked)
         .orElseGet(() -> new Lookup.Unknown("the server does not keep " + kind.resource()));
+  }
+
+  /** Rules tell nodes apart by identity. */
+  private static Lookup unpacked(Lookup lookup) {
+    return lookup instanceof Lookup.Found found
+        ? new Lookup.Found(Packed.unpack(found.object()))
+        : lookup;
   }
 
   @Override
   public Optional<List<Field>> list(Kind kind, String namespace) {
-    if (kind.equals(Kinds.POD)) {
-      return fromPods(informer -> informer.list(namespace));
+    List<Informer> sources =
+        kind.equals(Kinds.POD) ? pods : Stream.ofNullable(byKind.get(kind)).toList();
+    List<Field> objects = new ArrayList<>();
+    for (Informer informer : sources) {
+      Optional<Collection<Field>> listed = informer.list(namespace);
+      if (listed.isEmpty() || !addAffordable(kind, listed.get(), objects)) {
+        return Optional.empty();
+      }
     }
-    Informer informer = byKind.get(kind);
-    return informer != null && informer.isSynced()
-        ? Optional.of(informer.list(namespace))
-        : Optional.empty();
+    return sources.isEmpty() ? Optional.empty() : Optional.of(objects);
   }
 
   @Override
@@ -93,18 +116,35 @@ public final class CachedView implements ClusterView {
     if (!kind.equals(Kinds.POD) || value.isEmpty()) {
       return ClusterView.super.listBy(kind, namespace, key, value);
     }
-    return fromPods(
-            informer ->
-                informer.index(key, key).get(value).stream()
-                    .filter(pod -> Meta.namespace(pod).equals(namespace))
-                    .toList())
-        .orElse(List.of());
+    List<Field> objects = new ArrayList<>();
+    for (Informer informer : pods) {
+      if (informer.isSynced()) {
+        addAffordable(kind, byKey(informer, key).get(namespace + "/" + value), objects);
+      }
+    }
+    return objects;
   }
 
-  private Optional<List<Field>> fromPods(Function<Informer, List<Field>> read) {
-    return pods.stream().allMatch(Informer::isSynced)
-        ? Optional.of(pods.stream().map(read).flatMap(List::stream).toList())
-        : Optional.empty();
+  private static Index byKey(Informer informer, Function<Field, String> key) {
+    return informer.index(
+        key,
+        pod -> {
+          String value = key.apply(pod);
+          return value.isEmpty() ? "" : Meta.namespace(pod) + "/" + value;
+        });
+  }
+
+  /** Says whether all were added. The administrator's own kinds have no limit. */
+  private static boolean addAffordable(Kind kind, Collection<Field> source, List<Field> objects) {
+    long bytes = 0;
+    for (Field object : source) {
+      bytes += Packed.textBytes(object);
+      if (kind.namespaced() && bytes > MOST_BYTES_LISTED) {
+        return false;
+      }
+      objects.add(object);
+    }
+    return true;
   }
 
   @Override

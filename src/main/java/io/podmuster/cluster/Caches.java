@@ -7,6 +7,8 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -25,12 +27,14 @@ public final class Caches implements AutoCloseable {
   private static final long DISCOVERY_MILLIS = 3_000;
 
   private final Cluster cluster;
+  private final CacheBudget budget;
   private final Map<Selection, Informer> informers = new ConcurrentHashMap<>();
   private final Map<Informer, Thread> watchers = new ConcurrentHashMap<>();
   private final Semaphore newInformers = new Semaphore(0);
   private final Thread starter;
 
-  public Caches(Cluster cluster) {
+  public Caches(Cluster cluster, CacheBudget budget) {
+    this.budget = budget;
     this.cluster = cluster;
     this.starter = Threads.start("discovery", this::startWatchersForEver);
   }
@@ -43,7 +47,7 @@ public final class Caches implements AutoCloseable {
   public Informer of(Selection selection) {
     Informer informer = informers.get(selection);
     if (informer == null) {
-      informer = informers.computeIfAbsent(selection, Informer::new);
+      informer = informers.computeIfAbsent(selection, unused -> new Informer(selection, budget));
       newInformers.release();
     }
     return informer;
@@ -53,12 +57,43 @@ public final class Caches implements AutoCloseable {
     return Collections.unmodifiableCollection(informers.values());
   }
 
-  /**
-   * Whether every informer has had its first answer. A kind that is absent or forbidden holds
-   * nothing up.
-   */
+  public CacheBudget budget() {
+    return budget;
+  }
+
+  /** Whether the API server has answered for any kind at all. */
+  public boolean isConnected() {
+    return all().stream()
+        .map(Informer::state)
+        .anyMatch(state -> state != Informer.State.STARTING && state != Informer.State.FAILING);
+  }
+
+  /** Whether no first list is under way. A kind that is absent, forbidden or failing has none. */
   public boolean isSettled() {
     return all().stream().noneMatch(informer -> informer.state() == Informer.State.STARTING);
+  }
+
+  /** The resources that are served but cannot be looked up, wholly or in part, with the reason. */
+  public SortedMap<String, String> unknown() {
+    SortedMap<String, String> reasons = new TreeMap<>();
+    for (Informer informer : all()) {
+      Informer.Size size = informer.size();
+      String reason =
+          switch (informer.state()) {
+            case STARTING -> "not read yet";
+            case FORBIDDEN -> "forbidden";
+            case FAILING -> "cannot be listed";
+            case NOT_SERVED -> "";
+            case SYNCED ->
+                size.droppedNamespaces() > 0
+                    ? "namespaces without room: " + size.droppedNamespaces()
+                    : size.skipped() > 0 ? "objects too large: " + size.skipped() : "";
+          };
+      if (!reason.isEmpty()) {
+        reasons.put(informer.selection().kind().resource(), reason);
+      }
+    }
+    return reasons;
   }
 
   private void startWatchersForEver() {
@@ -82,15 +117,20 @@ public final class Caches implements AutoCloseable {
     }
     Kind kind = informer.selection().kind();
     try {
-      if (cluster.version(kind).isPresent()) {
-        watchers.put(
-            informer, Threads.start("watch-" + kind.plural(), new ListAndWatch(cluster, informer)));
-      } else {
+      if (cluster.version(kind).isEmpty()) {
         informer.enter(Informer.State.NOT_SERVED, Optional.empty());
+        return;
       }
     } catch (RuntimeException e) {
       LOG.debugf("Cannot tell whether %s are served: %s", kind.resource(), e.getMessage());
+      // A first list meets the same failure, and reports it.
+      if (informer.state() != Informer.State.STARTING) {
+        return;
+      }
     }
+    Runnable task =
+        new ListAndWatch(cluster, informer, () -> all().stream().anyMatch(Informer::isWatching));
+    watchers.put(informer, Threads.start("watch-" + kind.plural(), task));
   }
 
   @Override

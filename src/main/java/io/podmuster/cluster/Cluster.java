@@ -2,14 +2,17 @@ package io.podmuster.cluster;
 
 import static io.podmuster.cluster.Transport.JSON;
 
+import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.json.Shape;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Meta;
 import io.podmuster.kubeconfig.Kubeconfig;
 import io.podmuster.settings.ServerSettings;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +22,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +35,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cluster implements AutoCloseable {
 
-  /** What kubectl asks for: a page stays at a few megabytes. */
+  /** What kubectl asks for. */
   private static final int PAGE = 500;
 
+  private static final Duration PAGE_IDLE_LIMIT = Duration.ofSeconds(30);
+
+  /** More than a report can show, and little for a server that runs for months. */
+  private static final int MOST_SKIPPED = 1000;
+
+  private final Map<String, String> skipped = new ConcurrentHashMap<>();
   private final Transport transport;
   private final Discovery discovery;
 
@@ -94,23 +106,53 @@ public final class Cluster implements AutoCloseable {
     return objects;
   }
 
+  /**
+   * Hands over each object as it arrives. The API server ends a page after a minute, so {@code
+   * each} must be quick. An object that is too large to read is left out, and named in {@link
+   * #skipped}.
+   */
+  public void forEach(Selection selection, Consumer<Field> each) {
+    forEachItem(selection, Item.OBJECT, item -> unlessSkipped(selection.kind(), item, each));
+  }
+
+  /** The same with only what a cache keeps, which for a pod is a tenth. */
+  public void forEachTrimmed(Selection selection, Consumer<Field> each) {
+    Kind kind = selection.kind();
+    forEachItem(
+        selection,
+        Trim.shapeOf(kind),
+        item -> unlessSkipped(kind, item, object -> each.accept(Trim.forCache(kind, object))));
+  }
+
+  /** The objects that lists have left out so far: for each, why, and its resource. */
+  public SortedMap<String, String> skipped() {
+    return new TreeMap<>(skipped);
+  }
+
+  private void unlessSkipped(Kind kind, Item item, Consumer<Field> each) {
+    if (!item.tooLarge()) {
+      each.accept(item.object());
+    } else if (skipped.size() < MOST_SKIPPED) {
+      skipped.put(item.problem(), kind.resource());
+    }
+  }
+
   /** Pages through the objects, and returns the resourceVersion of the list. */
-  public String forEach(Selection selection, Consumer<Field> each) {
+  String forEachItem(Selection selection, Shape shape, Consumer<Item> each) {
+    Kind kind = selection.kind();
+    String version = version(kind).orElseThrow(() -> ApiException.notServed(kind));
+    String path = query(selection) + "&limit=" + PAGE + "&continue=";
     String next = "";
     while (true) {
-      Field page =
-          transport.send(
-              "GET", query(selection) + "&limit=" + PAGE + "&continue=" + encode(next), JSON, null);
-      for (JsonNode item : page.node().path("items")) {
-        // The items of a built-in list do not say what they are.
-        ((ObjectNode) item)
-            .put("apiVersion", page.get("apiVersion").text())
-            .put("kind", selection.kind().name());
-        each.accept(Field.of(item));
-      }
-      next = page.get("metadata", "continue").text();
-      if (next.isEmpty()) {
-        return Meta.resourceVersion(page);
+      try (InputStream body = transport.stream(path + encode(next), Map.of(), PAGE_IDLE_LIMIT)) {
+        Field metadata = Page.read(body, kind, version, shape, each);
+        next = metadata.get("continue").text();
+        if (next.isEmpty()) {
+          return metadata.get("resourceVersion").text();
+        }
+      } catch (IOException e) {
+        String why = e instanceof JacksonException ? "it is not JSON" : e.getMessage();
+        throw new ApiException("cannot read the list of " + kind.resource() + ": " + why, e);
       }
     }
   }

@@ -30,6 +30,11 @@ public final class Index {
     return Collections.unmodifiableSet(byKey.keySet());
   }
 
+  void removeAll(Set<Field> objects) {
+    byKey.values().forEach(each -> each.values().removeIf(objects::contains));
+    byKey.values().removeIf(Map::isEmpty);
+  }
+
   void replace(Field before, Field after) {
     String oldKey = before.isPresent() ? key.apply(before) : "";
     String newKey = after.isPresent() ? key.apply(after) : "";

@@ -1,18 +1,17 @@
 package io.podmuster.cluster;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.cluster.Informer.State;
 import io.podmuster.json.Field;
-import io.podmuster.json.Json;
+import io.podmuster.json.TreeReader;
 import io.podmuster.kube.Meta;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import org.jboss.logging.Logger;
 
 /**
@@ -35,18 +34,31 @@ final class ListAndWatch implements Runnable {
 
   private static final int DENIALS_AT_START = 2;
 
+  /** How long a kind may fail before it reads as unknown. A copy outlasts a restart of a server. */
+  private static final Duration PATIENCE_ONCE_SYNCED = Duration.ofSeconds(15);
+
+  private static final Duration PATIENCE_AT_START = Duration.ofSeconds(1);
+
   /** A connection that died in silence is given up after at most twice this. */
   private static final int SHORTEST_WATCH_SECONDS = 45;
 
   private final Cluster cluster;
   private final Informer informer;
   private final Selection selection;
+  private final BooleanSupplier othersAreWatched;
   private String resourceVersion = "";
   private int failures;
   private int forbiddenInARow;
   private Duration retryAfter = Duration.ZERO;
 
-  ListAndWatch(Cluster cluster, Informer informer) {
+  private Optional<String> version = Optional.empty();
+  private OptionalLong failingSince = OptionalLong.empty();
+
+  /**
+   * @param othersAreWatched tells a kind that gets no answer from an API server that gives none
+   */
+  ListAndWatch(Cluster cluster, Informer informer, BooleanSupplier othersAreWatched) {
+    this.othersAreWatched = othersAreWatched;
     this.cluster = cluster;
     this.informer = informer;
     this.selection = informer.selection();
@@ -71,13 +83,16 @@ final class ListAndWatch implements Runnable {
   /** One list, if needed, and one watch. False once the kind is not served. */
   private boolean step() {
     try {
-      Optional<String> version = cluster.version(selection.kind());
+      version = cluster.version(selection.kind());
       if (version.isEmpty()) {
         informer.enter(State.NOT_SERVED, version);
-        informer.retain(Set.of());
+        informer.startListing().finish();
         return false;
       }
-      if (resourceVersion.isEmpty() || !version.equals(informer.version())) {
+      if (resourceVersion.isEmpty()
+          || !informer.isSynced()
+          || !version.equals(informer.version())
+          || informer.canRefill()) {
         list();
         informer.enter(State.SYNCED, version);
       }
@@ -118,23 +133,41 @@ final class ListAndWatch implements Runnable {
 
   private void failed(Exception e) {
     failures++;
-    if (failures == 5 && informer.state() != State.FORBIDDEN) {
+    if (failures == 5 && informer.isSynced()) {
       LOG.warnf(
           "Cannot watch %s, and will keep trying: %s", selection.kind().resource(), e.getMessage());
     }
+    int code = e instanceof ApiException refusal ? refusal.code() : 0;
+    // While the API server is away nothing in the cluster changes, so the copy stays good.
+    if (code == 403 || (code == 0 && informer.isSynced() && !othersAreWatched.getAsBoolean())) {
+      failingSince = OptionalLong.empty();
+      return;
+    }
+    long now = System.nanoTime();
+    failingSince = OptionalLong.of(failingSince.orElse(now));
+    Duration patience = informer.isSynced() ? PATIENCE_ONCE_SYNCED : PATIENCE_AT_START;
+    if (now - failingSince.getAsLong() >= patience.toNanos()) {
+      giveUp(Objects.requireNonNullElse(e.getMessage(), e.toString()));
+    }
+  }
+
+  private void giveUp(String why) {
+    if (informer.state() != State.FAILING) {
+      LOG.warnf(
+          "Cannot list %s, so they read as unknown until that changes: %s",
+          selection.kind().resource(), why);
+    }
+    resourceVersion = "";
+    informer.fail(version, why);
   }
 
   private void list() {
-    Set<String> uids = new HashSet<>();
-    String listed =
-        cluster.forEach(
-            selection,
-            object -> {
-              uids.add(Meta.uid(object));
-              informer.putIfChanged(Trim.forCache(selection.kind(), object));
-            });
-    informer.retain(uids);
+    resourceVersion = "";
+    Informer.Listing listing = informer.startListing();
+    String listed = cluster.forEachItem(selection, Trim.shapeOf(selection.kind()), listing::add);
+    listing.finish();
     resourceVersion = listed;
+    failingSince = OptionalLong.empty();
   }
 
   private void watch() throws IOException {
@@ -142,23 +175,42 @@ final class ListAndWatch implements Runnable {
         Duration.ofSeconds(
             ThreadLocalRandom.current()
                 .nextInt(SHORTEST_WATCH_SECONDS, 2 * SHORTEST_WATCH_SECONDS));
-    try (InputStream events = cluster.watch(selection, resourceVersion, length)) {
+    try (InputStream stream = cluster.watch(selection, resourceVersion, length);
+        TreeReader events = TreeReader.of(stream)) {
       informer.setWatching(true);
       forbiddenInARow = 0;
-      JsonParser parser = Json.mapper().createParser(events);
-      while (parser.nextToken() != null) {
-        apply(Json.mapper().readTree(parser));
+      failingSince = OptionalLong.empty();
+      while (events.nextObject()) {
+        readEvent(events, stream);
       }
     }
     failures = 0;
   }
 
-  private void apply(JsonNode event) {
-    Field object = Field.of(event.path("object"));
-    switch (event.path("type").asText()) {
-      case "ADDED", "MODIFIED" -> informer.put(Trim.forCache(selection.kind(), object));
+  private void readEvent(TreeReader events, InputStream stream) throws IOException {
+    String type = "";
+    Item item = new Item(Field.ABSENT, false);
+    for (String name = events.nextMember(); name != null; name = events.nextMember()) {
+      if (name.equals("object") && events.isAtObject()) {
+        item = Item.read(events, Trim.shapeOf(selection.kind()));
+      } else if (name.equals("type")) {
+        type = events.text();
+      } else {
+        events.skip();
+      }
+    }
+    if (type.equals("ERROR")) {
+      ResponseStream.drain(stream);
+      throw new ApiException((int) item.object().get("code").numberOr(GONE), item.object());
+    }
+    apply(type, item);
+  }
+
+  private void apply(String type, Item item) {
+    Field object = item.object();
+    switch (type) {
+      case "ADDED", "MODIFIED" -> informer.put(item, type.equals("ADDED"));
       case "DELETED" -> informer.remove(object);
-      case "ERROR" -> throw new ApiException((int) object.get("code").numberOr(GONE), object);
       default -> {
         /* A bookmark only moves the version on. */
       }

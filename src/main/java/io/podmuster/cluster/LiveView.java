@@ -1,9 +1,11 @@
 package io.podmuster.cluster;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Packed;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,9 +33,13 @@ public final class LiveView implements ClusterView {
     this.cluster = cluster;
   }
 
-  /** Why each resource that could not be read failed, by resource name. */
+  /** Why each resource could not be read, wholly or in part, by resource name. */
   public SortedMap<String, String> failures() {
-    return new TreeMap<>(failures);
+    SortedMap<String, String> all = new TreeMap<>(failures);
+    cluster
+        .skipped()
+        .forEach((problem, resource) -> all.merge(resource, problem, (a, b) -> a + "; " + b));
+    return all;
   }
 
   @Override
@@ -63,12 +69,19 @@ public final class LiveView implements ClusterView {
           try {
             return cluster
                 .version(kind)
-                .map(version -> cluster.list(Selection.of(kind).in(key.namespace())));
+                .map(version -> packed(Selection.of(kind).in(key.namespace())));
           } catch (ApiException e) {
             note(kind, e);
             return Optional.empty();
           }
         });
+  }
+
+  /** A namespace may hold more than fits into memory as trees. */
+  private List<Field> packed(Selection selection) {
+    List<Field> listed = new ArrayList<>();
+    cluster.forEach(selection, object -> listed.add(Packed.pack(object)));
+    return listed;
   }
 
   @Override

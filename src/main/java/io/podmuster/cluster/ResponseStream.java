@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.http.AsyncBody;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -88,6 +89,14 @@ final class ResponseStream extends InputStream implements AsyncBody.Consumer<Lis
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
     }
+  }
+
+  /**
+   * Reads the rest of an answer that is about to end. Closing it at that moment would break the
+   * connection, which another call may have taken over by then.
+   */
+  static void drain(InputStream body) throws IOException {
+    body.transferTo(OutputStream.nullOutputStream());
   }
 
   @Override

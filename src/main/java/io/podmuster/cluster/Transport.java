@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.json.TreeReader;
 import io.podmuster.kubeconfig.Kubeconfig;
 import io.podmuster.kubeconfig.KubeconfigException;
 import java.io.ByteArrayInputStream;
@@ -67,8 +68,16 @@ final class Transport implements AutoCloseable {
   Field send(
       String method, String path, String contentType, @Nullable JsonNode body, Duration timeout) {
     byte[] answer = call(method, path, JSON, contentType, body, timeout);
-    try {
-      return Field.of(Json.mapper().readTree(answer));
+    try (TreeReader reader = TreeReader.of(answer)) {
+      if (!reader.nextObject()) {
+        return Field.ABSENT;
+      }
+      Item item = Item.read(reader, Item.OBJECT);
+      // A write has happened all the same, and its answer still names the object.
+      if (item.tooLarge() && method.equals("GET")) {
+        throw ApiException.tooLarge(item);
+      }
+      return item.object();
     } catch (IOException e) {
       throw new ApiException("the answer from " + base + " is not JSON", e);
     }
@@ -136,7 +145,7 @@ final class Transport implements AutoCloseable {
 
   private static Field status(InputStream body) {
     try {
-      return Field.of(Json.mapper().readTree(body));
+      return Field.of(Json.mapper().readTree(body.readAllBytes()));
     } catch (IOException e) {
       return Field.ABSENT;
     }

@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import io.podmuster.cluster.Index;
 import io.podmuster.cluster.Informer;
 import io.podmuster.gate.Reason;
 import io.podmuster.json.Field;
@@ -15,15 +16,18 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntSupplier;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** The gate's metrics. Gauges are worked out when they are scraped, not with each event. */
 final class GateMetrics {
   private final MeterRegistry meters;
-  private final Informer pods;
+
+  /** The gated pods by when they were created, so that a scrape reads none of them. */
+  private final Index gated;
+
   private final Clock clock;
   private final Timer released;
   private final Counter releaseFailures;
@@ -32,7 +36,7 @@ final class GateMetrics {
 
   GateMetrics(MeterRegistry meters, Informer pods, Clock clock) {
     this.meters = meters;
-    this.pods = pods;
+    this.gated = pods.index(GateMetrics.class, pod -> isGated(pod) ? createdAt(pod) : "");
     this.clock = clock;
     this.released =
         Timer.builder("podmuster.gate.wait")
@@ -46,12 +50,18 @@ final class GateMetrics {
         Counter.builder("podmuster.release.failures")
             .description("Patches that failed to lift the pod-group gate")
             .register(meters);
-    Gauge.builder("podmuster.gated.pods", () -> gated().count())
+    Gauge.builder(
+            "podmuster.gated.pods",
+            () -> gated.keys().stream().mapToLong(time -> gated.get(time).size()).sum())
         .description("Pods behind the pod-group gate")
         .register(meters);
     Gauge.builder(
             "podmuster.oldest.gated.pod.age",
-            () -> gated().mapToLong(pod -> age(pod).toSeconds()).max().orElse(0))
+            () ->
+                gated.keys().stream()
+                    .min(Comparator.naturalOrder())
+                    .map(time -> age(time).toSeconds())
+                    .orElse(0L))
         .baseUnit("seconds")
         .description("Age of the oldest pod behind the pod-group gate")
         .register(meters);
@@ -77,7 +87,7 @@ final class GateMetrics {
   }
 
   void released(Field pod) {
-    released.record(age(pod));
+    released.record(age(createdAt(pod)));
   }
 
   void releaseFailed() {
@@ -92,15 +102,18 @@ final class GateMetrics {
         .increment();
   }
 
-  private Stream<Field> gated() {
-    return pods.all().stream()
-        .filter(pod -> Pods.hasGate(pod, Keys.POD_GROUP_GATE))
-        .filter(pod -> !Meta.isTerminating(pod) && !Pods.isFinished(pod));
+  private static boolean isGated(Field pod) {
+    return Pods.hasGate(pod, Keys.POD_GROUP_GATE)
+        && !Meta.isTerminating(pod)
+        && !Pods.isFinished(pod);
   }
 
-  private Duration age(Field pod) {
-    Instant created = Instant.parse(pod.get("metadata", "creationTimestamp").text());
-    Duration age = Duration.between(created, clock.instant());
+  private static String createdAt(Field pod) {
+    return pod.get("metadata", "creationTimestamp").text();
+  }
+
+  private Duration age(String createdAt) {
+    Duration age = Duration.between(Instant.parse(createdAt), clock.instant());
     return age.isNegative() ? Duration.ZERO : age;
   }
 }

@@ -17,7 +17,9 @@ import java.util.function.Function;
 /** A group of plain pods, as seen from one of them. */
 public final class PlainGroup {
   private static final String FAST_ADMISSION = KueueKeys.PREFIX + "pod-group-fast-admission";
-  private static final Function<Field, String> GROUP = PlainGroup::groupOf;
+
+  /** The key by which pods are looked up. */
+  public static final Function<Field, String> GROUP = PlainGroup::groupOf;
 
   private final Field pod;
   private final List<PlainMembers.Sort> others;

@@ -7,6 +7,7 @@ import io.podmuster.admission.Review;
 import io.podmuster.admission.Validating;
 import io.podmuster.admission.Verdict;
 import io.podmuster.cluster.ApiException;
+import io.podmuster.cluster.CacheBudget;
 import io.podmuster.cluster.CachedView;
 import io.podmuster.cluster.Caches;
 import io.podmuster.cluster.Cluster;
@@ -27,6 +28,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +42,10 @@ final class Features {
   /** What exists only with a cluster. */
   record Connection(Cluster cluster, Caches caches, CachedView view, Events events) {}
 
+  /** Stamping needs no cache, so a list that is slow or hangs delays it no longer than this. */
+  private static final Duration WAIT_FOR_CACHES = Duration.ofSeconds(20);
+
+  private final long startedAt = System.nanoTime();
   private final ServeOptions options = Server.launch().options();
   private final Clock clock = Clock.systemUTC();
   private final Background background = new Background();
@@ -92,7 +98,9 @@ final class Features {
     try {
       Cluster cluster =
           background.keep(Cluster.connectServer(options.kubeconfig(), settings.get().server()));
-      Caches caches = background.keep(new Caches(cluster));
+      Caches caches =
+          background.keep(
+              new Caches(cluster, CacheBudget.ofHeap(Runtime.getRuntime().maxMemory())));
       return new Connection(
           cluster, caches, new CachedView(caches), background.keep(new Events(cluster, clock)));
     } catch (ApiException e) {
@@ -119,13 +127,23 @@ final class Features {
     if (!tls.identity().isValid()) {
       missing.add("certificate");
     }
-    if (connection.map(to -> to.caches().isSettled()).orElse(true)) {
+    if (connection.map(to -> hasWaitedFor(to.caches())).orElse(true)) {
       cachesFilled = true;
     }
     if (!cachesFilled) {
       missing.add("caches");
     }
     return missing;
+  }
+
+  private boolean hasWaitedFor(Caches caches) {
+    return caches.isConnected()
+        && (caches.isSettled() || System.nanoTime() - startedAt > WAIT_FOR_CACHES.toNanos());
+  }
+
+  /** What cannot be looked up at present, by resource. */
+  Map<String, String> unknown() {
+    return connection.<Map<String, String>>map(to -> to.caches().unknown()).orElse(Map.of());
   }
 
   Settings settings() {

@@ -9,7 +9,7 @@ import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
 import org.eclipse.microprofile.health.Readiness;
 
-/** Answers {@code /readyz}. It never waits for leadership or for an optional CRD. */
+/** Answers {@code /readyz}. It never waits for leadership, or for a kind that cannot be listed. */
 @Readiness
 @Singleton
 final class ReadinessCheck implements AsyncHealthCheck {
@@ -32,6 +32,11 @@ final class ReadinessCheck implements AsyncHealthCheck {
         HealthCheckResponse.named("podmuster").status(waitingFor.isEmpty());
     if (!waitingFor.isEmpty()) {
       response.withData("waitingFor", String.join(", ", waitingFor));
+    }
+    List<String> unknown = new ArrayList<>();
+    features.unknown().forEach((resource, why) -> unknown.add(resource + " (" + why + ")"));
+    if (!unknown.isEmpty()) {
+      response.withData("unknown", String.join(", ", unknown));
     }
     return Uni.createFrom().item(response.build());
   }

@@ -2,28 +2,13 @@ package io.podmuster.watchdog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells the changes that can alter a verdict from the steady churn of counters in a status. */
 final class Changes {
-  private static final Set<Kind> RUN_PODS =
-      Adapters.kinds().stream()
-          .filter(
-              kind ->
-                  !TrainingRuntime.isRuntime(kind)
-                      && !kind.name().equals("PodGroup")
-                      && !kind.equals(Kinds.NATIVE_WORKLOAD))
-          .collect(Collectors.toUnmodifiableSet());
-
   private static final List<String> POINTERS =
       List.of(
           "/metadata/labels",
@@ -34,10 +19,6 @@ final class Changes {
           "/status/phase");
 
   private Changes() {}
-
-  static boolean runsPods(Kind kind) {
-    return RUN_PODS.contains(kind);
-  }
 
   static boolean matterToRules(Field before, Field after) {
     return before.isAbsent() || after.isAbsent() || !essence(before).equals(essence(after));

@@ -3,6 +3,7 @@ package io.podmuster.watchdog;
 import io.podmuster.judge.RecordingView.Read;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -31,11 +32,11 @@ final class Dependencies {
     return !old.containsAll(reads);
   }
 
-  /** The workloads that asked for the object, or listed its kind. */
-  synchronized Set<Read> readersOf(Read object) {
-    Set<Read> readers = new HashSet<>(workloadsByRead.getOrDefault(object, Set.of()));
-    readers.addAll(
-        workloadsByRead.getOrDefault(new Read(object.kind(), object.namespace(), ""), Set.of()));
-    return readers;
+  synchronized boolean isRead(Read read) {
+    return workloadsByRead.containsKey(read);
+  }
+
+  synchronized List<Read> readersOf(Read read) {
+    return List.copyOf(workloadsByRead.getOrDefault(read, Set.of()));
   }
 }

@@ -13,6 +13,7 @@ import io.podmuster.judge.Judge;
 import io.podmuster.judge.Owners;
 import io.podmuster.judge.RecordingView;
 import io.podmuster.judge.RecordingView.Read;
+import io.podmuster.judge.Waiting;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
@@ -21,14 +22,14 @@ import io.podmuster.kube.Meta;
 import io.podmuster.rules.Finding;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Lifecycle;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Judges waiting workloads again whenever they, what they refer to, or the settings change. GitOps
@@ -79,59 +80,78 @@ public final class Watchdog implements LeaderTask {
     private final OpenFindings open = new OpenFindings(meters);
     private final List<Informer.Subscription> subscriptions = new ArrayList<>();
 
-    /** The cache keeps too little of a pod to judge it. */
-    private final Map<Read, Field> wholePods = new HashMap<>();
+    private final WholePods wholePods = new WholePods(cluster);
 
+    /** Kept apart, since finding them in the caches would mean unpacking every object. */
+    private final Set<Read> waiting = ConcurrentHashMap.newKeySet();
+
+    /** What has changed since the last tick. Many pods of one namespace share their readers. */
+    private final Set<Read> changed = ConcurrentHashMap.newKeySet();
+
+    private volatile boolean judgeAllSoon;
     private Settings judgedUnder = settings.get();
 
     void start() {
       for (Informer informer : view.informers()) {
-        subscriptions.add(informer.subscribe(listener(informer.selection().kind())));
+        subscriptions.add(informer.subscribe(listener(informer)));
       }
-      queue.every(SWEEP, this::judgeAll);
+      queue.every(SWEEP, () -> judgeAllSoon = true);
       queue.every(SETTLE, this::tick);
     }
 
-    private Informer.Listener listener(Kind kind) {
+    private Informer.Listener listener(Informer informer) {
+      Kind kind = informer.selection().kind();
       return new Informer.Listener() {
         @Override
         public void changed(Field before, Field after) {
           Field object = after.or(before);
           Read key = new Read(kind, Meta.namespace(object), Meta.name(object));
+          boolean is =
+              Waiting.isWaitingWorkload(kind, after) && !informer.hasDropped(key.namespace());
+          boolean startsOrEnds = is ? waiting.add(key) : waiting.remove(key);
           boolean mattersToRules = Changes.matterToRules(before, after);
-          if (mattersToRules) {
-            dependencies.readersOf(key).forEach(Term.this::schedule);
-          }
-          boolean was = isWatched(kind, before);
-          boolean is = isWatched(kind, after);
-          if (was != is || (is && mattersToRules)) {
+          if (startsOrEnds || (is && mattersToRules)) {
             schedule(key);
+          }
+          if (mattersToRules) {
+            Stream.of(key, new Read(kind, key.namespace(), ""))
+                .filter(dependencies::isRead)
+                .forEach(changed::add);
           }
         }
 
         @Override
         public void stateChanged() {
-          judgeAll();
+          judgeAllSoon = true;
+        }
+
+        @Override
+        public void dropped(String namespace) {
+          waiting.stream()
+              .filter(key -> key.kind().equals(kind) && key.namespace().equals(namespace))
+              .filter(key -> view.get(kind, namespace, key.name()).found().isEmpty())
+              .forEach(
+                  key -> {
+                    waiting.remove(key);
+                    schedule(key);
+                  });
+          judgeAllSoon = true;
         }
       };
     }
 
     private void tick() {
       Settings current = settings.get();
-      if (!current.equals(judgedUnder)) {
+      if (judgeAllSoon || !current.equals(judgedUnder)) {
+        judgeAllSoon = false;
         judgedUnder = current;
-        judgeAll();
+        waiting.forEach(queue::add);
+      }
+      for (Read read : changed) {
+        changed.remove(read);
+        dependencies.readersOf(read).forEach(this::schedule);
       }
       open.publish();
-    }
-
-    private void judgeAll() {
-      for (Informer informer : view.informers()) {
-        Kind kind = informer.selection().kind();
-        informer.all().stream()
-            .filter(object -> isWatched(kind, object))
-            .forEach(object -> schedule(new Read(kind, Meta.namespace(object), Meta.name(object))));
-      }
     }
 
     private void schedule(Read key) {
@@ -144,7 +164,11 @@ public final class Watchdog implements LeaderTask {
           view.get(key.kind(), key.namespace(), key.name())
               .found()
               .filter(cached -> isWatched(key.kind(), cached) && isTop(cached, recording))
-              .flatMap(cached -> whole(key, cached))
+              .flatMap(
+                  cached ->
+                      key.kind().equals(Kinds.POD)
+                          ? wholePods.of(key, cached)
+                          : Optional.of(cached))
               .orElse(Field.ABSENT);
       List<Finding> findings = List.of();
       if (object.isPresent()) {
@@ -153,7 +177,7 @@ public final class Watchdog implements LeaderTask {
                 .judgeUnreviewed(key.kind(), object, key.namespace())
                 .findings();
       } else {
-        wholePods.remove(key);
+        wholePods.forget(key);
       }
       // What is read for the first time may have changed before it was entered here.
       if (dependencies.replace(key, recording.reads())) {
@@ -169,19 +193,6 @@ public final class Watchdog implements LeaderTask {
                       object, Events.Type.WARNING, "Finding", FindingTexts.line(finding)));
     }
 
-    private Optional<Field> whole(Read key, Field cached) {
-      if (!key.kind().equals(Kinds.POD)) {
-        return Optional.of(cached);
-      }
-      Field known = wholePods.get(key);
-      if (known != null && Meta.resourceVersion(known).equals(Meta.resourceVersion(cached))) {
-        return Optional.of(known);
-      }
-      Optional<Field> pod = cluster.get(Kinds.POD, key.namespace(), key.name());
-      pod.ifPresent(found -> wholePods.put(key, found));
-      return pod;
-    }
-
     @Override
     public void close() {
       subscriptions.forEach(Informer.Subscription::close);
@@ -190,13 +201,9 @@ public final class Watchdog implements LeaderTask {
     }
   }
 
-  /** The cache drops the spec of a built-in workload that is none of Podmuster's business. */
   private boolean isWatched(Kind kind, Field object) {
-    return Changes.runsPods(kind)
-        && object.get("spec").isPresent()
-        && !settings.get().server().leavesAlone(Meta.namespace(object))
-        && !(kind.equals(Kinds.POD) && Owners.isChildOfJudged(object))
-        && Lifecycle.isWaiting(kind, object);
+    return Waiting.isWaitingWorkload(kind, object)
+        && !settings.get().server().leavesAlone(Meta.namespace(object));
   }
 
   /** A child is spoken for by its owner, but only by one that exists. */

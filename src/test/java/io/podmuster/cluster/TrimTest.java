@@ -2,26 +2,65 @@ package io.podmuster.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.podmuster.json.Field;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
 import io.podmuster.testing.Fixtures;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TrimTest {
-  private static final String POD =
-      "{metadata: {name: %s, labels: {app: chat, rank: '%s'}}, spec: {containers: [{name: main}], %s}}";
+  private static final String JOB =
+      """
+      {apiVersion: batch/v1, kind: Job,
+       metadata: {name: a, labels: {%s}, managedFields: [{}]},
+       spec: {parallelism: 2, template: {spec: {containers: [{name: a, resources: {limits: {cpu: 1}}%s}]}}},
+       status: {conditions: [{type: Complete, status: '%s'}]}}
+      """;
+  private static final String QUEUED = "kueue.x-k8s.io/queue-name: q";
+  private static final String PROGRAM = ", image: a, command: [run], env: [{name: A, value: b}]";
+
+  private static Object trimmed(Kind kind, String yaml) {
+    return Trim.forCache(kind, Field.of(Fixtures.tree(yaml))).node();
+  }
+
+  private static Object withoutManagedFields(String yaml) {
+    return Fixtures.tree(yaml.replace(", managedFields: [{}]", ""));
+  }
 
   @Test
-  void siblingsShareWhatIsEqualAndNeitherChanges() {
-    JsonNode first = Fixtures.tree(POD.formatted("a", 0, "nodeName: node-1"));
-    JsonNode second = Fixtures.tree(POD.formatted("b", 1, "schedulingGates: [{name: gate}]"));
-    List<String> before = List.of(first.toString(), second.toString());
+  void aWaitingWorkloadIsKeptWhole() {
+    String job = JOB.formatted(QUEUED, PROGRAM, "False");
 
-    Trim.share(second, first);
+    assertThat(trimmed(Kinds.JOB, job)).isEqualTo(withoutManagedFields(job));
+  }
 
-    assertThat(List.of(first.toString(), second.toString())).isEqualTo(before);
-    assertThat((Object) second.at("/spec/containers")).isSameAs(first.at("/spec/containers"));
-    assertThat((Object) second.at("/metadata/labels/app"))
-        .isSameAs(first.at("/metadata/labels/app"));
+  @Test
+  void aFinishedWorkloadKeepsItsSizeAndLosesItsProgram() {
+    assertThat(trimmed(Kinds.JOB, JOB.formatted(QUEUED, PROGRAM, "True")))
+        .isEqualTo(withoutManagedFields(JOB.formatted(QUEUED, "", "True")));
+  }
+
+  @Test
+  void anUnrelatedWorkloadKeepsItsIdentity() {
+    assertThat(trimmed(Kinds.JOB, JOB.formatted("app: web", PROGRAM, "False")))
+        .isEqualTo(Fixtures.tree("{apiVersion: batch/v1, kind: Job, metadata: {name: a}}"));
+  }
+
+  @Test
+  void aPodKeepsWhatPlacesIt() {
+    String pod =
+        """
+        {metadata: {name: a, annotations: {a: b, kubectl.kubernetes.io/last-applied-configuration: x}},
+         spec: {nodeName: n, volumes: [{name: v}], containers: [{name: a%s}]},
+         status: {phase: Running, podIP: 10.0.0.1}}
+        """;
+
+    assertThat(trimmed(Kinds.POD, pod.formatted(PROGRAM)))
+        .isEqualTo(
+            Fixtures.tree(
+                """
+                {metadata: {name: a, annotations: {a: b}},
+                 spec: {nodeName: n, containers: [{name: a}]}, status: {phase: Running}}
+                """));
   }
 }

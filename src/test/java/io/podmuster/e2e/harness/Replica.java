@@ -43,6 +43,8 @@ public final class Replica {
                 "PODMUSTER_CONFIG_SERVER_WARM_UP",
                 "0s"));
     variables.putAll(environment);
+    // The heap that the chart's memory limit gives.
+    variables.merge("PODMUSTER_JAVA_OPTS", "-XX:MaxRAM=512m", (own, limit) -> limit + " " + own);
     process = new Daemon("podmuster", command, variables);
   }
 
@@ -73,6 +75,11 @@ public final class Replica {
 
   public boolean isReady() {
     return management("/readyz").isPresent();
+  }
+
+  /** The text of /readyz, once it is ready. */
+  public String readiness() {
+    return management("/readyz").orElseThrow();
   }
 
   /** The text of /metrics. */

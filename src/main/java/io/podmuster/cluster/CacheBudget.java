@@ -1,0 +1,87 @@
+package io.podmuster.cluster;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jboss.logging.Logger;
+
+/**
+ * The heap that all caches together may fill. Past it, the most that any one namespace has of one
+ * kind is dropped, so whoever fills the caches is the one who goes without.
+ */
+public final class CacheBudget {
+  private static final Logger LOG = Logger.getLogger(CacheBudget.class);
+
+  /** The server at rest, and the reviews in flight. */
+  private static final long RESERVE = 96L << 20;
+
+  private record Holding(Informer informer, String namespace, long bytes) {}
+
+  /** Objects without a namespace are the administrator's, and every tenant needs them. */
+  private static final Comparator<Holding> FIRST_TO_GO =
+      Comparator.comparing((Holding holding) -> holding.informer().selection().kind().namespaced())
+          .thenComparingLong(Holding::bytes);
+
+  private final long limit;
+  private final AtomicLong used = new AtomicLong();
+  private final List<Informer> informers = new CopyOnWriteArrayList<>();
+
+  public CacheBudget(long limit) {
+    this.limit = limit;
+  }
+
+  /** A fifth of what the reserve leaves stays free, for the collector to work in. */
+  public static CacheBudget ofHeap(long heapBytes) {
+    return new CacheBudget(Math.max(heapBytes / 4, (heapBytes - RESERVE) / 5 * 4));
+  }
+
+  public long limit() {
+    return limit;
+  }
+
+  /** What may be brought back. The margin keeps a namespace from coming and going. */
+  long roomToRefill() {
+    return limit / 10 * 9 - used.get();
+  }
+
+  void add(Informer informer) {
+    informers.add(informer);
+  }
+
+  void charge(long bytes) {
+    used.addAndGet(bytes);
+  }
+
+  /** The caller must hold no informer's lock, since any of them may have to give way. */
+  void enforce() {
+    if (used.get() > limit) {
+      dropLargest();
+    }
+  }
+
+  private synchronized void dropLargest() {
+    while (used.get() > limit) {
+      List<Holding> holdings = new ArrayList<>();
+      for (Informer informer : informers) {
+        informer
+            .bytesByNamespace()
+            .forEach((namespace, bytes) -> holdings.add(new Holding(informer, namespace, bytes)));
+      }
+      if (holdings.isEmpty()) {
+        return;
+      }
+      Holding largest = Collections.max(holdings, FIRST_TO_GO);
+      LOG.warnf(
+          "The caches are full (%d MiB), so the %s%s (%d KiB) are no longer kept in memory."
+              + " Raise the memory limit, or delete finished workloads.",
+          limit >> 20,
+          largest.informer().selection().kind().resource(),
+          largest.namespace().isEmpty() ? "" : " of namespace " + largest.namespace(),
+          largest.bytes() >> 10);
+      largest.informer().drop(largest.namespace());
+    }
+  }
+}

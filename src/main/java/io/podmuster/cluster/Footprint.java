@@ -1,0 +1,34 @@
+package io.podmuster.cluster;
+
+import io.podmuster.json.Field;
+import io.podmuster.json.Packed;
+import io.podmuster.judge.Waiting;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+
+/**
+ * Estimates the heap that a cached object costs the leader, with what its controllers remember of
+ * it. {@code make bench} compares the sum with the real heap.
+ */
+final class Footprint {
+  /** The gate's state for a group. */
+  static final long GROUP = 1500;
+
+  /** The handle, the map's entry and the name. */
+  private static final long ENTRY = 240;
+
+  /** The gate's note of a member, and the indexes. */
+  private static final long POD = 400;
+
+  /** What the watchdog's rules looked up for a waiting workload. */
+  private static final long WAITING = 900;
+
+  private Footprint() {}
+
+  static long of(Kind kind, Field packed) {
+    return ENTRY
+        + Packed.storedBytes(packed)
+        + (kind.equals(Kinds.POD) ? POD : 0)
+        + (Waiting.isWaitingWorkload(kind, packed) ? WAITING : 0);
+  }
+}

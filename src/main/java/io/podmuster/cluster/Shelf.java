@@ -1,0 +1,157 @@
+package io.podmuster.cluster;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lookup;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The objects of one informer in one namespace, and what they cost. Only its informer changes it,
+ * under its lock; anyone may read it.
+ */
+final class Shelf {
+  enum Mode {
+    KEPT,
+    /** There was no room. The objects are counted, and not held. */
+    DROPPED,
+    /** There is room again, and a list is bringing them back. */
+    REFILLING
+  }
+
+  private final Map<String, Field> objects = new ConcurrentHashMap<>();
+  private final Map<String, String> skipped = new ConcurrentHashMap<>();
+  private final Map<String, Integer> podsByGroup = new HashMap<>();
+  private volatile Mode mode;
+  private volatile long bytes;
+  private volatile long unheld;
+  private String latestGroup = "";
+
+  Shelf(Mode mode) {
+    this.mode = mode;
+  }
+
+  Mode mode() {
+    return mode;
+  }
+
+  void refilled() {
+    mode = Mode.KEPT;
+  }
+
+  /** The heap that the objects take, or would take if they were not dropped. */
+  long bytes() {
+    return bytes;
+  }
+
+  long heldBytes() {
+    return mode == Mode.DROPPED ? 0 : bytes;
+  }
+
+  boolean isEmpty() {
+    return objects.isEmpty() && skipped.isEmpty() && unheld == 0;
+  }
+
+  Field get(String name) {
+    return objects.getOrDefault(name, Field.ABSENT);
+  }
+
+  /** An object moves between the two maps by being put into the other one first. */
+  Lookup find(String name) {
+    Field object = objects.get(name);
+    String problem = object == null ? skipped.get(name) : null;
+    if (problem != null) {
+      return new Lookup.Unknown(problem);
+    }
+    object = object == null ? objects.get(name) : object;
+    return object == null ? new Lookup.Absent() : new Lookup.Found(object);
+  }
+
+  Set<String> names() {
+    Set<String> names = new HashSet<>(objects.keySet());
+    names.addAll(skipped.keySet());
+    return names;
+  }
+
+  Map<String, Field> objects() {
+    return Collections.unmodifiableMap(objects);
+  }
+
+  /** Why each object that is too large to read was skipped, by name. */
+  Map<String, String> skipped() {
+    return Collections.unmodifiableMap(skipped);
+  }
+
+  /** Returns what it replaces. */
+  Field put(Kind kind, String name, Field packed) {
+    Field before = Objects.requireNonNullElse(objects.put(name, packed), Field.ABSENT);
+    skipped.remove(name);
+    charge(kind, packed, 1);
+    charge(kind, before, -1);
+    return before;
+  }
+
+  Field skip(Kind kind, String name, String problem) {
+    skipped.put(name, problem);
+    return take(kind, name);
+  }
+
+  Field remove(Kind kind, String name) {
+    skipped.remove(name);
+    return take(kind, name);
+  }
+
+  /** A shelf that only remembers how much this one held. */
+  Shelf dropped() {
+    Shelf tally = new Shelf(Mode.DROPPED);
+    tally.bytes = bytes;
+    tally.unheld = (long) objects.size() + skipped.size();
+    return tally;
+  }
+
+  /** Counts an object that a dropped shelf does not hold. The pods of a group come in a row. */
+  synchronized void countIn(Kind kind, Field packed) {
+    if (packed.isPresent()) {
+      String group = groupOf(kind, packed);
+      bytes += Footprint.of(kind, packed) + (group.equals(latestGroup) ? 0 : Footprint.GROUP);
+      latestGroup = group;
+    }
+    unheld++;
+  }
+
+  synchronized void countOut() {
+    if (unheld > 0) {
+      bytes -= bytes / unheld;
+      unheld--;
+    }
+  }
+
+  private Field take(Kind kind, String name) {
+    Field before = Objects.requireNonNullElse(objects.remove(name), Field.ABSENT);
+    charge(kind, before, -1);
+    return before;
+  }
+
+  private synchronized void charge(Kind kind, Field packed, int sign) {
+    if (packed.isAbsent()) {
+      return;
+    }
+    int groups = podsByGroup.size();
+    String group = groupOf(kind, packed);
+    if (!group.isEmpty()) {
+      podsByGroup.merge(group, sign, (count, more) -> count + more == 0 ? null : count + more);
+    }
+    bytes += sign * Footprint.of(kind, packed) + (podsByGroup.size() - groups) * Footprint.GROUP;
+  }
+
+  private static String groupOf(Kind kind, Field object) {
+    return kind.equals(Kinds.POD) ? object.label(Keys.GROUP).text() : "";
+  }
+}
