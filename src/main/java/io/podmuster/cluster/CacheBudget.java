@@ -15,8 +15,8 @@ import org.jboss.logging.Logger;
 public final class CacheBudget {
   private static final Logger LOG = Logger.getLogger(CacheBudget.class);
 
-  /** The server at rest, and the reviews in flight. */
-  private static final long RESERVE = 96L << 20;
+  /** The server at rest. */
+  private static final long AT_REST = 32L << 20;
 
   private record Holding(Informer informer, String namespace, long bytes) {}
 
@@ -33,9 +33,11 @@ public final class CacheBudget {
     this.limit = limit;
   }
 
-  /** A fifth of what the reserve leaves stays free, for the collector to work in. */
+  /**
+   * Reviews in flight may take a fifth. A fifth of the remainder is for the collector to work in.
+   */
   public static CacheBudget ofHeap(long heapBytes) {
-    return new CacheBudget(Math.max(heapBytes / 4, (heapBytes - RESERVE) / 5 * 4));
+    return new CacheBudget(Math.max(heapBytes / 8, (heapBytes / 5 * 4 - AT_REST) / 5 * 4));
   }
 
   public long limit() {

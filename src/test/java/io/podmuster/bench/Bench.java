@@ -30,7 +30,10 @@ public final class Bench implements Runnable {
     FLOOD,
     LATENCY,
     CREATE,
-    RELEASE
+    RELEASE,
+    FEED,
+    /** Last, since it leaves the cluster full. */
+    MEMORY
   }
 
   static final class Peer {
@@ -54,7 +57,8 @@ public final class Bench implements Runnable {
       names = "--pods",
       split = ",",
       defaultValue = "1000,10000",
-      description = "The sizes of the release rows: multiples of 4, from 400 up.")
+      description =
+          "The sizes of the release rows: multiples of 4, from 400 up. Memory uses the largest.")
   private List<Integer> pods;
 
   @ArgGroup(exclusive = false)
@@ -133,6 +137,8 @@ public final class Bench implements Runnable {
       case LATENCY -> new GateRows(site()).latency();
       case CREATE -> new CreationRows(site()).run();
       case RELEASE -> new GateRows(site()).release(pods.stream().sorted().toList());
+      case FEED -> new FeedRows(site()).run();
+      case MEMORY -> new MemoryRows(site(), Collections.max(pods)).run();
     }
   }
 

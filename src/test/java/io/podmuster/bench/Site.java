@@ -2,6 +2,7 @@ package io.podmuster.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.e2e.harness.Access;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.Identity;
@@ -82,6 +83,22 @@ final class Site {
     return launch();
   }
 
+  /** A process that reads another API server, as in a container with this memory limit. */
+  Replica launchOn(Path kubeconfig, int mebibytes) {
+    awaitQuiet();
+    return Replica.alone(
+        List.of("--kubeconfig=" + kubeconfig, "--tls-dir=" + tlsDir()),
+        shipped("-XX:MaxRAM=" + mebibytes + "m "));
+  }
+
+  Access podmusterAccess() {
+    return testbed.access().withToken(system.token("podmuster"));
+  }
+
+  Replica replica() {
+    return podmuster.replica();
+  }
+
   /** Returns once Podmuster has taken it. */
   void handOverTheLease() {
     system.delete(Kinds.LEASE, "podmuster");
@@ -117,17 +134,18 @@ final class Site {
   private Replica launch() {
     awaitQuiet();
     long start = System.nanoTime();
-    Replica replica =
-        podmuster
-            .launch(
-                Map.of(
-                    "PODMUSTER_JAVA_OPTS",
-                    System.getenv().getOrDefault("PODMUSTER_JAVA_OPTS", ""),
-                    "PODMUSTER_CONFIG_SERVER_WARM_UP",
-                    Settings.DEFAULTS.server().warmUp().toMillis() + "ms"))
-            .awaitReady();
+    Replica replica = podmuster.launch(shipped("")).awaitReady();
     starts.add(Timings.secondsSince(start));
     return replica;
+  }
+
+  /** Undoes what the tests set to save time. */
+  private static Map<String, String> shipped(String javaOptions) {
+    return Map.of(
+        "PODMUSTER_JAVA_OPTS",
+        javaOptions + System.getenv().getOrDefault("PODMUSTER_JAVA_OPTS", ""),
+        "PODMUSTER_CONFIG_SERVER_WARM_UP",
+        Settings.DEFAULTS.server().warmUp().toMillis() + "ms");
   }
 
   /** Leaves out the harness's proxy, whose CPU time a real Service would not cost. */
