@@ -74,6 +74,27 @@ groups:
         annotations:
           summary: Podmuster cannot watch {{ $labels.resource }}.
           runbook: docs/runbook.md#other-alerts
+      - alert: PodmusterCachesNearlyFull
+        expr: max(sum without (resource) (podmuster_cache_bytes) / podmuster_cache_budget_bytes) > 0.85
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: Podmuster's caches hold {{ $value | humanizePercentage }} of what fits.
+          runbook: docs/runbook.md#other-alerts
+      - alert: PodmusterCachesFull
+        expr: max by (resource) (podmuster_cache_dropped_namespaces) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Podmuster has no room for the {{ $labels.resource }} of some namespaces.
+          runbook: docs/runbook.md#other-alerts
+      - alert: PodmusterObjectSkipped
+        expr: max by (resource) (podmuster_cache_skipped_objects) > 0
+        for: 30m
+        labels: {severity: info}
+        annotations:
+          summary: Some {{ $labels.resource }} are too large for Podmuster to read.
+          runbook: docs/runbook.md#other-alerts
       - alert: PodmusterSettingsInvalid
         expr: min(podmuster_settings_valid) == 0
         for: 5m

@@ -6,9 +6,9 @@ import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.FairPool;
 import io.podmuster.cluster.PatchType;
 import io.podmuster.cluster.Selection;
-import io.podmuster.cluster.Trim;
 import io.podmuster.gate.Action;
 import io.podmuster.json.Field;
+import io.podmuster.json.Packed;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
@@ -72,12 +72,12 @@ final class ReleaseCommand implements Callable<Integer> {
   private static List<Field> waitingPods(Cluster cluster, String namespace) {
     List<Field> pods = new ArrayList<>();
     try {
-      cluster.forEach(
+      cluster.forEachTrimmed(
           Selection.of(Kinds.POD).in(namespace).withFields("spec.nodeName="),
           pod -> {
             if (pod.label(Keys.GROUP).isPresent()
                 || Pods.gates(pod).stream().anyMatch(gate -> gate.startsWith(Keys.PREFIX))) {
-              pods.add(Trim.forCache(Kinds.POD, pod));
+              pods.add(Packed.pack(pod));
             }
           });
     } catch (ApiException e) {

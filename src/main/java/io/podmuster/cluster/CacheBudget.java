@@ -33,9 +33,7 @@ public final class CacheBudget {
     this.limit = limit;
   }
 
-  /**
-   * Reviews in flight may take a fifth. A fifth of the remainder is for the collector to work in.
-   */
+  /** A fifth is for reviews and objects being read, and a fifth of the rest for the collector. */
   public static CacheBudget ofHeap(long heapBytes) {
     return new CacheBudget(Math.max(heapBytes / 8, (heapBytes / 5 * 4 - AT_REST) / 5 * 4));
   }

@@ -118,6 +118,10 @@ public final class Informer {
     return shelf(namespace).mode() != Shelf.Mode.KEPT;
   }
 
+  public List<String> droppedNamespaces() {
+    return shelves.keySet().stream().filter(this::hasDropped).toList();
+  }
+
   /** False while the watch is broken and the copy may be growing stale. */
   public boolean isWatching() {
     return watching;
@@ -139,7 +143,7 @@ public final class Informer {
         all.stream().mapToLong(shelf -> shelf.objects().size()).sum(),
         all.stream().mapToLong(Shelf::heldBytes).sum(),
         all.stream().mapToLong(shelf -> shelf.skipped().size()).sum(),
-        all.stream().filter(shelf -> shelf.mode() != Shelf.Mode.KEPT).count());
+        droppedNamespaces().size());
   }
 
   public Lookup get(String namespace, String name) {

@@ -59,9 +59,12 @@ final class GateLoop implements AutoCloseable {
   private final List<Informer.Subscription> subscriptions = new ArrayList<>();
   private final WorkQueue<GroupKey> queue =
       new WorkQueue<>("gate", WORKERS, WORKERS_PER_NAMESPACE, GroupKey::namespace, this::reconcile);
+  private final WorkQueue<String> uncachedNamespaces =
+      new WorkQueue<>("gate-scan", 1, this::findWaitingGroups);
   private final Desks desks = new Desks(2 * WORKERS_PER_NAMESPACE);
   private final Releases releases;
   private final LiveCheck liveCheck;
+  private final UncachedPods uncached;
   private final Reconciler reconciler;
   private final Cluster cluster;
   private final Supplier<Settings> settings;
@@ -82,6 +85,7 @@ final class GateLoop implements AutoCloseable {
     this.metrics = metrics;
     this.releases = new Releases(cluster, events, metrics);
     this.liveCheck = new LiveCheck(cluster);
+    this.uncached = new UncachedPods(cluster);
     this.reconciler =
         new Reconciler(
             new GroupWrites(cluster, events, metrics),
@@ -127,10 +131,23 @@ final class GateLoop implements AutoCloseable {
               public void stateChanged() {
                 stateChanged.run();
               }
+
+              @Override
+              public void dropped(String namespace) {
+                if (informer.equals(pods)) {
+                  podsDropped(namespace);
+                }
+              }
             }));
   }
 
   private void podChanged(Field before, Field after) {
+    if (pods.hasDropped(Meta.namespace(after.or(before)))) {
+      if (UncachedPods.callsForDecision(after)) {
+        GroupKey.namedBy(after.or(before)).ifPresent(this::wakeUncached);
+      }
+      return;
+    }
     String name = Meta.name(after.or(before));
     boolean matters = PodChanges.matter(before, after);
     Stream.concat(GroupKey.concerning(before).stream(), GroupKey.concerning(after).stream())
@@ -150,7 +167,13 @@ final class GateLoop implements AutoCloseable {
 
   private void groupChanged(Provider provider, Field group) {
     GroupKey key = new GroupKey(provider, Meta.namespace(group), Meta.name(group));
-    if (groups.containsKey(key) || StoredFormat.isPodmusters(group)) {
+    if (pods.hasDropped(key.namespace())) {
+      Optional.ofNullable(groups.get(key)).ifPresent(GroupState::groupChanged);
+      // Podmuster's own groups follow their pods, but pods may be waiting for anyone else's.
+      if (groups.containsKey(key) || !StoredFormat.isPodmusters(group)) {
+        wakeUncached(key);
+      }
+    } else if (groups.containsKey(key) || StoredFormat.isPodmusters(group)) {
       touch(
           key,
           state -> {
@@ -170,7 +193,26 @@ final class GateLoop implements AutoCloseable {
     }
   }
 
+  private void podsDropped(String namespace) {
+    groups.keySet().stream()
+        .filter(key -> key.namespace().equals(namespace))
+        .forEach(key -> touch(key, GroupState::doubtPods));
+    uncachedNamespaces.add(namespace);
+  }
+
+  private void findWaitingGroups(String namespace) {
+    if (pods.isSynced() && pods.hasDropped(namespace)) {
+      uncached.waitingGroups(namespace).forEach(this::wakeUncached);
+    }
+  }
+
+  private void wakeUncached(GroupKey key) {
+    uncached.changed(key);
+    queue.add(key);
+  }
+
   private void wakeAll() {
+    pods.droppedNamespaces().forEach(uncachedNamespaces::add);
     groups.keySet().forEach(key -> wake(key, true));
   }
 
@@ -204,6 +246,7 @@ final class GateLoop implements AutoCloseable {
    */
   private void sweep() {
     liveCheck.forget();
+    pods.droppedNamespaces().forEach(uncachedNamespaces::add);
     Settings now = settings.get();
     boolean newSettings = !now.equals(sweptWith);
     sweptWith = now;
@@ -218,6 +261,11 @@ final class GateLoop implements AutoCloseable {
   }
 
   private void reconcile(GroupKey key) {
+    if (pods.isSynced() && pods.hasDropped(key.namespace())) {
+      reconcileUncached(key);
+      return;
+    }
+    uncached.cached(key);
     GroupState state = groups.get(key);
     if (state == null || !pods.isSynced()) {
       return;
@@ -253,12 +301,37 @@ final class GateLoop implements AutoCloseable {
         state.podChanged(name);
         known = false;
       } else {
-        Field pod = lookup.found().orElse(Field.ABSENT);
-        roster.update(name, pod);
-        releases.seen(state, name, pod);
+        see(state, name, lookup.found().orElse(Field.ABSENT));
       }
     }
     return known;
+  }
+
+  private void see(GroupState state, String name, Field pod) {
+    state.roster().update(name, pod);
+    releases.seen(state, name, pod);
+  }
+
+  /** There is no room for the group either, so it is kept only while it has a step to take. */
+  private void reconcileUncached(GroupKey key) {
+    GroupState state = groups.computeIfAbsent(key, GroupState::new);
+    state.doubtPods();
+    uncached.refresh(state.roster(), (name, pod) -> see(state, name, pod));
+    Optional<Duration> again =
+        uncached.isListed(key) && !state.roster().isEmpty()
+            ? reasonToWait(state).or(() -> decide(state))
+            : Optional.empty();
+    List<Duration> due =
+        Stream.concat(again.stream(), uncached.untilNextList(key).stream()).toList();
+    due.forEach(delay -> queue.addAfter(key, delay));
+    if (due.isEmpty()) {
+      uncached.forget(key);
+      state.replaceOwners(Set.of()).forEach(owner -> dependants.remove(owner, key));
+      groups.computeIfPresent(
+          key, (unused, kept) -> pods.hasDropped(key.namespace()) ? null : kept);
+      // The cache may have taken the namespace back just now.
+      Optional.ofNullable(groups.get(key)).ifPresent(kept -> wake(key, true));
+    }
   }
 
   private Optional<Duration> reasonToWait(GroupState state) {
@@ -302,6 +375,7 @@ final class GateLoop implements AutoCloseable {
   @Override
   public void close() {
     subscriptions.forEach(Informer.Subscription::close);
+    uncachedNamespaces.close();
     queue.close();
     releases.close();
     metrics.observe(List.of(), () -> 0);

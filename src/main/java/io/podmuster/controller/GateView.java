@@ -1,5 +1,6 @@
 package io.podmuster.controller;
 
+import io.podmuster.cluster.ApiException;
 import io.podmuster.cluster.Caches;
 import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.Informer;
@@ -48,15 +49,27 @@ final class GateView implements ClusterView {
       owners.add(object);
       beforeRead.accept(object);
     }
-    Lookup cached = informer(kind).get(object.namespace(), object.name());
-    if (!kind.equals(Kinds.POD) || !cached.isAbsent()) {
-      return cached;
-    }
+    Informer informer = informer(kind);
+    Lookup cached = informer.get(object.namespace(), object.name());
     // An LWS leader that is in no gang is not cached, yet it owns the StatefulSet of its workers.
-    return cluster
-        .get(kind, object.namespace(), object.name())
-        .<Lookup>map(Lookup.Found::new)
-        .orElse(cached);
+    boolean isLeftOut = kind.equals(Kinds.POD) && cached.isAbsent();
+    return isLeftOut || (informer.isSynced() && informer.hasDropped(object.namespace()))
+        ? readLive(object)
+        : cached;
+  }
+
+  private Lookup readLive(Dependants.Owner object) {
+    try {
+      return cluster
+          .get(object.kind(), object.namespace(), object.name())
+          .<Lookup>map(Lookup.Found::new)
+          .orElseGet(Lookup.Absent::new);
+    } catch (ApiException e) {
+      if (e.isTooLarge()) {
+        return new Lookup.Unknown(String.valueOf(e.getMessage()));
+      }
+      throw e;
+    }
   }
 
   @Override

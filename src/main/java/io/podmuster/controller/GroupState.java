@@ -28,6 +28,7 @@ final class GroupState {
   private Set<String> changedPods = Set.of();
   private boolean due;
   private boolean ownersInDoubt;
+  private boolean podsInDoubt;
 
   private @Nullable Lifts lifts;
   private Map<String, WriteHistory> histories = Map.of();
@@ -56,7 +57,18 @@ final class GroupState {
   synchronized Collection<String> takeChangedPods() {
     Set<String> names = changedPods;
     changedPods = Set.of();
+    if (podsInDoubt) {
+      podsInDoubt = false;
+      names = new HashSet<>(names);
+      names.addAll(roster.names());
+    }
     return names;
+  }
+
+  /** For a roster that the cache has not kept up to date. */
+  synchronized void doubtPods() {
+    podsInDoubt = true;
+    due = true;
   }
 
   /** Notes that the next turn must end in a decision. */

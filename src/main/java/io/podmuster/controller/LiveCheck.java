@@ -3,7 +3,6 @@ package io.podmuster.controller;
 import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.LiveView;
 import io.podmuster.cluster.Selection;
-import io.podmuster.cluster.Trim;
 import io.podmuster.gang.GroupLink;
 import io.podmuster.gang.GroupNames;
 import io.podmuster.gate.Action;
@@ -12,6 +11,7 @@ import io.podmuster.gate.GroupKey;
 import io.podmuster.gate.Roster;
 import io.podmuster.gate.Snapshot;
 import io.podmuster.json.Field;
+import io.podmuster.json.Packed;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
@@ -48,9 +48,9 @@ final class LiveCheck {
     }
     Roster roster = new Roster(key);
     outsiders(key.namespace(), since).getOrDefault(key, List.of()).forEach(roster::addOutsider);
-    cluster.forEach(
+    cluster.forEachTrimmed(
         pods(key.namespace(), Keys.GROUP + "=" + GroupNames.labelFor(key.name())),
-        pod -> roster.update(Meta.name(pod), Trim.forCache(Kinds.POD, pod)));
+        pod -> roster.update(Meta.name(pod), Packed.pack(pod)));
     return Decider.decide(new Snapshot(roster, live, settings));
   }
 
@@ -69,14 +69,12 @@ final class LiveCheck {
 
   private Map<GroupKey, List<Field>> listOutsiders(String namespace) {
     Map<GroupKey, List<Field>> byGroup = new HashMap<>();
-    cluster.forEach(
+    cluster.forEachTrimmed(
         pods(namespace, "!" + Keys.GROUP),
         pod -> {
           for (Provider provider : GroupLink.namedBy(pod)) {
             GroupKey key = new GroupKey(provider, namespace, GroupLink.field(provider, pod).text());
-            byGroup
-                .computeIfAbsent(key, unused -> new ArrayList<>())
-                .add(Trim.forCache(Kinds.POD, pod));
+            byGroup.computeIfAbsent(key, unused -> new ArrayList<>()).add(Packed.pack(pod));
           }
         });
     return byGroup;

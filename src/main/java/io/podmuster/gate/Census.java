@@ -37,6 +37,11 @@ final class Census {
     return lineage;
   }
 
+  /** Whether a cohort only seems to have no workload. */
+  boolean hasUnreadOwners() {
+    return lineages.values().stream().anyMatch(Lineage::unread);
+  }
+
   private boolean isGenuine(Cohort cohort) {
     return (roster.remembersOwners() && cohort.isVouchedFor()) || lineage(cohort).isSound();
   }

@@ -94,9 +94,7 @@ public final class Decider {
 
   /** For a group that only guests and strays keep. While owners are unread, nobody is a stray. */
   private void dropReservation(Field group) {
-    if (StoredFormat.isPodmusters(group)
-        && Lineage.kinds().stream()
-            .noneMatch(kind -> cluster.serves(kind) == ClusterView.Served.UNKNOWN)) {
+    if (StoredFormat.isPodmusters(group) && !census.hasUnreadOwners()) {
       update(group, new GroupValues().minResources(Resources.NONE));
     }
   }

@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param links what stands between the pod and its workload, such as a ReplicaSet
  * @param workloads the object that runs the pod, then the workloads that control it
  * @param fault why the pod belongs to no workload, as a clause; empty if it does
+ * @param unread whether the fault is only that an owner cannot be read
  */
-public record Lineage(List<Field> links, List<Field> workloads, String fault) {
-  private static final Lineage OWNERLESS = new Lineage(List.of(), List.of(), "");
+public record Lineage(List<Field> links, List<Field> workloads, String fault, boolean unread) {
+  private static final Lineage OWNERLESS = new Lineage(List.of(), List.of(), "", false);
 
   private static final Map<Kind, List<Kind>> LINKS =
       Map.of(
@@ -108,10 +109,12 @@ public record Lineage(List<Field> links, List<Field> workloads, String fault) {
     Kind kind = among(PARENTS, shape, reference);
     String namespace = Meta.namespace(runner);
     if (kind == null || isOutOfReach(kind, reference, namespace, cluster)) {
-      return new Lineage(links, List.of(runner), "");
+      return new Lineage(links, List.of(runner), "", false);
     }
     Lineage parent = follow(kind, reference, namespace, cluster);
-    return parent.isSound() ? new Lineage(links, List.of(runner, parent.runner()), "") : parent;
+    return parent.isSound()
+        ? new Lineage(links, List.of(runner, parent.runner()), "", false)
+        : parent;
   }
 
   /** A parent that Podmuster will never see must not strand the pods: its child owns the group. */
@@ -132,7 +135,8 @@ public record Lineage(List<Field> links, List<Field> workloads, String fault) {
     String name = reference.get("name").text();
     Lookup lookup = cluster.get(kind, namespace, name);
     if (lookup instanceof Lookup.Unknown unknown) {
-      return broken(kind + " " + name + " cannot be read: " + unknown.why());
+      return new Lineage(
+          List.of(), List.of(), kind + " " + name + " cannot be read: " + unknown.why(), true);
     }
     Field owner = lookup.found().orElse(Field.ABSENT);
     if (owner.isAbsent()) {
@@ -143,11 +147,11 @@ public record Lineage(List<Field> links, List<Field> workloads, String fault) {
     }
     return Meta.isTerminating(owner)
         ? broken(kind + " " + name + " is being deleted")
-        : new Lineage(List.of(), List.of(owner), "");
+        : new Lineage(List.of(), List.of(owner), "", false);
   }
 
   private static Lineage broken(String fault) {
-    return new Lineage(List.of(), List.of(), fault);
+    return new Lineage(List.of(), List.of(), fault, false);
   }
 
   boolean isSound() {

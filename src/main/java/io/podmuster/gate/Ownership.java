@@ -35,6 +35,11 @@ enum Ownership {
       // Made before a Deployment adopted the ReplicaSet.
       return OWN;
     }
+    if (controller.isPresent()
+        && controller.get("uid").is(Meta.controller(lineage.top()).get("uid").text())) {
+      // Made while the workload's parent could still be read.
+      return OWN;
+    }
     if (group.get("metadata", "ownerReferences").items().isEmpty()) {
       return ORPHAN;
     }

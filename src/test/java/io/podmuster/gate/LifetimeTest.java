@@ -92,6 +92,30 @@ class LifetimeTest {
   }
 
   @Test
+  void aParentThatCanNoLongerBeReadHoldsNoPod() {
+    run(GangSample.RAY_JOB, WORKLOAD, VOLCANO);
+    Field group = world.group(VOLCANO);
+    world.failToList(Kinds.RAY_JOB);
+
+    world.replace(Meta.name(world.all(Kinds.POD).get(0)));
+
+    assertThat(world.settle()).isEmpty();
+    assertThat(world.held()).isEmpty();
+    assertThat(Meta.uid(world.group(VOLCANO))).isEqualTo(Meta.uid(group));
+  }
+
+  @Test
+  void aWorkloadThatCanNoLongerBeReadKeepsItsGroupAsItIs() {
+    run(GangSample.JOB, WORKLOAD, VOLCANO);
+    Field group = world.group(VOLCANO);
+
+    world.failToList(Kinds.JOB);
+
+    assertThat(group.get("spec", "minResources").isPresent()).isTrue();
+    assertThat((Object) world.group(VOLCANO).node()).isEqualTo(group.node());
+  }
+
+  @Test
   void anOrphanedGroupIsGivenToTheWorkloadThatNowRunsItsPods() {
     Field set = run(GangSample.LWS_ORDINAL, WORKLOAD, VOLCANO);
     world.edit(

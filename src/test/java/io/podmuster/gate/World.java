@@ -46,6 +46,7 @@ final class World implements ClusterView, PlayedOperators.Store {
 
   private final Map<Kind, SortedMap<String, Field>> objects = new HashMap<>();
   private final Set<Kind> unserved = new HashSet<>();
+  private final Set<Kind> failing = new HashSet<>();
   private final String nativeVersion;
   private int clock;
 
@@ -192,6 +193,11 @@ final class World implements ClusterView, PlayedOperators.Store {
     Stream.of(pods).forEach(pod -> edit(Kinds.POD, pod, "status: {phase: %s}".formatted(phase)));
   }
 
+  /** The kind is served, and none of its objects can be read. */
+  void failToList(Kind kind) {
+    failing.add(kind);
+  }
+
   void stopServing(Kind kind) {
     unserved.add(kind);
   }
@@ -335,6 +341,9 @@ final class World implements ClusterView, PlayedOperators.Store {
   public Lookup get(Kind kind, String namespace, String name) {
     if (unserved.contains(kind)) {
       return new Lookup.Unknown("the cluster does not serve " + kind.resource());
+    }
+    if (failing.contains(kind)) {
+      return new Lookup.Unknown(kind.resource() + " cannot be listed");
     }
     return read(kind, name).isPresent() ? new Lookup.Found(read(kind, name)) : new Lookup.Absent();
   }
