@@ -30,8 +30,8 @@ rules:
   - {verbs: [get, list, watch], apiGroups: [flux-framework.org], resources: [miniclusters]}
   - {verbs: [get, list, watch], apiGroups: [ensemble.flux-framework.org], resources: [ensembles]}
   - {verbs: [get, list, watch], apiGroups: [scheduling.k8s.io], resources: [podgroups, workloads, priorityclasses]}
-  - {verbs: [get, list, watch], apiGroups: [scheduling.volcano.sh], resources: [podgroups, queues]}
-  - {verbs: [get, list, watch], apiGroups: [scheduling.x-k8s.io, scheduling.sigs.k8s.io, scheduling.run.ai], resources: [podgroups]}
+  - {verbs: [get, list, watch], apiGroups: [scheduling.volcano.sh, scheduling.run.ai], resources: [podgroups, queues]}
+  - {verbs: [get, list, watch], apiGroups: [scheduling.x-k8s.io, scheduling.sigs.k8s.io], resources: [podgroups]}
   - verbs: [get, list, watch]
     apiGroups: [kueue.x-k8s.io]
     resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses, workloads]

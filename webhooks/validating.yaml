@@ -45,7 +45,7 @@ webhooks:
           operator: NotIn
           values: ["kube-system","podmuster-system"]
 
-  # Anyone can write an owner reference, so only Kubernetes' own controllers get a pod past this entry with one.
+  # Anyone can write an owner reference, so only Kubernetes' own controllers get a child past this entry with one.
   - name: built-in.podmuster.io
     rules:
       - {operations: [CREATE, UPDATE], apiGroups: [batch], apiVersions: [v1], resources: [jobs, cronjobs]}
@@ -55,7 +55,7 @@ webhooks:
       - name: asks-for-a-claim-gang-or-queue
         expression: |-
           request.userInfo.username != 'system:serviceaccount:podmuster-system:podmuster' &&
-          !(request.kind.kind == 'Pod' && object.metadata.?ownerReferences.hasValue()
+          !(request.kind.kind in ['Pod', 'ReplicaSet'] && object.metadata.?ownerReferences.hasValue()
             && (request.userInfo.username == 'system:kube-controller-manager'
               || request.userInfo.username.startsWith('system:serviceaccount:kube-system:'))) &&
           (request.kind.kind != 'Pod' || oldObject == null

@@ -28,17 +28,21 @@ webhooks:
           && {{ include "podmuster.switchedOn" . }}
     {{- include "podmuster.webhook" $workloads | nindent 4 }}
 
-  # Anyone can write an owner reference, so only Kubernetes' own controllers get a pod past this entry with one.
+  # Anyone can write an owner reference, so only Kubernetes' own controllers get a child past this entry with one.
   - name: built-in.podmuster.io
     rules:
       - {operations: [CREATE, UPDATE], apiGroups: [batch], apiVersions: [v1], resources: [jobs, cronjobs]}
       - {operations: [CREATE, UPDATE], apiGroups: [apps], apiVersions: [v1], resources: [deployments, statefulsets]}
       - {operations: [CREATE, UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+      {{- if dig "queue" "required" false .Values.settings }}
+      - {operations: [CREATE, UPDATE], apiGroups: [apps], apiVersions: [v1], resources: [daemonsets, replicasets]}
+      - {operations: [CREATE, UPDATE], apiGroups: [""], apiVersions: [v1], resources: [replicationcontrollers]}
+      {{- end }}
     matchConditions:
       - name: asks-for-a-claim-gang-or-queue
         expression: |-
           request.userInfo.username != '{{ include "podmuster.user" . }}' &&
-          !(request.kind.kind == 'Pod' && object.metadata.?ownerReferences.hasValue()
+          !(request.kind.kind in ['Pod', 'ReplicaSet'] && object.metadata.?ownerReferences.hasValue()
             && (request.userInfo.username == 'system:kube-controller-manager'
               || request.userInfo.username.startsWith('system:serviceaccount:kube-system:'))) &&
           (request.kind.kind != 'Pod' || oldObject == null

@@ -120,9 +120,9 @@ public final class Validating {
     return kind.equals(Kinds.TRAIN_JOB) ? trainJob(review) : answer(judge(kind, review, cached));
   }
 
-  private static Optional<Kind> judgedKind(Review review) {
+  private Optional<Kind> judgedKind(Review review) {
     return review.subResource().isEmpty() && (review.isCreate() || review.isUpdate())
-        ? review.knownKind().filter(Adapters::supports)
+        ? review.knownKind().filter(kind -> Adapters.judges(kind, settings.get()))
         : Optional.empty();
   }
 

@@ -28,6 +28,7 @@ final class Audit {
   private record Child(Kind kind, Field object) {}
 
   private final Cluster cluster;
+  private final Settings settings;
   private final LiveView view;
   private final Coverage coverage;
   private final Outcome outcome;
@@ -38,6 +39,7 @@ final class Audit {
 
   Audit(Cluster cluster, Settings settings, Outcome outcome, Progress progress) {
     this.cluster = cluster;
+    this.settings = settings;
     this.view = new LiveView(cluster);
     this.coverage = new Coverage(settings, view, null);
     this.outcome = outcome;
@@ -68,10 +70,12 @@ final class Audit {
   }
 
   /** In this order most children come after their owners, and so need not be kept in memory. */
-  private static List<Kind> parentsFirst() {
+  private List<Kind> parentsFirst() {
     List<Kind> last = List.of(Kinds.JOB, Kinds.STATEFUL_SET, Kinds.REPLICA_SET, Kinds.POD);
     return Stream.concat(
-            Adapters.kinds().stream().filter(kind -> !last.contains(kind)), last.stream())
+            Kinds.all().stream()
+                .filter(kind -> Adapters.judges(kind, settings) && !last.contains(kind)),
+            last.stream())
         .toList();
   }
 
@@ -98,7 +102,7 @@ final class Audit {
       showProgress(kind);
     }
     parents.add(object);
-    if (!Adapters.supports(kind)) {
+    if (!Adapters.judges(kind, settings)) {
       return;
     }
     if (parents.standFor(object)) {

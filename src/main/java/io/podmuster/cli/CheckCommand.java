@@ -101,7 +101,7 @@ final class CheckCommand implements Callable<Integer> {
     Coverage coverage = new Coverage(settings, new ObjectsView(objects, namespace, behind), dryRun);
     for (Document document : manifests.objects()) {
       Field object = document.root();
-      Kind kind = Kinds.of(object).filter(Adapters::supports).orElse(null);
+      Kind kind = Kinds.of(object).filter(each -> Adapters.judges(each, settings)).orElse(null);
       if (kind == null) {
         outcome.skipKind(kindOf(object));
       } else if (parents.standFor(object)) {

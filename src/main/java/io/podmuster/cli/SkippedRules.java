@@ -35,10 +35,12 @@ final class SkippedRules {
     outcome.skipRules(coverage.off(), "as the settings say");
   }
 
-  /** Several API groups have a PodGroup. */
+  /** Several API groups have a PodGroup. A plain "Queue" is Volcano's. */
   private static String nameOf(Kind kind) {
     boolean ambiguous =
         Kinds.all().stream().filter(other -> other.name().equals(kind.name())).count() > 1;
-    return ambiguous ? kind.name() + "." + kind.group() : kind.name();
+    return ambiguous && !kind.equals(Kinds.VOLCANO_QUEUE)
+        ? kind.name() + "." + kind.group()
+        : kind.name();
   }
 }

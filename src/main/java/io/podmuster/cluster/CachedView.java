@@ -39,6 +39,7 @@ public final class CachedView implements ClusterView {
           Kinds.RESOURCE_CLAIM_TEMPLATE,
           Kinds.DEVICE_CLASS,
           Kinds.VOLCANO_QUEUE,
+          Kinds.KAI_QUEUE,
           Kinds.KOORDINATOR_POD_GROUP,
           Kinds.LOCAL_QUEUE,
           Kinds.CLUSTER_QUEUE,

@@ -54,6 +54,9 @@ public final class Kinds {
       known(namespaced("apps", "Deployment", "deployments", "v1"));
   public static final Kind REPLICA_SET =
       known(namespaced("apps", "ReplicaSet", "replicasets", "v1"));
+  public static final Kind DAEMON_SET = known(namespaced("apps", "DaemonSet", "daemonsets", "v1"));
+  public static final Kind REPLICATION_CONTROLLER =
+      known(namespaced("", "ReplicationController", "replicationcontrollers", "v1"));
   public static final Kind STATEFUL_SET =
       known(namespaced("apps", "StatefulSet", "statefulsets", "v1"));
   public static final Kind LEADER_WORKER_SET =
@@ -99,6 +102,8 @@ public final class Kinds {
       known(namespaced("scheduling.x-k8s.io", "PodGroup", "podgroups", "v1alpha1"));
   public static final Kind KAI_POD_GROUP =
       known(namespaced("scheduling.run.ai", "PodGroup", "podgroups", "v2alpha2"));
+  public static final Kind KAI_QUEUE =
+      known(clusterScoped("scheduling.run.ai", "Queue", "queues", "v2"));
   public static final Kind KOORDINATOR_POD_GROUP =
       known(namespaced("scheduling.sigs.k8s.io", "PodGroup", "podgroups", "v1alpha1"));
 

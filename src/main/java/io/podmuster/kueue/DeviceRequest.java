@@ -53,15 +53,6 @@ public record DeviceRequest(Field at, Field request) {
     return exactly().get("deviceClassName").text();
   }
 
-  /** The class of the request, or of each of its alternatives. */
-  public List<String> deviceClasses() {
-    return hasAlternatives()
-        ? request.get("firstAvailable").items().stream()
-            .map(each -> each.get("deviceClassName").text())
-            .toList()
-        : List.of(deviceClass());
-  }
-
   long count() {
     return isAdminAccess() || takesAll() ? 0 : Math.max(0, exactly().get("count").numberOr(1));
   }

@@ -32,6 +32,19 @@ public final class Holds {
 
   private Holds() {}
 
+  /** Whether Kueue holds this kind back by suspending it. */
+  public static boolean isSuspendable(Workload workload) {
+    return SUSPENDABLE.contains(workload.kind());
+  }
+
+  /** Whether the object is suspended, or shows that Kueue gates its pods. */
+  public static boolean isHeld(Workload workload) {
+    return suspension(workload.object()).isPresent()
+        || Pods.hasGate(workload.object(), ADMISSION_GATE)
+        || workload.templates().stream()
+            .anyMatch(template -> template.annotation(SUSPENDING_PARENT).isPresent());
+  }
+
   /** The field that suspends an object, if one does. */
   public static Optional<Field> suspension(Field object) {
     Field spec = object.get("spec");

@@ -1,15 +1,21 @@
 package io.podmuster.settings;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * What Podmuster knows of the cluster's queues.
  *
  * @param required whether a workload that asks for accelerators must name a queue
  * @param accelerators resource and DeviceClass names; a final {@code *} stands for any ending
+ * @param schedulers whose queue keys each {@code schedulerName} reads, beside Volcano's
  * @param resources the {@code resources} block of Kueue's configuration
  */
-public record QueueSettings(boolean required, List<String> accelerators, KueueResources resources) {
+public record QueueSettings(
+    boolean required,
+    List<String> accelerators,
+    Map<String, QueueScheduler> schedulers,
+    KueueResources resources) {
   static final QueueSettings DEFAULTS =
       new QueueSettings(
           false,
@@ -27,10 +33,17 @@ public record QueueSettings(boolean required, List<String> accelerators, KueueRe
               "mig.nvidia.com",
               "gpu.amd.com",
               "tpu.google.com"),
+          Map.of("kai-scheduler", QueueScheduler.KAI, "yunikorn", QueueScheduler.YUNIKORN),
           KueueResources.DEFAULTS);
+
+  public enum QueueScheduler {
+    KAI,
+    YUNIKORN
+  }
 
   public QueueSettings {
     accelerators = List.copyOf(accelerators);
+    schedulers = Map.copyOf(schedulers);
     for (String pattern : accelerators) {
       if (pattern.isEmpty() || pattern.substring(0, pattern.length() - 1).contains("*")) {
         throw new IllegalArgumentException(

@@ -2,6 +2,7 @@ package io.podmuster.workload;
 
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.settings.Settings;
 import io.podmuster.workload.flux.FluxAdapters;
 import io.podmuster.workload.trainer.TrainerAdapters;
 import java.util.List;
@@ -9,6 +10,13 @@ import java.util.Map;
 
 /** The adapter of each kind that Podmuster judges. */
 public final class Adapters {
+  /**
+   * The other kinds from which Kubernetes makes pods. No cache holds them, and only {@code
+   * queue.required} looks at their templates.
+   */
+  public static final List<Kind> ONLY_FOR_QUEUES =
+      List.of(Kinds.DAEMON_SET, Kinds.REPLICA_SET, Kinds.REPLICATION_CONTROLLER);
+
   private static final Adapter NO_PODS = submission -> List.of(submission.workload(List.of()));
 
   private static final Map<Kind, Adapter> BY_KIND =
@@ -48,9 +56,16 @@ public final class Adapters {
     return BY_KIND.containsKey(kind);
   }
 
+  /** Whether any rule looks at this kind under these settings. */
+  public static boolean judges(Kind kind, Settings settings) {
+    return supports(kind) || (settings.queue().required() && ONLY_FOR_QUEUES.contains(kind));
+  }
+
   /** The workloads in an object; none if Podmuster does not judge its kind. */
   public static List<Workload> adapt(Submission submission) {
-    Adapter adapter = BY_KIND.get(submission.kind());
-    return adapter == null ? List.of() : adapter.adapt(submission);
+    Kind kind = submission.kind();
+    return judges(kind, submission.settings())
+        ? BY_KIND.getOrDefault(kind, NO_PODS).adapt(submission)
+        : List.of();
   }
 }

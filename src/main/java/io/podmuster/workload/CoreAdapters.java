@@ -72,7 +72,7 @@ public final class CoreAdapters {
         submission.workload(List.of(replicatedPods(submission.object()).withOrder(order))));
   }
 
-  private static PodSet replicatedPods(Field object) {
+  public static PodSet replicatedPods(Field object) {
     Field spec = object.get("spec");
     return PodSet.of(MAIN, object, spec.get("template"), Count.of(spec.get("replicas"), 1));
   }

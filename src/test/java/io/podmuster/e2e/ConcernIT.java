@@ -41,6 +41,9 @@ class ConcernIT {
     List<String> objects = new ArrayList<>();
     metadata().forEach(metadata -> objects.addAll(withMetadata(metadata)));
     podSpecs().forEach(spec -> objects.addAll(withPods("", spec)));
+    if (queueRequired) {
+      Stream.of("", GPU).forEach(spec -> objects.addAll(onlyForQueues(spec)));
+    }
 
     assertThat(objects)
         .anyMatch(object -> Concern.covers(Fixtures.object(object), settings))
@@ -131,6 +134,14 @@ class ConcernIT {
         cronJob("", "", template),
         selecting("Deployment", spec),
         selecting("StatefulSet", spec));
+  }
+
+  private static List<String> onlyForQueues(String spec) {
+    return List.of(
+        selecting("DaemonSet", spec),
+        selecting("ReplicaSet", spec),
+        Workloads.object(
+            "v1", "ReplicationController", "", "template: " + template("labels: {app: a}", spec)));
   }
 
   private static String selecting(String kind, String podSpec) {

@@ -209,6 +209,23 @@ class CredentialsIT {
                     .formatted(file)));
   }
 
+  @Test
+  void theServerDoesNotStartWhenItsPluginFails() {
+    Path file = kubeconfig(CLUSTER, PLUGIN.replace("./plugin", "'false'"));
+
+    Command serve =
+        e2e.cli(
+            "serve",
+            "--kubeconfig=" + file,
+            "--tls-dir=" + folder,
+            "--bind=127.0.0.1",
+            "--port=" + Scratch.freePort(),
+            "--management-port=" + Scratch.freePort());
+
+    assertThat(serve.exitCode()).isEqualTo(2);
+    assertThat(serve.err()).contains("exec: false failed with exit code 1");
+  }
+
   private static Run run(String command, Path kubeconfig) {
     return Run.podmuster((command + " --kubeconfig=" + kubeconfig).split(" "));
   }

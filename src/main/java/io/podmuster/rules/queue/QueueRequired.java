@@ -1,79 +1,94 @@
 package io.podmuster.rules.queue;
 
-import io.podmuster.gang.GroupLink;
 import io.podmuster.json.Field;
-import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kinds;
-import io.podmuster.kube.KueueKeys;
-import io.podmuster.kube.Pods;
-import io.podmuster.kueue.Demand;
+import io.podmuster.kube.Kind;
+import io.podmuster.kueue.Holds;
 import io.podmuster.rules.Accelerators;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
-import io.podmuster.settings.Provider;
+import io.podmuster.rules.queue.QueueRoutes.Gap;
 import io.podmuster.settings.Severity;
+import io.podmuster.workload.Adapters;
+import io.podmuster.workload.CoreAdapters;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.Workload;
 import io.podmuster.workload.trainer.TrainingRuntime;
-import java.util.stream.Stream;
+import java.util.List;
+import java.util.Optional;
 
 final class QueueRequired extends Rule {
-  private static final String KAI_QUEUE = "kai.scheduler/queue";
-  private static final String YUNIKORN_QUEUE = "yunikorn.apache.org/queue";
+  private record Unqueued(String accelerator, Gap gap) {
+    boolean isCertain() {
+      return gap.certain();
+    }
+  }
 
   QueueRequired() {
     super(
         "queue.required",
         Severity.DENY,
-        "Only with the setting queue.required: a workload asks for accelerators and names no queue.");
+        "Only with the setting queue.required: a workload asks for accelerators and goes through no queue.");
   }
 
   @Override
   public void check(Subject subject, Report report) {
     Workload workload = subject.workload();
-    Field label = Demand.queueOf(workload);
-    // Kueue gives an unlabelled workload the namespace's queue "default".
     if (!subject.settings().queue().required()
         // A runtime runs nothing, and each TrainJob names its own queue.
         || TrainingRuntime.isRuntime(workload.kind())
-        || !label.text().isEmpty()
-        || subject.lookup(Kinds.LOCAL_QUEUE, "default").found().isPresent()) {
+        // Admission requires nothing there, so check and audit must not either.
+        || subject.settings().server().leavesAlone(workload.namespace())) {
       return;
     }
-    workload.podSets().stream()
-        .filter(set -> !isQueuedElsewhere(subject, set))
-        .flatMap(set -> Accelerators.of(set.template(), subject).stream())
-        .findFirst()
-        .ifPresent(
-            accelerator ->
-                report.add(
-                    label,
-                    "The workload asks for %s and names no queue. This cluster hands out accelerators only through queues."
-                        .formatted(accelerator),
-                    "Set the label %s to a LocalQueue of namespace %s, or name a queue of the pods' scheduler."
-                        .formatted(KueueKeys.QUEUE_NAME, workload.namespace())));
+    Optional<Workload> previous = subject.previous();
+    // A queue may be deleted while what it admitted still runs.
+    boolean queueMustExist = previous.isPresent() || !Holds.isPastAdmission(workload);
+    Unqueued found = find(withPods(subject), queueMustExist).orElse(null);
+    // What was outside the queues before an update stays editable.
+    if (found == null
+        || previous
+            .map(old -> new Subject(old, Optional.empty(), subject.cluster(), subject.settings()))
+            .flatMap(old -> find(withPods(old), true))
+            .filter(Unqueued::isCertain)
+            .isPresent()) {
+      return;
+    }
+    report
+        .doubtfulUnless(found.isCertain())
+        .add(
+            found.gap().at(),
+            "The workload asks for %s and %s. This cluster hands out accelerators only through queues."
+                .formatted(found.accelerator(), found.gap().problem()),
+            found.gap().fix());
   }
 
-  /** A scheduler's own queue counts only for pods that go to that scheduler. */
-  private static boolean isQueuedElsewhere(Subject subject, PodSet set) {
-    Field template = set.template();
-    String scheduler = Pods.scheduler(template);
-    if (template.label(Keys.OFFLOAD).isPresent()) {
-      return true;
+  /** The first pods that are certain to pass the queues by, else the first that may. */
+  private static Optional<Unqueued> find(Subject subject, boolean queueMustExist) {
+    QueueRoutes routes = new QueueRoutes(subject, queueMustExist);
+    Optional<Unqueued> doubt = Optional.empty();
+    for (PodSet set : subject.workload().podSets()) {
+      Optional<Unqueued> found =
+          Accelerators.of(set.template(), subject)
+              .flatMap(accelerator -> routes.gapOf(set).map(gap -> new Unqueued(accelerator, gap)));
+      if (found.filter(Unqueued::isCertain).isPresent()) {
+        return found;
+      }
+      doubt = doubt.isPresent() ? doubt : found;
     }
-    if (VolcanoUses.isOnVolcano(subject, set)
-        && GroupLink.field(Provider.VOLCANO, template).isPresent()) {
-      return true;
+    return doubt;
+  }
+
+  /** The other rules see no pods in the kinds that only this one judges. */
+  private static Subject withPods(Subject subject) {
+    Kind kind = subject.workload().kind();
+    if (!Adapters.ONLY_FOR_QUEUES.contains(kind)) {
+      return subject;
     }
-    return VolcanoUses.namesQueue(subject, set)
-        || (!scheduler.equals(Pods.DEFAULT_SCHEDULER)
-            && !VolcanoUses.isOnVolcano(subject, set)
-            && Stream.of(
-                    template.label(KAI_QUEUE),
-                    subject.workload().object().label(KAI_QUEUE),
-                    template.label(YUNIKORN_QUEUE),
-                    template.annotation(YUNIKORN_QUEUE))
-                .anyMatch(queue -> !queue.text().isEmpty()));
+    Field object = subject.workload().object();
+    List<PodSet> pods = List.of(CoreAdapters.replicatedPods(object));
+    Workload workload =
+        new Workload(kind, object, subject.workload().namespace(), kind, object, pods);
+    return new Subject(workload, Optional.empty(), subject.cluster(), subject.settings());
   }
 }

@@ -202,6 +202,19 @@ record VolcanoUses(List<Use> all, boolean byOperator) {
             || subject.derive(QueuedGangs.class, QueuedGangs::read).roles().contains(set.role()));
   }
 
+  /**
+   * The setting of an operator's gang flag, where the workload names a queue that only this flag
+   * would lead to and nobody has declared it.
+   */
+  static Optional<String> undeclaredFlag(Subject subject) {
+    return GangFlag.of(subject.workload(), subject.settings())
+        .filter(
+            flag ->
+                !flag.isDeclared()
+                    && subject.derive(VolcanoUses.class, VolcanoUses::read).byOperator())
+        .map(GangFlag::setting);
+  }
+
   /** The roles whose gang has a queue, which one role may name for all. */
   private record QueuedGangs(Set<String> roles) {
     static QueuedGangs read(Subject subject) {
