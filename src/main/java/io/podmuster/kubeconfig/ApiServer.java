@@ -1,13 +1,16 @@
 package io.podmuster.kubeconfig;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.netty.util.NetUtil;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.kube.Names;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.TrustManager;
@@ -16,6 +19,7 @@ import javax.net.ssl.TrustManager;
 public final class ApiServer {
   private final Entry cluster;
   private final URI address;
+  private final String tlsName;
   private final String authorities;
   private final TrustManager[] trust;
   private final Optional<URI> proxy;
@@ -23,6 +27,7 @@ public final class ApiServer {
   ApiServer(Entry cluster, Map<String, String> environment) {
     this.cluster = cluster;
     this.address = address(cluster.get("server"));
+    this.tlsName = tlsName(cluster.get("tls-server-name"));
     this.authorities = cluster.pem("certificate-authority");
     this.trust = Tls.trust(cluster, authorities);
     this.proxy = Proxies.choose(cluster, address, environment);
@@ -43,6 +48,16 @@ public final class ApiServer {
     throw server.problem("must be an address such as https://host:6443");
   }
 
+  private static String tlsName(Entry field) {
+    String name = field.text().replaceFirst("\\.$", "");
+    if (!name.isEmpty()
+        && !Names.isDnsSubdomain(name.toLowerCase(Locale.ROOT))
+        && !NetUtil.isValidIpV6Address(name)) {
+      throw field.problem("must be a host name or an IP address");
+    }
+    return name;
+  }
+
   /** With the path of a gateway, if any, and no final slash. */
   public String url() {
     return address.getScheme()
@@ -53,7 +68,7 @@ public final class ApiServer {
 
   /** The name to ask for in TLS and to expect in the certificate; empty for the URL's host. */
   public String tlsName() {
-    return cluster.get("tls-server-name").text();
+    return tlsName;
   }
 
   public TrustManager[] trust() {

@@ -111,6 +111,7 @@ class KubeconfigTest {
           server: 'https://a:s3cret@b'             | server: must be an address
           server: 'http://api.example'             | server: must start with https://
           server: a, proxy-url: 'https://b:s3cret@c'  | proxy-url: must be an http:// or socks5:// address
+          server: a, tls-server-name: 'b:6443'        | tls-server-name: must be a host name
           server: a, certificate-authority: absent    | certificate-authority: cannot read
           server: a, certificate-authority-data: YQ== | certificate-authority: holds no readable PEM
           server: a, insecure-skip-tls-verify: 'true' | insecure-skip-tls-verify: must be true or false
