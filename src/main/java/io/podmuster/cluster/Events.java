@@ -31,6 +31,8 @@ public final class Events implements AutoCloseable {
     WARNING
   }
 
+  public static final Duration RETRY = Duration.ofMinutes(1);
+
   private static final Logger LOG = Logger.getLogger(Events.class);
 
   /** The limit of the events.k8s.io API, through which these Events are read too. */
@@ -90,9 +92,10 @@ public final class Events implements AutoCloseable {
    *
    * @param object with apiVersion, kind and metadata, as caches and reads give it
    * @param reason in CamelCase
+   * @return false if its namespace has no room for the Event now, but may have after {@link #RETRY}
    */
-  public void record(Field object, Type type, String reason, String message) {
-    offer(object, type, reason, message, PER_OBJECT);
+  public boolean record(Field object, Type type, String reason, String message) {
+    return offer(object, type, reason, message, PER_OBJECT);
   }
 
   /** For a warning that quotes a refusal, whose text may differ with each attempt. */
@@ -105,7 +108,7 @@ public final class Events implements AutoCloseable {
     return dropped.get();
   }
 
-  private synchronized void offer(
+  private synchronized boolean offer(
       Field object, Type type, String reason, String message, int perObject) {
     String topic = Meta.uid(object) + "\n" + reason;
     String hash = HexFormat.of().formatHex(Digests.sha256(topic + "\n" + message), 0, 12);
@@ -114,19 +117,21 @@ public final class Events implements AutoCloseable {
     Instant now = clock.instant();
     forgetBefore(now.minus(REMEMBER));
     if (said.containsKey(name) || waiting.containsKey(name)) {
-      return;
+      return true;
     }
-    if (saidByTopic.getOrDefault(topic, 0) >= perObject
+    boolean toldEnough = saidByTopic.getOrDefault(topic, 0) >= perObject;
+    if (toldEnough
         || waitingByNamespace.getOrDefault(name.namespace(), 0) * 16 >= MAX_WAITING - waiting.size()
         || !ration.take(name.namespace(), reason)) {
       dropped.incrementAndGet();
-      return;
+      return toldEnough;
     }
     said.put(name, new Said(now, topic));
     count(saidByTopic, topic, 1);
     waiting.put(name, new Draft(now, event(name, object, type, reason, message)));
     count(waitingByNamespace, name.namespace(), 1);
     queue.add(name);
+    return true;
   }
 
   private void forgetBefore(Instant limit) {

@@ -188,9 +188,12 @@ public final class Watchdog implements LeaderTask {
           .filter(finding -> finding.severity() != Severity.AUDIT)
           .limit(MAX_EVENTS_PER_WORKLOAD)
           .forEach(
-              finding ->
-                  events.record(
-                      object, Events.Type.WARNING, "Finding", FindingTexts.line(finding)));
+              finding -> {
+                String line = FindingTexts.line(finding);
+                if (!events.record(object, Events.Type.WARNING, "Finding", line)) {
+                  queue.addAfter(key, Events.RETRY);
+                }
+              });
     }
 
     @Override

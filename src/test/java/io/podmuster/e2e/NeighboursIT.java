@@ -4,15 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.cluster.Cluster;
+import io.podmuster.cluster.Events;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Neighbour;
+import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.settings.Provider;
+import io.podmuster.testing.Fixtures;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -171,6 +178,22 @@ class NeighboursIT {
       assertThat(events.calls()).isOne();
     } finally {
       stuck.forEach(Api::emptyNamespace);
+    }
+  }
+
+  @Test
+  void eventsPastTheRationOfANamespaceAreTurnedAwayForNow() {
+    try (Cluster cluster = Cluster.connect(e2e.testbed().kubeconfig(), null);
+        Events events = new Events(cluster, Clock.fixed(Instant.now(), ZoneOffset.UTC))) {
+      String pod = "{apiVersion: v1, kind: Pod, metadata: {name: a, namespace: %s, uid: u%d}}";
+      long taken =
+          IntStream.range(0, 150)
+              .mapToObj(i -> Field.of(Fixtures.tree(pod.formatted(e2e.namespace(), i))))
+              .filter(object -> events.record(object, Events.Type.WARNING, "Finding", "text"))
+              .count();
+
+      assertThat(List.of(taken, events.dropped())).containsExactly(100L, 50L);
+      Await.until("the Events", () -> e2e.api().list(Kinds.EVENT).size() == 100);
     }
   }
 
