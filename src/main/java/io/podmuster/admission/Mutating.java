@@ -9,6 +9,7 @@ import io.podmuster.json.Work;
 import io.podmuster.json.WrongTypeException;
 import io.podmuster.judge.Catalogue;
 import io.podmuster.judge.Judge;
+import io.podmuster.judge.MeteredView;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
@@ -129,7 +130,7 @@ public final class Mutating {
             review.namespace(),
             new JsonPatch(object),
             settings.get(),
-            cluster);
+            new MeteredView(cluster));
     Judgement hidden = findingsHiddenBy(steps, mutation);
     if (hidden.denies()) {
       return Verdict.of(hidden);

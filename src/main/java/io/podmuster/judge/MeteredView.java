@@ -1,8 +1,10 @@
 package io.podmuster.judge;
 
+import io.podmuster.json.Extent;
 import io.podmuster.json.Field;
 import io.podmuster.json.Work;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.ClusterView.Served;
 import io.podmuster.kube.DryRun;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
@@ -16,19 +18,23 @@ import java.util.function.Function;
  * The cluster as one judgement sees it. The view behind is asked once for each object, and off the
  * budget, so that neither its caches nor the size of the cluster decide a verdict.
  */
-final class MeteredView implements ClusterView {
+public final class MeteredView implements ClusterView {
   private static final int STEPS_PER_LOOKUP = 4;
 
   /** Enough to read a ClusterQueue's quota for some fifty pairs of flavor and resource. */
   private static final int STEPS_PER_SHARED_OBJECT = 2000;
+
+  /** A tenant can store a thousand large objects, and name them all in one small workload. */
+  private static final long MOST_BYTES_LOOKED_UP = 1 << 20;
 
   private record Scope(Kind kind, String namespace) {}
 
   private final ClusterView behind;
   private final Map<Scope, Map<String, Lookup>> objects = new HashMap<>();
   private final Map<Scope, Optional<List<Field>>> lists = new HashMap<>();
+  private long bytesLookedUp;
 
-  MeteredView(ClusterView behind) {
+  public MeteredView(ClusterView behind) {
     this.behind = behind;
   }
 
@@ -37,7 +43,19 @@ final class MeteredView implements ClusterView {
     Work.spend(STEPS_PER_LOOKUP);
     return objects
         .computeIfAbsent(new Scope(kind, namespace), unused -> new HashMap<>())
-        .computeIfAbsent(name, unused -> Work.uncounted(() -> behind.get(kind, namespace, name)));
+        .computeIfAbsent(name, unused -> Work.uncounted(() -> lookUp(kind, namespace, name)));
+  }
+
+  private Lookup lookUp(Kind kind, String namespace, String name) {
+    if (!kind.namespaced()) {
+      return behind.get(kind, namespace, name);
+    }
+    if (bytesLookedUp > MOST_BYTES_LOOKED_UP) {
+      return new Lookup.Unknown("the workload refers to more than one review may read");
+    }
+    Lookup lookup = behind.get(kind, namespace, name);
+    bytesLookedUp += lookup.found().map(object -> Extent.of(object.node()).bytes()).orElse(0L);
+    return lookup;
   }
 
   @Override
