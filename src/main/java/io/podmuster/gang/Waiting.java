@@ -15,6 +15,8 @@ import java.util.Set;
 
 /** Which roles of a workload wait for which, read once for all its groups. */
 final class Waiting {
+  private static final int STEPS_PER_LINK = 20;
+
   private final Map<String, List<String>> dependants = new HashMap<>();
 
   /** Each role after all that it waits for. One on a cycle, or behind one, has no place. */
@@ -25,7 +27,7 @@ final class Waiting {
     for (PodSet set : workload.podSets()) {
       Work.spend(1);
       for (String role : set.order().map(StartOrder::after).orElse(Set.of())) {
-        Work.spend(20);
+        Work.spend(STEPS_PER_LINK);
         dependants.computeIfAbsent(role, unused -> new ArrayList<>()).add(set.role());
         awaited.merge(set.role(), 1, Integer::sum);
       }
@@ -63,9 +65,12 @@ final class Waiting {
       String role = open.remove();
       // Nothing beyond the last of the sets leads back to them, so a group of one role ends here.
       if (placeOf(role) <= last) {
-        List<String> next = dependants.getOrDefault(role, List.of());
-        Work.spend(5L * next.size());
-        next.stream().filter(waiting::add).forEach(open::add);
+        for (String next : dependants.getOrDefault(role, List.of())) {
+          Work.spend(STEPS_PER_LINK);
+          if (waiting.add(next)) {
+            open.add(next);
+          }
+        }
       }
     }
     return waiting;

@@ -16,7 +16,7 @@ public final class Pods {
     List<Field> containers =
         Lists.concat(spec.get("containers").items(), spec.get("initContainers").items());
     // Whoever asks has more to do for each than reading it.
-    Work.spend(10L * containers.size());
+    Work.spend(25L * containers.size());
     return containers;
   }
 

@@ -3,6 +3,7 @@ package io.podmuster.bench;
 import io.podmuster.e2e.Flood;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
+import io.podmuster.e2e.harness.Replica;
 import io.podmuster.fuzz.CostlyShapes;
 import io.podmuster.fuzz.WideReview;
 import io.podmuster.testing.Fixtures;
@@ -31,23 +32,29 @@ final class WorstRows {
         Stream.of(WideReview.ofOnePlace(), WideReview.ofSeveralPlaces(20), CostlyShapes.all())
             .flatMap(each -> each)
             .toList();
-    worst("/validate", reviews, WideReview::validate);
-    worst("/mutate", reviews, WideReview::mutate);
+    List<Sample> validated = new ArrayList<>();
+    List<Sample> mutated = new ArrayList<>();
+    for (WideReview review : reviews) {
+      byte[] body = review.body().get();
+      validated.add(measure(review, body, WideReview::validate, 1));
+      mutated.add(measure(review, body, WideReview::mutate, 1));
+    }
+    worst("/validate", validated, WideReview::validate);
+    worst("/mutate", mutated, WideReview::mutate);
   }
 
   private static void worst(
-      String route, List<WideReview> reviews, BiConsumer<WideReview, byte[]> webhook) {
+      String route, List<Sample> samples, BiConsumer<WideReview, byte[]> webhook) {
     Comparator<Sample> byCost = Comparator.comparingDouble(Sample::millis);
     Sample worst =
-        reviews.stream()
-            .map(review -> measure(review, webhook, 1))
+        samples.stream()
             .sorted(byCost.reversed())
             .limit(FINALISTS)
-            .map(sample -> measure(sample.review(), webhook, 9))
+            .map(sample -> measure(sample.review(), sample.review().body().get(), webhook, 9))
             .max(byCost)
             .orElseThrow();
     Table.atMost(
-        Table.text("CPU of the worst of %,d wide reviews, %s", reviews.size(), route),
+        Table.text("CPU of the worst of %,d wide reviews, %s", samples.size(), route),
         TARGET_MILLIS,
         worst.millis(),
         "%.0f ms",
@@ -55,8 +62,7 @@ final class WorstRows {
   }
 
   private static Sample measure(
-      WideReview review, BiConsumer<WideReview, byte[]> webhook, int runs) {
-    byte[] body = review.body().get();
+      WideReview review, byte[] body, BiConsumer<WideReview, byte[]> webhook, int runs) {
     List<Double> millis = new ArrayList<>();
     for (int run = 0; run < runs; run++) {
       long start = THREADS.getCurrentThreadCpuTime();
@@ -67,17 +73,30 @@ final class WorstRows {
   }
 
   static void flood(Site site) {
-    site.routeTo(site.start());
+    Replica replica = site.start();
+    site.routeTo(replica);
     Api calm = site.namespace(Fixtures.NAMESPACE);
     createPods(calm);
-    Table.note("A gang pod's dry run, idle", "", createPods(calm).toString());
+    row("A gang pod's dry run, idle", calm, replica);
     try (Flood flood = new Flood(site.namespace("flood"), 64)) {
       Await.until("the flood to build up", () -> flood.answers().size() > 64);
-      Timings timings = createPods(calm);
-      Table.note(
-          "The same beside 64 callers of costly reviews", "none refused", timings.toString());
+      row("The same beside 64 callers of costly reviews", calm, replica);
     }
     site.stop();
+  }
+
+  /** The flood's pods are denied, so the patched ones are those of the calm namespace. */
+  private static void row(String what, Api api, Replica replica) {
+    String metric = "podmuster_review_duration_seconds";
+    double seconds = replica.metric(metric + "_sum", "patched", "Pod");
+    double count = replica.metric(metric + "_count", "patched", "Pod");
+    Timings timings = createPods(api);
+    seconds = replica.metric(metric + "_sum", "patched", "Pod") - seconds;
+    count = replica.metric(metric + "_count", "patched", "Pod") - count;
+    Table.note(
+        what,
+        Table.text("%.1f ms", 1000 * seconds / count),
+        "the mean within Podmuster. For the caller: " + timings + ", none refused");
   }
 
   private static Timings createPods(Api api) {
