@@ -4,11 +4,13 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Names;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Notes what one judgement looks up, and so what it depends on. For one thread at a time. */
 public final class RecordingView implements ClusterView {
@@ -24,6 +26,9 @@ public final class RecordingView implements ClusterView {
     }
   }
 
+  /** Reads are kept for as long as a workload waits, and one can name many thousands of objects. */
+  private static final int MOST_OF_A_KIND = 8;
+
   private final ClusterView behind;
   private final Set<Read> reads = new HashSet<>();
 
@@ -31,13 +36,18 @@ public final class RecordingView implements ClusterView {
     this.behind = behind;
   }
 
+  /** Many reads of one kind count as a list of it. */
   public Set<Read> reads() {
-    return Set.copyOf(reads);
+    Set<Read> few = new HashSet<>();
+    reads.stream()
+        .collect(Collectors.groupingBy(read -> new Read(read.kind(), read.namespace(), "")))
+        .forEach((list, each) -> few.addAll(each.size() > MOST_OF_A_KIND ? List.of(list) : each));
+    return Set.copyOf(few);
   }
 
   @Override
   public Lookup get(Kind kind, String namespace, String name) {
-    reads.add(new Read(kind, namespace, name));
+    reads.add(new Read(kind, namespace, name.length() > Names.MAX_SUBDOMAIN ? "" : name));
     return behind.get(kind, namespace, name);
   }
 
