@@ -5,6 +5,7 @@ import io.podmuster.json.Packed;
 import io.podmuster.judge.Waiting;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Resources;
 
 /**
  * Estimates the heap that a cached object costs the leader, with what its controllers remember of
@@ -23,12 +24,26 @@ final class Footprint {
   /** What the watchdog's rules looked up for a waiting workload. */
   private static final long WAITING = 900;
 
+  /** One amount of a member's requests, without its name. */
+  private static final long AMOUNT = 140;
+
+  /** Requests up to this size are the usual ones, which many pods share. */
+  private static final long SHARED_REQUESTS = 1000;
+
   private Footprint() {}
 
   static long of(Kind kind, Field packed) {
     return ENTRY
         + Packed.storedBytes(packed)
-        + (kind.equals(Kinds.POD) ? POD : 0)
+        + (kind.equals(Kinds.POD) ? POD + ofRequests(packed) : 0)
         + (Waiting.isWaitingWorkload(kind, packed) ? WAITING : 0);
+  }
+
+  private static long ofRequests(Field pod) {
+    long bytes = 0;
+    for (String name : Resources.ofPod(pod).amounts().keySet()) {
+      bytes += AMOUNT + name.length();
+    }
+    return Math.max(0, bytes - SHARED_REQUESTS);
   }
 }

@@ -9,6 +9,7 @@ import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Names;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,6 +41,10 @@ final class GateView implements ClusterView {
 
   @Override
   public Lookup get(Kind kind, String namespace, String name) {
+    // An owner reference may hold a name of any length, which is not worth remembering.
+    if (name.length() > Names.MAX_SUBDOMAIN) {
+      return new Lookup.Absent();
+    }
     return seen.computeIfAbsent(new Dependants.Owner(kind, namespace, name), this::read);
   }
 

@@ -4,12 +4,14 @@ import io.podmuster.gang.Level;
 import io.podmuster.gang.Membership;
 import io.podmuster.gate.Entry.Trait;
 import io.podmuster.json.Field;
+import io.podmuster.kube.Digests;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.kube.Resources;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -22,6 +24,9 @@ import java.util.stream.LongStream;
  * Reasoning about cohorts keeps the cost of a decision apart from the number of pods.
  */
 final class Cohort {
+  /** An id is made of a tenant's text, and kept for as long as the cohort. */
+  private static final int LONGEST_ID = 256;
+
   private final String id;
   private final String role;
   private final Level level;
@@ -55,9 +60,11 @@ final class Cohort {
   }
 
   static String idOf(Field pod, Seat seat) {
-    return seat.hasShape(Kinds.POD)
-        ? BarePods.statedMinimum(pod) + " " + Resources.ofPod(pod).toJson()
-        : Meta.controller(pod).get("uid").text() + " " + pod.annotation(LwsKeys.SIZE).text();
+    String id =
+        seat.hasShape(Kinds.POD)
+            ? BarePods.statedMinimum(pod) + " " + Resources.ofPod(pod).toJson()
+            : Meta.controller(pod).get("uid").text() + " " + pod.annotation(LwsKeys.SIZE).text();
+    return id.length() > LONGEST_ID ? HexFormat.of().formatHex(Digests.sha256(id)) : id;
   }
 
   static boolean isActive(Field pod) {

@@ -6,6 +6,7 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
+import io.podmuster.kube.Names;
 import io.podmuster.settings.Provider;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,11 @@ import java.util.stream.Stream;
 
 /** The PodGroup that some pods wait for. */
 public record GroupKey(Provider provider, String namespace, String name) {
+  /** A name from an annotation may have any length. It is cut to one that no object has either. */
+  public GroupKey {
+    name = name.substring(0, Math.min(name.length(), Names.MAX_SUBDOMAIN + 1));
+  }
+
   /** The group that admission recorded on a pod; else the one that its scheduler will look for. */
   public static Optional<GroupKey> namedBy(Field pod) {
     return Provider.named(pod.annotation(Keys.PROVIDER).text())

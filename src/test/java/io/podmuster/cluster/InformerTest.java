@@ -160,6 +160,22 @@ class InformerTest {
   }
 
   @Test
+  void aPodPaysForTheRequestsThatTheGateRemembers() {
+    Informer pods = synced(Kinds.POD);
+    Item pod = item("greedy", "wide");
+    ObjectNode limits =
+        ((ObjectNode) pod.object().node())
+            .withArray("/spec/containers")
+            .addObject()
+            .withObject("/resources/limits");
+    IntStream.range(0, 500).forEach(i -> limits.put("example.org/r" + i, "1"));
+
+    pods.put(pod, true);
+
+    assertThat(pods.hasDropped("greedy")).isTrue();
+  }
+
+  @Test
   void everyByteIsGivenBack() {
     Informer pods = synced(Kinds.POD);
     List<Item> members = items("team", 0, 6);
