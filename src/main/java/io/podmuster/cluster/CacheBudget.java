@@ -3,14 +3,16 @@ package io.podmuster.cluster;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jboss.logging.Logger;
 
 /**
- * The heap that all caches together may fill. Past it, the most that any one namespace has of one
- * kind is dropped, so whoever fills the caches is the one who goes without.
+ * The heap that all caches together may fill. Past it, the namespace that holds the most loses its
+ * largest kind, so whoever fills the caches is the one who goes without.
  */
 public final class CacheBudget {
   private static final Logger LOG = Logger.getLogger(CacheBudget.class);
@@ -19,11 +21,6 @@ public final class CacheBudget {
   private static final long AT_REST = 32L << 20;
 
   private record Holding(Informer informer, String namespace, long bytes) {}
-
-  /** Objects without a namespace are the administrator's, and every tenant needs them. */
-  private static final Comparator<Holding> FIRST_TO_GO =
-      Comparator.comparing((Holding holding) -> holding.informer().selection().kind().namespaced())
-          .thenComparingLong(Holding::bytes);
 
   private final long limit;
   private final AtomicLong used = new AtomicLong();
@@ -62,6 +59,17 @@ public final class CacheBudget {
     }
   }
 
+  /** Objects without a namespace are the administrator's, and every tenant needs them. */
+  private static Holding firstToGo(List<Holding> holdings) {
+    Map<String, Long> totals = new HashMap<>();
+    holdings.forEach(each -> totals.merge(each.namespace(), each.bytes(), Long::sum));
+    return Collections.max(
+        holdings,
+        Comparator.comparing((Holding each) -> each.informer().selection().kind().namespaced())
+            .thenComparingLong(each -> totals.getOrDefault(each.namespace(), 0L))
+            .thenComparingLong(Holding::bytes));
+  }
+
   private synchronized void dropLargest() {
     while (used.get() > limit) {
       List<Holding> holdings = new ArrayList<>();
@@ -73,7 +81,7 @@ public final class CacheBudget {
       if (holdings.isEmpty()) {
         return;
       }
-      Holding largest = Collections.max(holdings, FIRST_TO_GO);
+      Holding largest = firstToGo(holdings);
       LOG.warnf(
           "The caches are full (%d MiB), so the %s%s (%d KiB) are no longer kept in memory."
               + " Raise the memory limit, or delete finished workloads.",

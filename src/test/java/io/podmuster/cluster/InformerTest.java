@@ -78,6 +78,18 @@ class InformerTest {
   }
 
   @Test
+  void aNamespaceCannotHideBySpreadingOverKinds() {
+    add(ranges, items("modest", 0, 25));
+
+    for (Kind kind : List.of(Kinds.LOCAL_QUEUE, Kinds.RESOURCE_CLAIM, Kinds.JOB_SET, Kinds.JOB)) {
+      add(synced(kind), items("greedy", 0, 20));
+    }
+
+    assertThat(ranges.hasDropped("modest")).isFalse();
+    assertThat(budget.roomToRefill()).isGreaterThan(-budget.limit() / 10);
+  }
+
+  @Test
   void objectsWithoutANamespaceGiveWayLast() {
     Informer classes = synced(Kinds.DEVICE_CLASS);
     add(classes, items("", 0, 55));
