@@ -41,8 +41,9 @@ public final class Holds {
   public static boolean isHeld(Workload workload) {
     return suspension(workload.object()).isPresent()
         || Pods.hasGate(workload.object(), ADMISSION_GATE)
-        || workload.templates().stream()
-            .anyMatch(template -> template.annotation(SUSPENDING_PARENT).isPresent());
+        || (GATED_THROUGH_TEMPLATES.contains(workload.kind())
+            && workload.templates().stream()
+                .anyMatch(template -> template.annotation(SUSPENDING_PARENT).isPresent()));
   }
 
   /** The field that suspends an object, if one does. */

@@ -122,6 +122,8 @@ class QueueRequiredTest {
   static Stream<Arguments> workloads() {
     String pods = Workloads.template("", GPU);
     String pinned = Workloads.template("", GPU + ", nodeName: a");
+    String marked =
+        Workloads.template("annotations: {kueue.x-k8s.io/pod-suspending-parent: deployment}", GPU);
     String noQueue = "deny: names LocalQueue \"made-up\", which does not exist";
     String passedOver = "deny: Kueue has not held it back";
     String rayQueue = "labels: {volcano.sh/queue-name: real}";
@@ -134,6 +136,14 @@ class QueueRequiredTest {
             "on a DaemonSet's pods",
             daemonSet("uid: u", Workloads.template(madeUp(KUEUE), GPU)),
             noQueue),
+        arguments(
+            "a Job with the mark of a held Deployment",
+            job(madeUp(KUEUE) + ", uid: u", false, marked),
+            noQueue),
+        arguments(
+            "a Deployment that waits for it",
+            Workloads.deployment(madeUp(KUEUE) + ", uid: u", "", marked),
+            PASSES),
         arguments("a Job that waits for it", job(madeUp(KUEUE) + ", uid: u", true, pods), PASSES),
         arguments(
             "a running Job whose queue is gone",
