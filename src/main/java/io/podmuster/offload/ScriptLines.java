@@ -28,9 +28,10 @@ final class ScriptLines {
    * @param lastContainer the script waits for a pod's containers in their order
    */
   ScriptLines(String lastContainer) {
+    // A launcher replaces rank 0's own script, so only the job's, with DRIVER_RC, tells of its end.
     finished =
         Pattern.compile(
-            "End of script, highest exit code|Container "
+            "End of script, highest exit code|DRIVER_RC=0|Container "
                 + Pattern.quote(lastContainer)
                 + " pid \\d{1,10} ended with status");
   }
