@@ -17,7 +17,10 @@ final class Lane implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(Lane.class);
 
   /** A group call holds its thread for as long as the site takes. */
-  private static final int THREADS = 4;
+  private static final int THREADS_PER_NAMESPACE = 4;
+
+  /** A write to a pod holds one for as long as a webhook of its namespace hangs. */
+  private static final int THREADS = 16;
 
   /** A step that keeps failing is tried this many polls apart, a minute by default. */
   private static final int MOST_POLLS_BETWEEN_TRIES = 6;
@@ -30,7 +33,9 @@ final class Lane implements AutoCloseable {
   private final Sightings sightings;
   private final Reconciler reconciler;
   private final Map<GroupKey, Integer> tries = new ConcurrentHashMap<>();
-  private final WorkQueue<GroupKey> groups = new WorkQueue<>("offload", THREADS, this::reconcile);
+  private final WorkQueue<GroupKey> groups =
+      new WorkQueue<>(
+          "offload", THREADS, THREADS_PER_NAMESPACE, GroupKey::namespace, this::reconcile);
   private final WorkQueue<String> polls = new WorkQueue<>("offload-poll", 1, unused -> poll());
   private String lastFailure = "";
 
