@@ -1,7 +1,6 @@
 package io.podmuster.offload;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.cluster.ApiException;
 import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.Events;
 import io.podmuster.cluster.LiveView;
@@ -112,21 +111,13 @@ final class ClusterStore implements Store {
   }
 
   @Override
-  public boolean apply(PodPatch patch) {
+  public void apply(PodPatch patch) {
     String namespace = Meta.namespace(patch.pod());
     String name = Meta.name(patch.pod());
-    try {
-      if (patch.isStatus()) {
-        cluster.patchStatus(Kinds.POD, namespace, name, PatchType.MERGE, patch.body());
-      } else {
-        cluster.patch(Kinds.POD, namespace, name, PatchType.MERGE, patch.body());
-      }
-      return true;
-    } catch (ApiException e) {
-      if (e.isConflict() || e.isNotFound()) {
-        return false;
-      }
-      throw e;
+    if (patch.isStatus()) {
+      cluster.patchStatus(Kinds.POD, namespace, name, PatchType.MERGE, patch.body());
+    } else {
+      cluster.patch(Kinds.POD, namespace, name, PatchType.MERGE, patch.body());
     }
   }
 
@@ -168,5 +159,10 @@ final class ClusterStore implements Store {
   public void tell(Field pod, Cause cause, boolean isWarning) {
     events.record(
         pod, isWarning ? Events.Type.WARNING : Events.Type.NORMAL, cause.reason(), cause.message());
+  }
+
+  @Override
+  public void tellRefusal(Field pod, Cause cause) {
+    events.recordRefusal(pod, cause.reason(), cause.message());
   }
 }

@@ -152,9 +152,9 @@ final class Reconciler {
           giveUp.patches().get(0).pod(),
           new Cause("OffloadGivenUp", giveUp.cause().message() + " Its pods are marked as failed."),
           true);
-      giveUp.patches().forEach(store::apply);
+      new PodWrites(store).apply(giveUp.patches());
     } else {
-      ((Action.Patch) action).patches().forEach(store::apply);
+      new PodWrites(store).apply(((Action.Patch) action).patches());
     }
     return true;
   }

@@ -32,11 +32,14 @@ interface Store {
 
   Owners owners(List<Field> pods);
 
-  /** False if the pod has changed or gone since it was read. */
-  boolean apply(PodPatch patch);
+  /** Throws the API server's refusal, also for a pod that has changed or gone since it was read. */
+  void apply(PodPatch patch);
 
   Sources sources(String namespace);
 
   /** Records an Event. */
   void tell(Field pod, Cause cause, boolean isWarning);
+
+  /** Records a warning that quotes a refusal, whose text may differ with each attempt. */
+  void tellRefusal(Field pod, Cause cause);
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.cluster.ApiException;
 import io.podmuster.cluster.ApiFailures;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
@@ -268,6 +269,31 @@ class ReconcilerTest {
     after(Duration.ofMinutes(1));
 
     assertThat(world.jobs).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {403, 404, 409, 500})
+  void aWebhooksRefusalIsToldAndLeftToTheQueuesBackoff(int code) {
+    end(2, 0);
+    world.webhookAnswer = code;
+
+    assertThatThrownBy(() -> after(Duration.ZERO)).isInstanceOf(ApiException.class);
+    assertThat(world.refusals).containsExactly("PodUpdateRefused");
+
+    world.webhookAnswer = 200;
+    after(Duration.ZERO);
+    assertThat(phases()).containsExactly("Running", "Running", "Succeeded");
+  }
+
+  @Test
+  void aPodThatChangesBeforeItsPatchIsNoRefusal() {
+    end(2, 0);
+    world.step = () -> world.change(ranks.get(2), Json.object());
+
+    after(Duration.ZERO);
+
+    assertThat(phases()).containsOnly("Running");
+    assertThat(world.refusals).isEmpty();
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.cluster.ApiFailures;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Keys;
@@ -56,12 +57,14 @@ class World implements Store, Site {
   /** By pod UID, where a log does not show a whole run. */
   final Map<String, LogEvidence> logs = new HashMap<>();
 
+  final List<String> refusals = new ArrayList<>();
   final Deque<Reply> replies = new ArrayDeque<>();
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
   Optional<Drain> drain = Optional.empty();
   Owners owners = Owners.NONE;
   Sources sources = new FixedSources("");
   boolean siteIsDown;
+  int webhookAnswer = 200;
   Runnable step = () -> {};
   private int version;
 
@@ -155,7 +158,16 @@ class World implements Store, Site {
   }
 
   @Override
-  public boolean apply(PodPatch patch) {
+  public void apply(PodPatch patch) {
+    if (webhookAnswer != 200) {
+      throw ApiFailures.of(webhookAnswer);
+    }
+    if (!applyIfCurrent(patch)) {
+      throw ApiFailures.of(409);
+    }
+  }
+
+  private boolean applyIfCurrent(PodPatch patch) {
     return write(
         () -> {
           ObjectNode pod = pods.get(Meta.uid(patch.pod()));
@@ -183,6 +195,11 @@ class World implements Store, Site {
 
   @Override
   public void tell(Field pod, Cause cause, boolean isWarning) {}
+
+  @Override
+  public void tellRefusal(Field pod, Cause cause) {
+    refusals.add(cause.reason());
+  }
 
   @Override
   public boolean takesGroups() {
