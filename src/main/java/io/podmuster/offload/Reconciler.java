@@ -159,11 +159,13 @@ final class Reconciler {
     return true;
   }
 
+  /** A job that is put off says so each time, since an Event can be rationed away or expire. */
   private void announce(RemoteJob job, Snapshot snapshot) {
-    if (snapshot.jobs().stream()
+    boolean isOld =
+        snapshot.jobs().stream()
             .anyMatch(
-                before -> before.uid().equals(job.uid()) && before.cause().equals(job.cause()))
-        || job.cause().equals(Cause.NONE)) {
+                before -> before.uid().equals(job.uid()) && before.cause().equals(job.cause()));
+    if ((isOld && job.state() != State.PREPARED) || job.cause().equals(Cause.NONE)) {
       return;
     }
 

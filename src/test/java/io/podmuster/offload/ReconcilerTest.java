@@ -297,6 +297,21 @@ class ReconcilerTest {
   }
 
   @Test
+  void aGroupThatIsPutOffSaysWhyAtEachAttempt() {
+    IntStream.range(0, World.SIZE).forEach(rank -> end(rank, 0));
+    after(Duration.ZERO);
+    IntStream.range(0, World.SIZE).forEach(unused -> world.createPod());
+    world.siteIsDown = true;
+    reconciler.reconcile(World.GROUP);
+    world.told.clear();
+
+    world.now = world.now.plus(Duration.ofHours(1));
+    reconciler.reconcile(World.GROUP);
+
+    assertThat(world.told).containsExactly("SiteUnavailable");
+  }
+
+  @Test
   void aGroupPastALimitFailsAtOnce() {
     nextGroupTakes("{env: [{name: A, value: x}" + ", {name: A, value: $(A)$(A)}".repeat(30) + "]}");
 

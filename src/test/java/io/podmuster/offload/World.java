@@ -57,6 +57,7 @@ class World implements Store, Site {
   /** By pod UID, where a log does not show a whole run. */
   final Map<String, LogEvidence> logs = new HashMap<>();
 
+  final List<String> told = new ArrayList<>();
   final List<String> refusals = new ArrayList<>();
   final Deque<Reply> replies = new ArrayDeque<>();
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
@@ -194,7 +195,9 @@ class World implements Store, Site {
   }
 
   @Override
-  public void tell(Field pod, Cause cause, boolean isWarning) {}
+  public void tell(Field pod, Cause cause, boolean isWarning) {
+    told.add(cause.reason());
+  }
 
   @Override
   public void tellRefusal(Field pod, Cause cause) {
