@@ -20,11 +20,11 @@ public final class CacheBudget {
   /** The server at rest. */
   private static final long AT_REST = 32L << 20;
 
-  private record Holding(Informer informer, String namespace, long bytes) {}
+  private record Holding(Shelves shelves, String namespace, long bytes) {}
 
   private final long limit;
   private final AtomicLong used = new AtomicLong();
-  private final List<Informer> informers = new CopyOnWriteArrayList<>();
+  private final List<Shelves> caches = new CopyOnWriteArrayList<>();
 
   public CacheBudget(long limit) {
     this.limit = limit;
@@ -44,15 +44,15 @@ public final class CacheBudget {
     return limit / 10 * 9 - used.get();
   }
 
-  void add(Informer informer) {
-    informers.add(informer);
+  void add(Shelves shelves) {
+    caches.add(shelves);
   }
 
   void charge(long bytes) {
     used.addAndGet(bytes);
   }
 
-  /** The caller must hold no informer's lock, since any of them may have to give way. */
+  /** The caller must hold no cache's lock, since any of them may have to give way. */
   void enforce() {
     if (used.get() > limit) {
       dropLargest();
@@ -65,7 +65,7 @@ public final class CacheBudget {
     holdings.forEach(each -> totals.merge(each.namespace(), each.bytes(), Long::sum));
     return Collections.max(
         holdings,
-        Comparator.comparing((Holding each) -> each.informer().selection().kind().namespaced())
+        Comparator.comparing((Holding each) -> each.shelves().kind().namespaced())
             .thenComparingLong(each -> totals.getOrDefault(each.namespace(), 0L))
             .thenComparingLong(Holding::bytes));
   }
@@ -73,10 +73,10 @@ public final class CacheBudget {
   private synchronized void dropLargest() {
     while (used.get() > limit) {
       List<Holding> holdings = new ArrayList<>();
-      for (Informer informer : informers) {
-        informer
+      for (Shelves shelves : caches) {
+        shelves
             .bytesByNamespace()
-            .forEach((namespace, bytes) -> holdings.add(new Holding(informer, namespace, bytes)));
+            .forEach((namespace, bytes) -> holdings.add(new Holding(shelves, namespace, bytes)));
       }
       if (holdings.isEmpty()) {
         return;
@@ -86,10 +86,10 @@ public final class CacheBudget {
           "The caches are full (%d MiB), so the %s%s (%d KiB) are no longer kept in memory."
               + " Raise the memory limit, or delete finished workloads.",
           limit >> 20,
-          largest.informer().selection().kind().resource(),
+          largest.shelves().kind().resource(),
           largest.namespace().isEmpty() ? "" : " of namespace " + largest.namespace(),
           largest.bytes() >> 10);
-      largest.informer().drop(largest.namespace());
+      largest.shelves().drop(largest.namespace());
     }
   }
 }

@@ -86,13 +86,13 @@ final class ListAndWatch implements Runnable {
       version = cluster.version(selection.kind());
       if (version.isEmpty()) {
         informer.enter(State.NOT_SERVED, version);
-        informer.startListing().finish();
+        informer.shelves().startListing().finish();
         return false;
       }
       if (resourceVersion.isEmpty()
           || !informer.isSynced()
           || !version.equals(informer.version())
-          || informer.canRefill()) {
+          || informer.shelves().canRefill()) {
         list();
         informer.enter(State.SYNCED, version);
       }
@@ -163,7 +163,7 @@ final class ListAndWatch implements Runnable {
 
   private void list() {
     resourceVersion = "";
-    Informer.Listing listing = informer.startListing();
+    Shelves.Listing listing = informer.shelves().startListing();
     String listed = cluster.forEachItem(selection, Trim.shapeOf(selection.kind()), listing::add);
     listing.finish();
     resourceVersion = listed;
@@ -209,8 +209,8 @@ final class ListAndWatch implements Runnable {
   private void apply(String type, Item item) {
     Field object = item.object();
     switch (type) {
-      case "ADDED", "MODIFIED" -> informer.put(item, type.equals("ADDED"));
-      case "DELETED" -> informer.remove(object);
+      case "ADDED", "MODIFIED" -> informer.shelves().put(item, type.equals("ADDED"));
+      case "DELETED" -> informer.shelves().remove(object);
       default -> {
         /* A bookmark only moves the version on. */
       }

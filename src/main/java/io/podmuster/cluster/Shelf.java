@@ -5,17 +5,19 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The objects of one informer in one namespace, and what they cost. Only its informer changes it,
- * under its lock; anyone may read it.
+ * The objects of one informer in one namespace, and what they cost. Only {@link Shelves} changes
+ * it, under its lock; anyone may read it.
  */
 final class Shelf {
   enum Mode {
@@ -72,6 +74,13 @@ final class Shelf {
     }
     object = object == null ? objects.get(name) : object;
     return object == null ? new Lookup.Absent() : new Lookup.Found(object);
+  }
+
+  /** Empty unless every object is here. */
+  Optional<Collection<Field>> whole() {
+    return mode == Mode.KEPT && skipped.isEmpty()
+        ? Optional.of(objects().values())
+        : Optional.empty();
   }
 
   Set<String> names() {

@@ -9,6 +9,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -19,17 +20,10 @@ import java.util.regex.Pattern;
 final class Copies {
   private static final int NAMESPACES = 40;
   private static final String NAME = "original";
-  private static final Pattern UID =
-      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final String UID = "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
 
-  /** The JSON of an object, and the UIDs in it. */
-  private record Original(String text, List<String> uids) {
-    static Original of(JsonNode object) {
-      String text = object.toString();
-      return new Original(
-          text, UID.matcher(text).results().map(MatchResult::group).distinct().toList());
-    }
-  }
+  /** The JSON of an object, cut at each name or UID that a copy has its own of. */
+  private record Original(String[] between, List<String> names) {}
 
   private final String namespace;
   private final List<Original> pods;
@@ -39,6 +33,7 @@ final class Copies {
   private final Original deployment;
   private final Original replicaSet;
   private final Membership member;
+  private final String group;
 
   /** Needs a running Podmuster. */
   Copies(Api api) {
@@ -53,13 +48,14 @@ final class Copies {
             all -> all.size() == Tenants.GANG && !Site.isHeld(all.toString()));
     // Statuses follow a moment later.
     Timings.pause(3);
-    pods = released.stream().map(Original::of).toList();
     member = Membership.of(Field.of(released.get(0))).orElseThrow();
-    gangJob = Original.of(api.get(Kinds.JOB, NAME));
-    podGroup = Original.of(api.list(Kinds.COSCHEDULING_POD_GROUP).get(0));
-    finishedJob = Original.of(api.get(Kinds.JOB, NAME + "-done"));
-    deployment = Original.of(api.get(Kinds.DEPLOYMENT, NAME));
-    replicaSet = Original.of(api.list(Kinds.REPLICA_SET).get(0));
+    group = member.groupName(Level.WORKLOAD);
+    pods = released.stream().map(this::cut).toList();
+    gangJob = cut(api.get(Kinds.JOB, NAME));
+    podGroup = cut(api.list(Kinds.COSCHEDULING_POD_GROUP).get(0));
+    finishedJob = cut(api.get(Kinds.JOB, NAME + "-done"));
+    deployment = cut(api.get(Kinds.DEPLOYMENT, NAME));
+    replicaSet = cut(api.list(Kinds.REPLICA_SET).get(0));
   }
 
   /** A cluster of this size, with a Job and a PodGroup for each gang. */
@@ -78,6 +74,13 @@ final class Copies {
         new Feed.Objects(deployments, i -> copy(replicaSet, i)));
   }
 
+  private Original cut(JsonNode object) {
+    Pattern own = Pattern.compile(String.join("|", group, namespace, NAME, UID));
+    String text = object.toString();
+    return new Original(
+        own.split(text, -1), own.matcher(text).results().map(MatchResult::group).toList());
+  }
+
   private String copy(Original original, int number) {
     String name = "run-" + number;
     Membership moved =
@@ -89,16 +92,16 @@ final class Copies {
             member.role(),
             member.replica(),
             member.index());
-    String text =
-        original
-            .text()
-            .replace(member.groupName(Level.WORKLOAD), moved.groupName(Level.WORKLOAD))
-            .replace('"' + namespace + '"', "\"" + Feed.NAMESPACE + number % NAMESPACES + '"')
-            .replace(NAME, name);
-    for (String uid : original.uids()) {
-      text = text.replace(uid, uid(uid, number));
+    Map<String, String> own = new HashMap<>();
+    own.put(group, moved.groupName(Level.WORKLOAD));
+    own.put(namespace, Feed.NAMESPACE + number % NAMESPACES);
+    own.put(NAME, name);
+    StringBuilder text = new StringBuilder(original.between()[0]);
+    for (int i = 0; i < original.names().size(); i++) {
+      text.append(own.computeIfAbsent(original.names().get(i), uid -> uid(uid, number)))
+          .append(original.between()[i + 1]);
     }
-    return text;
+    return text.toString();
   }
 
   private static String uid(String original, int number) {

@@ -42,11 +42,11 @@ class InformerTest {
   }
 
   private static void add(Informer informer, List<Item> items) {
-    items.forEach(item -> informer.put(item, true));
+    items.forEach(item -> informer.shelves().put(item, true));
   }
 
   private void list(List<Item> items) {
-    Informer.Listing listing = ranges.startListing();
+    Shelves.Listing listing = ranges.shelves().startListing();
     items.forEach(listing::add);
     listing.finish();
   }
@@ -107,8 +107,8 @@ class InformerTest {
     add(ranges, items("greedy", 0, 100));
     listen();
 
-    ranges.put(item("greedy", "new"), true);
-    ranges.remove(item("greedy", "n1").object());
+    ranges.shelves().put(item("greedy", "new"), true);
+    ranges.shelves().remove(item("greedy", "n1").object());
 
     assertThat(heard).containsExactly("+new", "-n1");
     assertThat(byNamespace.keys()).containsExactly("modest");
@@ -118,11 +118,11 @@ class InformerTest {
   void aDroppedNamespaceReturnsWithAListOnceItFits() {
     add(ranges, items("greedy", 0, 100));
     list(items("greedy", 0, 100));
-    assertThat(ranges.canRefill()).isFalse();
-    items("greedy", 2, 100).forEach(item -> ranges.remove(item.object()));
-    assertThat(ranges.canRefill()).isTrue();
+    assertThat(ranges.shelves().canRefill()).isFalse();
+    items("greedy", 2, 100).forEach(item -> ranges.shelves().remove(item.object()));
+    assertThat(ranges.shelves().canRefill()).isTrue();
 
-    Informer.Listing listing = ranges.startListing();
+    Shelves.Listing listing = ranges.shelves().startListing();
     listing.add(item("greedy", "n0"));
     assertThat(ranges.get("greedy", "n1")).isInstanceOf(Lookup.Unknown.class);
     listing.add(item("greedy", "n1"));
@@ -138,7 +138,7 @@ class InformerTest {
   void aDroppedNamespaceThatIsEmptiedIsKnownAgainAtOnce() {
     add(ranges, items("greedy", 0, 100));
 
-    items("greedy", 0, 100).forEach(item -> ranges.remove(item.object()));
+    items("greedy", 0, 100).forEach(item -> ranges.shelves().remove(item.object()));
 
     assertThat(ranges.get("greedy", "n0").isAbsent()).isTrue();
     assertThat(ranges.size()).isEqualTo(new Informer.Size(0, 0, 0, 0));
@@ -158,7 +158,7 @@ class InformerTest {
   void anObjectThatIsTooLargeIsUnknownAloneUntilItGoes() {
     add(ranges, items("team", 0, 2));
 
-    ranges.put(new Item(item("team", "n0").object(), true), false);
+    ranges.shelves().put(new Item(item("team", "n0").object(), true), false);
 
     assertThat(ranges.get("team", "n0"))
         .isEqualTo(
@@ -197,9 +197,9 @@ class InformerTest {
     long room = budget.roomToRefill();
 
     add(pods, members);
-    members.forEach(pod -> pods.put(pod, false));
+    members.forEach(pod -> pods.shelves().put(pod, false));
     assertThat(pods.size().bytes()).isEqualTo(room - budget.roomToRefill()).isPositive();
-    members.forEach(pod -> pods.remove(pod.object()));
+    members.forEach(pod -> pods.shelves().remove(pod.object()));
 
     assertThat(budget.roomToRefill()).isEqualTo(room);
   }
