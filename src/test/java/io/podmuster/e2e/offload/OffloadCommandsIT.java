@@ -80,6 +80,10 @@ class OffloadCommandsIT extends OffloadCase {
             () ->
                 assertThat(logs(kubeconfigOf(certificateUser), "talk-1", "--tail=1").succeeded())
                     .isEqualTo("output of talk-1/main\n"),
+            "an administrator who acts as a user who may read the log",
+            () ->
+                assertThat(logs(actingAs("reader"), "talk-1", "--tail=1").succeeded())
+                    .isEqualTo("output of talk-1/main\n"),
             "a user without the right is told so",
             () -> {
               Command refused = logs(kubeconfigOf("outsider"), "talk-1");
@@ -256,6 +260,12 @@ class OffloadCommandsIT extends OffloadCase {
 
   private static Path kubeconfigOf(String serviceAccount) {
     return e2e.testbed().access().withToken(e2e.api().token(serviceAccount)).writeKubeconfig();
+  }
+
+  private static Path actingAs(String serviceAccount) {
+    Path file = e2e.testbed().access().writeKubeconfig();
+    String as = "as: 'system:serviceaccount:%s:%s', ".formatted(NAMESPACE, serviceAccount);
+    return Scratch.write(file, Scratch.read(file).replace("token: ", as + "token: "));
   }
 
   private static Path kubeconfigOf(Identity user) {
