@@ -3,6 +3,7 @@ package io.podmuster.cluster;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.settings.Settings;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /**
@@ -28,12 +30,14 @@ public final class Caches implements AutoCloseable {
 
   private final Cluster cluster;
   private final CacheBudget budget;
+  private final Supplier<Settings> settings;
   private final Map<Selection, Informer> informers = new ConcurrentHashMap<>();
   private final Map<Informer, Thread> watchers = new ConcurrentHashMap<>();
   private final Semaphore newInformers = new Semaphore(0);
   private final Thread starter;
 
-  public Caches(Cluster cluster, CacheBudget budget) {
+  public Caches(Cluster cluster, CacheBudget budget, Supplier<Settings> settings) {
+    this.settings = settings;
     this.budget = budget;
     this.cluster = cluster;
     this.starter = Threads.start("discovery", this::startWatchersForEver);
@@ -129,7 +133,8 @@ public final class Caches implements AutoCloseable {
       }
     }
     Runnable task =
-        new ListAndWatch(cluster, informer, () -> all().stream().anyMatch(Informer::isWatching));
+        new ListAndWatch(
+            cluster, informer, settings, () -> all().stream().anyMatch(Informer::isWatching));
     watchers.put(informer, Threads.start("watch-" + kind.plural(), task));
   }
 

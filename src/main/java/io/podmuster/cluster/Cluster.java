@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cluster implements AutoCloseable {
 
   /** What kubectl asks for. */
-  private static final int PAGE = 500;
+  static final int PAGE = 500;
 
   private static final Duration PAGE_IDLE_LIMIT = Duration.ofSeconds(30);
 
@@ -112,16 +112,13 @@ public final class Cluster implements AutoCloseable {
    * #skipped}.
    */
   public void forEach(Selection selection, Consumer<Field> each) {
-    forEachItem(selection, Item.OBJECT, item -> unlessSkipped(selection.kind(), item, each));
+    forEachItem(selection, Item.OBJECT, PAGE, item -> unlessSkipped(selection.kind(), item, each));
   }
 
-  /** The same with only what a cache keeps, which for a pod is a tenth. */
-  public void forEachTrimmed(Selection selection, Consumer<Field> each) {
-    Kind kind = selection.kind();
+  /** The same for pods, with only what a cache keeps of one, which is a tenth. */
+  public void forEachTrimmed(Selection pods, Consumer<Field> each) {
     forEachItem(
-        selection,
-        Trim.shapeOf(kind),
-        item -> unlessSkipped(kind, item, object -> each.accept(Trim.forCache(kind, object))));
+        pods, Trim.shapeOf(pods.kind()), PAGE, item -> unlessSkipped(pods.kind(), item, each));
   }
 
   /** The objects that lists have left out so far: for each, why, and its resource. */
@@ -138,10 +135,10 @@ public final class Cluster implements AutoCloseable {
   }
 
   /** Pages through the objects, and returns the resourceVersion of the list. */
-  String forEachItem(Selection selection, Shape shape, Consumer<Item> each) {
+  String forEachItem(Selection selection, Shape shape, int pageSize, Consumer<Item> each) {
     Kind kind = selection.kind();
     String version = version(kind).orElseThrow(() -> ApiException.notServed(kind));
-    String path = query(selection) + "&limit=" + PAGE + "&continue=";
+    String path = query(selection) + "&limit=" + pageSize + "&continue=";
     String next = "";
     while (true) {
       try (InputStream body = transport.stream(path + encode(next), Map.of(), PAGE_IDLE_LIMIT)) {

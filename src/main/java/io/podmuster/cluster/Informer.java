@@ -104,6 +104,11 @@ public final class Informer {
     return shelves.of(namespace).mode() != Shelf.Mode.KEPT;
   }
 
+  /** Whether this object is too large to read. */
+  public boolean hasSkipped(String namespace, String name) {
+    return shelves.of(namespace).skipped().containsKey(name);
+  }
+
   public List<String> droppedNamespaces() {
     return shelves.droppedNamespaces();
   }

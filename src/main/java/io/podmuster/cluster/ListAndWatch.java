@@ -4,6 +4,7 @@ import io.podmuster.cluster.Informer.State;
 import io.podmuster.json.Field;
 import io.podmuster.json.TreeReader;
 import io.podmuster.kube.Meta;
+import io.podmuster.settings.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /**
@@ -25,6 +27,7 @@ final class ListAndWatch implements Runnable {
   private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(3));
   private static final Duration FORBIDDEN_PAUSE = Duration.ofSeconds(15);
   private static final int GONE = 410;
+  private static final int SMALLEST_PAGE = 20;
 
   /**
    * A restarting API server answers 403 until it has read the roles. So a right that has worked
@@ -45,7 +48,10 @@ final class ListAndWatch implements Runnable {
   private final Cluster cluster;
   private final Informer informer;
   private final Selection selection;
+  private final Supplier<Settings> settings;
   private final BooleanSupplier othersAreWatched;
+  private Settings trimmedUnder;
+  private int pageSize = Cluster.PAGE;
   private String resourceVersion = "";
   private int failures;
   private int forbiddenInARow;
@@ -57,7 +63,13 @@ final class ListAndWatch implements Runnable {
   /**
    * @param othersAreWatched tells a kind that gets no answer from an API server that gives none
    */
-  ListAndWatch(Cluster cluster, Informer informer, BooleanSupplier othersAreWatched) {
+  ListAndWatch(
+      Cluster cluster,
+      Informer informer,
+      Supplier<Settings> settings,
+      BooleanSupplier othersAreWatched) {
+    this.settings = settings;
+    this.trimmedUnder = settings.get();
     this.othersAreWatched = othersAreWatched;
     this.cluster = cluster;
     this.informer = informer;
@@ -92,7 +104,8 @@ final class ListAndWatch implements Runnable {
       if (resourceVersion.isEmpty()
           || !informer.isSynced()
           || !version.equals(informer.version())
-          || informer.shelves().canRefill()) {
+          || informer.shelves().canRefill()
+          || Trim.differs(selection.kind(), trimmedUnder, settings.get())) {
         list();
         informer.enter(State.SYNCED, version);
       }
@@ -163,11 +176,34 @@ final class ListAndWatch implements Runnable {
 
   private void list() {
     resourceVersion = "";
+    Settings now = settings.get();
+    boolean anew = Trim.differs(selection.kind(), trimmedUnder, now);
     Shelves.Listing listing = informer.shelves().startListing();
-    String listed = cluster.forEachItem(selection, Trim.shapeOf(selection.kind()), listing::add);
+    String listed;
+    try {
+      listed =
+          cluster.forEachItem(
+              selection,
+              Trim.shapeOf(selection.kind()),
+              pageSize,
+              item -> listing.add(trimmed(item, now), anew));
+    } catch (ApiException e) {
+      // The API server ends a page after a minute, which 500 objects of a megabyte can outlast.
+      if (e.code() == 0 ? othersAreWatched.getAsBoolean() : e.code() >= 500) {
+        pageSize = Math.max(SMALLEST_PAGE, pageSize / 5);
+      }
+      throw e;
+    }
+    pageSize = Cluster.PAGE;
+    trimmedUnder = now;
     listing.finish();
     resourceVersion = listed;
     failingSince = OptionalLong.empty();
+  }
+
+  private Item trimmed(Item item, Settings under) {
+    Trim.forCache(selection.kind(), item.object(), under);
+    return item;
   }
 
   private void watch() throws IOException {
@@ -203,7 +239,7 @@ final class ListAndWatch implements Runnable {
       ResponseStream.drain(stream);
       throw new ApiException((int) item.object().get("code").numberOr(GONE), item.object());
     }
-    apply(type, item);
+    apply(type, trimmed(item, trimmedUnder));
   }
 
   private void apply(String type, Item item) {

@@ -83,7 +83,7 @@ final class Shelves {
     store(
         Meta.namespace(object),
         Meta.name(object),
-        item.tooLarge() ? Field.ABSENT : Packed.pack(Trim.forCache(kind, object)),
+        item.tooLarge() ? Field.ABSENT : Packed.pack(object),
         item,
         isNew);
     budget.enforce();
@@ -119,7 +119,7 @@ final class Shelves {
     Shelf shelf = of(namespace);
     if (shelf.mode() == Shelf.Mode.DROPPED) {
       shelf.countOut();
-      audience.announce(Trim.forCache(kind, object), Field.ABSENT);
+      audience.announce(object, Field.ABSENT);
       forgetIfEmpty(namespace, shelf);
     } else {
       remove(namespace, Meta.name(object));
@@ -193,14 +193,17 @@ final class Shelves {
       this.unseen = names;
     }
 
-    /** An object that has not changed keeps its place and wakes nobody. */
-    void add(Item item) {
+    /**
+     * An object that has not changed keeps its place and wakes nobody, unless it is stored anew.
+     */
+    void add(Item item, boolean anew) {
       Field object = item.object();
       String namespace = Meta.namespace(object);
       Set<String> names = unseen.get(namespace);
       boolean isNew = names == null || !names.remove(Meta.name(object));
       Field known = of(namespace).get(Meta.name(object));
-      if (known.isAbsent()
+      if (anew
+          || known.isAbsent()
           || !Meta.resourceVersion(known).equals(Meta.resourceVersion(object))
           || !known.get("apiVersion").is(object.get("apiVersion").text())) {
         put(item, isNew);

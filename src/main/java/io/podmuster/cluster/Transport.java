@@ -68,7 +68,7 @@ final class Transport implements AutoCloseable {
   Field send(
       String method, String path, String contentType, @Nullable JsonNode body, Duration timeout) {
     byte[] answer = call(method, path, JSON, contentType, body, timeout);
-    try (TreeReader reader = TreeReader.of(answer)) {
+    try (TreeReader reader = TreeReader.of(new ByteArrayInputStream(answer))) {
       if (!reader.nextObject()) {
         return Field.ABSENT;
       }

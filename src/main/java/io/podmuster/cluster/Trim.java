@@ -12,7 +12,7 @@ import io.podmuster.workload.Lifecycle;
 import java.util.Set;
 
 /** Drops from an object what nobody reads from a cache. */
-public final class Trim {
+final class Trim {
   private static final Set<Kind> CORE_WORKLOADS =
       Set.of(Kinds.JOB, Kinds.CRON_JOB, Kinds.DEPLOYMENT, Kinds.REPLICA_SET, Kinds.STATEFUL_SET);
 
@@ -60,10 +60,15 @@ public final class Trim {
     return kind.equals(Kinds.POD) ? POD : OBJECT;
   }
 
+  /** Whether the same object would be trimmed otherwise under the other settings. */
+  static boolean differs(Kind kind, Settings one, Settings other) {
+    return CORE_WORKLOADS.contains(kind) && !Concern.isSameUnder(one, other);
+  }
+
   /** Changes the object in place. */
-  public static Field forCache(Kind kind, Field object) {
+  static Field forCache(Kind kind, Field object, Settings settings) {
     shapeOf(kind).prune(object.node());
-    if (CORE_WORKLOADS.contains(kind) && !Concern.covers(object, Settings.DEFAULTS)) {
+    if (CORE_WORKLOADS.contains(kind) && !Concern.covers(object, settings)) {
       // Most of a cluster's Deployments and Jobs are none of Podmuster's business.
       UNRELATED.prune(object.node());
     } else if (Adapters.supports(kind) && Lifecycle.isFinished(object)) {

@@ -1,5 +1,6 @@
 package io.podmuster.controller;
 
+import io.podmuster.json.Packed;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.jspecify.annotations.NullMarked;
@@ -12,16 +13,35 @@ import org.jspecify.annotations.NullMarked;
 final class Desks {
   private final Semaphore free;
 
+  /** The tree of one object can take 25 MB, so work on such an object has a single desk. */
+  private final Semaphore large = new Semaphore(1, true);
+
   Desks(int count) {
     free = new Semaphore(count, true);
   }
 
   <T> T use(Supplier<T> work) {
-    free.acquireUninterruptibly();
+    Turn turn = new Turn();
     try {
-      return work.get();
+      return Packed.reading(work, turn::moveToLargeDesk);
     } finally {
-      free.release();
+      turn.desk.release();
+    }
+  }
+
+  private final class Turn {
+    private Semaphore desk = free;
+
+    Turn() {
+      desk.acquireUninterruptibly();
+    }
+
+    void moveToLargeDesk() {
+      if (!desk.equals(large)) {
+        desk.release();
+        large.acquireUninterruptibly();
+        desk = large;
+      }
     }
   }
 }

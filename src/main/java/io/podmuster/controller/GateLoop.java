@@ -143,7 +143,8 @@ final class GateLoop implements AutoCloseable {
 
   private void podChanged(Field before, Field after) {
     if (pods.hasDropped(Meta.namespace(after.or(before)))) {
-      if (UncachedPods.callsForDecision(after)) {
+      // A list reports every pod, and is followed by a search for those that wait.
+      if (pods.isWatching() && UncachedPods.callsForDecision(after)) {
         GroupKey.namedBy(after.or(before)).ifPresent(this::wakeUncached);
       }
       return;
@@ -297,7 +298,8 @@ final class GateLoop implements AutoCloseable {
     boolean known = true;
     for (String name : state.takeChangedPods()) {
       Lookup lookup = pods.get(roster.key().namespace(), name);
-      if (lookup instanceof Lookup.Unknown) {
+      // A pod that alone is too large to read counts as gone, and holds up no other.
+      if (lookup instanceof Lookup.Unknown && !pods.hasSkipped(roster.key().namespace(), name)) {
         state.podChanged(name);
         known = false;
       } else {

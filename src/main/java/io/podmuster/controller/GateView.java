@@ -5,7 +5,9 @@ import io.podmuster.cluster.Caches;
 import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.Informer;
 import io.podmuster.json.Field;
+import io.podmuster.json.Packed;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.ClusterView.Served;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
@@ -67,7 +69,7 @@ final class GateView implements ClusterView {
     try {
       return cluster
           .get(object.kind(), object.namespace(), object.name())
-          .<Lookup>map(Lookup.Found::new)
+          .<Lookup>map(found -> new Lookup.Found(Packed.pack(found)))
           .orElseGet(Lookup.Absent::new);
     } catch (ApiException e) {
       if (e.isTooLarge()) {

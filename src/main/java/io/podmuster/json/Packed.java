@@ -7,9 +7,11 @@ import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
 import java.util.AbstractMap;
 import java.util.Collections;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,11 @@ public final class Packed extends ObjectNode {
   private static final AtomicReferenceArray<Recent> RECENT = new AtomicReferenceArray<>(4096);
 
   private static final AtomicLong TICKETS = new AtomicLong();
+
+  /** The tree of a longer text may take megabytes. */
+  private static final int ORDINARY_BYTES = 128 << 10;
+
+  private static final ThreadLocal<@Nullable Runnable> BEFORE_LARGE = new ThreadLocal<>();
 
   private Packed(Members members) {
     super(CompactObject.NODES, members);
@@ -46,6 +53,19 @@ public final class Packed extends ObjectNode {
   /** The object as one tree that stays the same, for code that tells nodes apart by identity. */
   public static Field unpack(Field object) {
     return object.node() instanceof Packed packed ? Field.of(packed.members().tree()) : object;
+  }
+
+  /**
+   * Runs a task, and calls {@code beforeLarge} each time that it is about to read a large object.
+   */
+  public static <T> T reading(Supplier<T> task, Runnable beforeLarge) {
+    Runnable outer = BEFORE_LARGE.get();
+    BEFORE_LARGE.set(beforeLarge);
+    try {
+      return task.get();
+    } finally {
+      BEFORE_LARGE.set(outer);
+    }
   }
 
   /** The bytes that a packed object is stored in. */
@@ -97,6 +117,9 @@ public final class Packed extends ObjectNode {
     }
 
     ObjectNode tree() {
+      if (length > ORDINARY_BYTES) {
+        Optional.ofNullable(BEFORE_LARGE.get()).ifPresent(Runnable::run);
+      }
       long own = ticket;
       Recent recent = RECENT.get(slotOf(own));
       ObjectNode tree = recent != null && recent.ticket == own ? recent.get() : null;

@@ -70,7 +70,7 @@ public final class TreeReader implements Closeable {
   }
 
   /** Never waits for another reader, so it may be used under any lock. */
-  public static TreeReader of(byte[] text) throws IOException {
+  static TreeReader of(byte[] text) throws IOException {
     return new TreeReader(PARSERS.createParser(new String(text, StandardCharsets.UTF_8)), false);
   }
 

@@ -100,7 +100,7 @@ final class Features {
           background.keep(Cluster.connectServer(options.kubeconfig(), settings.get().server()));
       Caches caches =
           background.keep(
-              new Caches(cluster, CacheBudget.ofHeap(Runtime.getRuntime().maxMemory())));
+              new Caches(cluster, CacheBudget.ofHeap(Runtime.getRuntime().maxMemory()), settings));
       return new Connection(
           cluster, caches, new CachedView(caches), background.keep(new Events(cluster, clock)));
     } catch (ApiException e) {

@@ -7,8 +7,9 @@ import io.podmuster.kube.Kinds;
 import java.util.concurrent.Executors;
 
 /**
- * The threads and the memory for reviews. Pods, which fail closed, share neither with anything
- * else, and large reviews take turns on one thread of each side, which bounds their trees.
+ * The threads and the memory for reviews. Pods, which fail closed, have threads of their own, and
+ * mutation shares no memory with validation. Large reviews take turns on one thread of each side,
+ * which bounds their trees.
  */
 final class Lanes {
   /** As many as a replica takes connections. */

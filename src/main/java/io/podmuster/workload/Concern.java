@@ -58,6 +58,10 @@ public final class Concern {
                 || (settings.queue().required() && mayAskForDevices(part)));
   }
 
+  public static boolean isSameUnder(Settings one, Settings other) {
+    return one.queue().required() == other.queue().required();
+  }
+
   private static boolean hasSchedulingField(Field part) {
     Field spec = part.get("spec");
     return spec.get("resourceClaims").isPresent()

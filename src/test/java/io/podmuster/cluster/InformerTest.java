@@ -47,7 +47,7 @@ class InformerTest {
 
   private void list(List<Item> items) {
     Shelves.Listing listing = ranges.shelves().startListing();
-    items.forEach(listing::add);
+    items.forEach(item -> listing.add(item, false));
     listing.finish();
   }
 
@@ -123,9 +123,9 @@ class InformerTest {
     assertThat(ranges.shelves().canRefill()).isTrue();
 
     Shelves.Listing listing = ranges.shelves().startListing();
-    listing.add(item("greedy", "n0"));
+    listing.add(item("greedy", "n0"), false);
     assertThat(ranges.get("greedy", "n1")).isInstanceOf(Lookup.Unknown.class);
-    listing.add(item("greedy", "n1"));
+    listing.add(item("greedy", "n1"), false);
     listen();
     listing.finish();
 
@@ -182,7 +182,7 @@ class InformerTest {
             .withObject("/resources/limits");
     IntStream.range(0, 500).forEach(i -> limits.put("example.org/r" + i, "1"));
 
-    pods.put(pod, true);
+    pods.shelves().put(pod, true);
 
     assertThat(pods.hasDropped("greedy")).isTrue();
   }

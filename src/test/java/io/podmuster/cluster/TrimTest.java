@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.settings.Settings;
+import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +22,7 @@ class TrimTest {
   private static final String PROGRAM = ", image: a, command: [run], env: [{name: A, value: b}]";
 
   private static Object trimmed(Kind kind, String yaml) {
-    return Trim.forCache(kind, Field.of(Fixtures.tree(yaml))).node();
+    return Trim.forCache(kind, Field.of(Fixtures.tree(yaml)), Settings.DEFAULTS).node();
   }
 
   private static Object withoutManagedFields(String yaml) {
@@ -44,6 +46,17 @@ class TrimTest {
   void anUnrelatedWorkloadKeepsItsIdentity() {
     assertThat(trimmed(Kinds.JOB, JOB.formatted("app: web", PROGRAM, "False")))
         .isEqualTo(Fixtures.tree("{apiVersion: batch/v1, kind: Job, metadata: {name: a}}"));
+  }
+
+  @Test
+  void aJobThatMustNameAQueueIsKeptWhole() {
+    String job = JOB.formatted("app: web", PROGRAM, "False").replace("cpu", "nvidia.com/gpu");
+    Settings required = SettingsLoader.parse("queue: {required: true}");
+
+    assertThat((Object) Trim.forCache(Kinds.JOB, Field.of(Fixtures.tree(job)), required).node())
+        .isEqualTo(withoutManagedFields(job));
+    assertThat(trimmed(Kinds.JOB, job).toString()).doesNotContain("gpu");
+    assertThat(Trim.differs(Kinds.JOB, required, Settings.DEFAULTS)).isTrue();
   }
 
   @Test
