@@ -117,7 +117,7 @@ final class InterLink implements Site {
   @Override
   public String logTail(Field pod, String container) {
     // A line can have any length, and a character four bytes.
-    StringBuffer bytes = new StringBuffer();
+    StringBuilder bytes = new StringBuilder();
     read(
         "/getLogs",
         session(pod),

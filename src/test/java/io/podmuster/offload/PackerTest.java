@@ -13,6 +13,7 @@ import io.podmuster.offload.pack.Chunks;
 import io.podmuster.offload.pack.Packer;
 import io.podmuster.offload.pack.Sources;
 import io.podmuster.testing.Fixtures;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -171,6 +172,22 @@ class PackerTest {
   }
 
   @Test
+  void aFileThatAllMembersMountIsHeldOnce() throws IOException {
+    AtomicLong taken = new AtomicLong();
+    Field pod = pod(mounting("secret: {secretName: o}"));
+
+    Chunks body =
+        new Packer(new LargeObjects(), Duration.ZERO, taken::addAndGet)
+            .pack("u", Collections.nCopies(8, pod).iterator());
+
+    assertThat(World.parse(body).findValuesAsText("large"))
+        .hasSize(8)
+        .containsOnly("AAAA".repeat(250_000));
+    assertThat(body.open().readAllBytes().length).isEqualTo(body.size());
+    assertThat(taken.get()).isLessThan(1 << 20);
+  }
+
+  @Test
   void manyLargePodsHitTheLimit() {
     Field pod = pod("containers: [{name: c, args: [" + "x".repeat(1 << 20) + "]}]");
 
@@ -194,7 +211,7 @@ class PackerTest {
 
   @Test
   void textArrivesAsItIs() {
-    String text = "\"quoted\" \\ \n \u0001 é 😀";
+    String text = "\"quoted\" \\ \n \u0001 é 😀".repeat(1000);
     ObjectNode configMap = Json.object().put("kind", "ConfigMap");
     configMap.putObject("metadata").put("name", "text");
     configMap.putObject("data").put("file", text);

@@ -8,13 +8,15 @@ import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.Enumeration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 
 /** A large document in memory. It grows without being copied, and can be read many times. */
 public final class Chunks extends OutputStream {
-  private final List<byte[]> chunks = new ArrayList<>();
+  private final List<Supplier<byte[]>> chunks = new ArrayList<>();
   private final LongConsumer onGrowth;
   private long size;
 
@@ -44,16 +46,36 @@ public final class Chunks extends OutputStream {
   @Override
   public void write(byte[] bytes, int offset, int length) {
     onGrowth.accept(length);
-    chunks.add(Arrays.copyOfRange(bytes, offset, offset + length));
+    byte[] chunk = Arrays.copyOfRange(bytes, offset, offset + length);
+    chunks.add(() -> chunk);
     size += length;
+  }
+
+  /** Adds a value that is encoded each time it is read, so that no second form of it is held. */
+  void append(Supplier<JsonNode> value) {
+    Supplier<byte[]> chunk = () -> Json.bytes(value.get());
+    chunks.add(chunk);
+    size += chunk.get().length;
   }
 
   public long size() {
     return size;
   }
 
+  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
   public InputStream open() {
+    Iterator<Supplier<byte[]>> rest = chunks.iterator();
     return new SequenceInputStream(
-        Collections.enumeration(chunks.stream().map(ByteArrayInputStream::new).toList()));
+        new Enumeration<InputStream>() {
+          @Override
+          public boolean hasMoreElements() {
+            return rest.hasNext();
+          }
+
+          @Override
+          public InputStream nextElement() {
+            return new ByteArrayInputStream(rest.next().get());
+          }
+        });
   }
 }

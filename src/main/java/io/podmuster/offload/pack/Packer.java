@@ -1,11 +1,15 @@
 package io.podmuster.offload.pack;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializable;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.POJONode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.podmuster.gang.GroupNames;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
@@ -27,7 +31,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 
 /**
  * Builds the body of the group call: each pod with everything that it needs from the cluster. The
@@ -37,10 +43,12 @@ public final class Packer {
   /** Room for the 32 MiB of {@link Supplies} in base64, and the pods around them. */
   private static final int MOST_BYTES = 48 << 20;
 
+  private static final int LARGE_FILE_BYTES = 4096;
+
   private final Supplies supplies;
   private final Duration tokenLifetime;
   private final LongConsumer memory;
-  private long written;
+  private final Chunks body = new Chunks(this::grow);
 
   /**
    * @param tokenLifetime of service account tokens; if zero, volumes that hold one are left behind
@@ -53,11 +61,12 @@ public final class Packer {
   }
 
   /**
+   * A packer makes one body.
+   *
    * @param pods in rank order; only one is held at a time
    * @throws CannotPackException if something that a pod requires is missing, or past a limit
    */
   public Chunks pack(String groupUid, Iterator<Field> pods) {
-    Chunks body = new Chunks(this::grow);
     try {
       JsonGenerator out = Json.mapper().createGenerator(body);
       out.writeStartObject();
@@ -84,8 +93,7 @@ public final class Packer {
   }
 
   private void grow(long bytes) {
-    written += bytes;
-    if (written > MOST_BYTES) {
+    if (body.size() + bytes > MOST_BYTES) {
       throw CannotPackException.tooLarge(
           "its pods and their data exceed %d MiB as JSON".formatted(MOST_BYTES >> 20));
     }
@@ -238,37 +246,47 @@ public final class Packer {
   }
 
   /** Only the data travels: an object's annotations may repeat keys that the pod does not mount. */
-  private static ObjectNode object(Kind kind, String name, Field pod, Map<String, byte[]> files) {
+  private ObjectNode object(Kind kind, String name, Field pod, Map<String, byte[]> files) {
     ObjectNode object = Json.object().put("apiVersion", "v1").put("kind", kind.name());
     object.putObject("metadata").put("name", name).put("namespace", Meta.namespace(pod));
     ObjectNode data = object.putObject("data");
     files.forEach(
         (path, content) -> {
-          // Bytes are written in base64.
           if (kind.equals(Kinds.SECRET)) {
-            data.put(path, content);
+            data.set(path, file(content, BinaryNode::valueOf));
           } else if (Arrays.equals(
               new String(content, StandardCharsets.UTF_8).getBytes(StandardCharsets.UTF_8),
               content)) {
-            data.putPOJO(path, new Text(content));
+            data.set(
+                path,
+                file(content, text -> TextNode.valueOf(new String(text, StandardCharsets.UTF_8))));
           } else {
-            object.withObjectProperty("binaryData").put(path, content);
+            object.withObjectProperty("binaryData").set(path, file(content, BinaryNode::valueOf));
           }
         });
     return object;
   }
 
-  /** UTF-8 that is written as a JSON string, without a copy for each member that mounts it. */
-  private static final class Text extends JsonSerializable.Base {
-    private final byte[] content;
+  private JsonNode file(byte[] content, Function<byte[], JsonNode> encoding) {
+    return content.length < LARGE_FILE_BYTES
+        ? encoding.apply(content)
+        : new POJONode(new SharedFile(() -> encoding.apply(content)));
+  }
 
-    Text(byte[] content) {
-      this.content = content;
+  /** Enters the body by reference, so its bytes are held once for all members that mount it. */
+  private final class SharedFile extends JsonSerializable.Base {
+    private final Supplier<JsonNode> value;
+
+    SharedFile(Supplier<JsonNode> value) {
+      this.value = value;
     }
 
     @Override
     public void serialize(JsonGenerator out, SerializerProvider provider) throws IOException {
-      out.writeUTF8String(content, 0, content.length);
+      // The generator writes the colon, and takes the value as written.
+      out.writeRawValue("");
+      out.flush();
+      body.append(value);
     }
 
     @Override
