@@ -1,5 +1,7 @@
 package io.podmuster.offload;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.function.LongConsumer;
 
 /** The memory that the groups of all endpoints share while they are being worked on. */
@@ -7,8 +9,8 @@ final class Headroom {
   /** What each worker may use without asking, so that small groups never wait for large ones. */
   private static final long FREE_BYTES = 2 << 20;
 
-  /** A group that is alone in needing more may exceed this, up to its own limits. */
-  private static final long SHARED_BYTES = 48 << 20;
+  /** The group that asked first may exceed this, up to its own limits, so one always gets done. */
+  private static final long SHARED_BYTES = 16 << 20;
 
   /** Other groups hold the memory. The work is dropped, and begun again later. */
   static final class Taken extends RuntimeException {
@@ -18,6 +20,9 @@ final class Headroom {
       super("other groups hold the memory for offloading", null, false, false);
     }
   }
+
+  /** In the order in which they first asked. */
+  private final Set<Share> borrowers = new LinkedHashSet<>();
 
   private long lent;
 
@@ -33,8 +38,8 @@ final class Headroom {
         return;
       }
       synchronized (Headroom.this) {
-        if (lent + bytes > SHARED_BYTES && lent > borrowed) {
-          // At once, so that of two that meet here one goes on.
+        borrowers.add(this);
+        if (lent + bytes > SHARED_BYTES && !borrowers.iterator().next().equals(this)) {
           close();
           throw new Taken();
         }
@@ -46,6 +51,7 @@ final class Headroom {
     @Override
     public void close() {
       synchronized (Headroom.this) {
+        borrowers.remove(this);
         lent -= borrowed;
         borrowed = 0;
       }
