@@ -95,6 +95,25 @@ class ReconcilerTest {
   }
 
   @Test
+  void aKilledRankFailsThoughRankZerosLogHasGoneWithItsPod() {
+    end(0, 0);
+    after(Duration.ZERO);
+    world.deletePod(ranks.get(0));
+    after(Duration.ZERO);
+    end(1, 0);
+    end(2, 0);
+    world.logs.put(ranks.get(1), LogEvidence.NONE);
+
+    after(Duration.ZERO);
+    after(Duration.ofSeconds(30));
+
+    assertThat(
+            Stream.of(1, 2)
+                .map(rank -> world.pods.get(ranks.get(rank)).at("/status/phase").asText()))
+        .containsExactly("Failed", "Succeeded");
+  }
+
+  @Test
   void aLastLineThatArrivesLateFailsNobody() {
     IntStream.range(0, World.SIZE).forEach(rank -> end(rank, 0));
     world.logs.put(ranks.get(1), LogEvidence.UNFINISHED);

@@ -21,6 +21,8 @@ public final class EndCheck {
   /** A rank's last lines can reach a shared file system after its exit code has. */
   private static final int POLLS_OF_PATIENCE = 3;
 
+  private static final int MOST_WITNESSES = 8;
+
   static final Cause CUT_SHORT =
       new Cause(
           "StoppedAtSite",
@@ -60,9 +62,7 @@ public final class EndCheck {
     Sighting sighting = snapshot.sighting(member).orElseThrow();
     Timings timings = snapshot.settings().timings(job.endpoint());
     LogEvidence own = log(member);
-    boolean isSilent = own == LogEvidence.EMPTY || own == LogEvidence.NONE;
-    // Rank 0's log tells whether this site writes the script's lines at all.
-    LogEvidence telling = isSilent ? log(job.members().get(0)) : own;
+    LogEvidence telling = isSilent(own) ? witness() : own;
     if (telling == LogEvidence.UNREADABLE) {
       return after(timings.lost(), sighting, Outcome.SUCCEEDED);
     }
@@ -74,6 +74,27 @@ public final class EndCheck {
     return isCutShort
         ? after(timings.poll().multipliedBy(POLLS_OF_PATIENCE), sighting, Outcome.FAILED)
         : Outcome.SUCCEEDED;
+  }
+
+  /**
+   * A log that tells whether this site writes the script's lines at all: rank 0's, or once that has
+   * gone with its pod, one of the next few.
+   */
+  private LogEvidence witness() {
+    Member head = job.members().get(0);
+    return !head.deleted()
+        ? log(head)
+        : job.members().stream()
+            .filter(member -> !member.deleted())
+            .limit(MOST_WITNESSES)
+            .map(this::log)
+            .filter(evidence -> !isSilent(evidence))
+            .findFirst()
+            .orElse(LogEvidence.NONE);
+  }
+
+  private static boolean isSilent(LogEvidence evidence) {
+    return evidence == LogEvidence.EMPTY || evidence == LogEvidence.NONE;
   }
 
   private boolean hasStarted(Member member, Sighting sighting) {
