@@ -127,14 +127,13 @@ public final class Watchdog implements LeaderTask {
 
         @Override
         public void dropped(String namespace) {
-          waiting.stream()
-              .filter(key -> key.kind().equals(kind) && key.namespace().equals(namespace))
-              .filter(key -> view.get(kind, namespace, key.name()).found().isEmpty())
-              .forEach(
-                  key -> {
-                    waiting.remove(key);
-                    schedule(key);
-                  });
+          List<Read> unknown =
+              waiting.stream()
+                  .filter(key -> key.kind().equals(kind) && key.namespace().equals(namespace))
+                  .filter(key -> view.get(kind, namespace, key.name()).found().isEmpty())
+                  .toList();
+          unknown.forEach(waiting::remove);
+          unknown.forEach(Term.this::schedule);
           judgeAllSoon = true;
         }
       };
@@ -147,7 +146,7 @@ public final class Watchdog implements LeaderTask {
         judgedUnder = current;
         waiting.forEach(queue::add);
       }
-      for (Read read : changed) {
+      for (Read read : List.copyOf(changed)) {
         changed.remove(read);
         dependencies.readersOf(read).forEach(this::schedule);
       }
