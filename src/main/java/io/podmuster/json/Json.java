@@ -1,5 +1,6 @@
 package io.podmuster.json;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -42,6 +43,10 @@ public final class Json {
 
   /** A mapper costs a tenth of a second to make, which a command that only builds trees saves. */
   private static final class Holder {
-    static final ObjectMapper MAPPER = new ObjectMapper().setNodeFactory(CompactObject.NODES);
+    /** Jackson's shared table of names gives up on a few hundred whose hashes collide. */
+    static final ObjectMapper MAPPER =
+        new ObjectMapper(
+                JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build())
+            .setNodeFactory(CompactObject.NODES);
   }
 }
