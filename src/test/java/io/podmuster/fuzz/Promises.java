@@ -54,7 +54,10 @@ final class Promises {
         (ObjectNode) (mangler.oneIn(2) ? mangler.tree(sound.object()) : sound.object().deepCopy());
     object.set("apiVersion", sound.object().get("apiVersion"));
     object.set("kind", sound.object().get("kind"));
-    object.putIfAbsent("metadata", Json.object());
+    // Whatever else has gone, this can be widened.
+    if (!object.path("metadata").isObject()) {
+      object.putObject("metadata");
+    }
     Seed seed =
         new Seed(sound.manifest(), sound.settings(), sound.cluster(), sound.before(), object);
     WideReview wide = WideReview.drawn(seed, mangler);
