@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Stands before the real API server, on loopback, and puts generated pages at the start of some
- * lists. Everything else, watches too, is passed through.
+ * lists. It answers a read of a generated Job too. Everything else, watches too, is passed through.
  */
 final class Feed implements AutoCloseable {
   /** How the namespaces of generated objects begin. */
@@ -42,6 +42,8 @@ final class Feed implements AutoCloseable {
 
   private static final int PAGE = 500;
   private static final Pattern NEXT = Pattern.compile("continue=(feed(\\d+))?$");
+
+  private static final Pattern JOB = Pattern.compile(NAMESPACE + "\\d+/jobs/\\D+(\\d+)$");
 
   record Objects(int count, IntFunction<String> json) {}
 
@@ -89,6 +91,11 @@ final class Feed implements AutoCloseable {
         }
         uri = next.replaceFirst("continue=");
       }
+      Matcher job = JOB.matcher(uri);
+      if (job.find() && exchange.getRequestMethod().equals("GET")) {
+        send(exchange, generated.get(Kinds.JOB).json().apply(Integer.parseInt(job.group(1))));
+        return;
+      }
       if (uri.contains("/namespaces/" + NAMESPACE)) {
         callsForGenerated.incrementAndGet();
       }
@@ -112,15 +119,19 @@ final class Feed implements AutoCloseable {
   private static void sendPage(HttpExchange exchange, Objects objects, int from)
       throws IOException {
     int to = Math.min(from + PAGE, objects.count());
-    byte[] page =
+    send(
+        exchange,
         IntStream.range(from, to)
             .mapToObj(objects.json())
             .collect(
                 Collectors.joining(
-                    ",", "{\"metadata\":{\"continue\":\"feed" + to + "\"},\"items\":[", "]}"))
-            .getBytes(StandardCharsets.UTF_8);
-    exchange.sendResponseHeaders(200, page.length);
-    exchange.getResponseBody().write(page);
+                    ",", "{\"metadata\":{\"continue\":\"feed" + to + "\"},\"items\":[", "]}")));
+  }
+
+  private static void send(HttpExchange exchange, String json) throws IOException {
+    byte[] body = json.getBytes(StandardCharsets.UTF_8);
+    exchange.sendResponseHeaders(200, body.length);
+    exchange.getResponseBody().write(body);
   }
 
   private void forward(HttpExchange exchange, String uri) throws IOException {
