@@ -8,6 +8,7 @@ import io.podmuster.kube.Lists;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Reviews;
+import io.podmuster.testing.Webhooks;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -114,7 +115,7 @@ class OutlineTest {
 
   @Test
   void aPodThatNeedsAStampIsRefusedWhateverThePolicy() {
-    Mutating mutating = new Mutating(() -> SettingsLoader.parse(WARN_ONLY), ClusterView.BLIND);
+    Mutating mutating = new Webhooks(SettingsLoader.parse(WARN_ONLY), ClusterView.BLIND).mutating();
     ReviewReader.Parsed member = read(Reviews.toCreate(POD), WIDE);
     ReviewReader.Parsed other =
         read(Reviews.toCreate(POD.replace("podmuster.io/gang", "app")), WIDE);
@@ -159,7 +160,8 @@ class OutlineTest {
 
   private static Verdict validate(ObjectNode review, String args, String settings) {
     ReviewReader.Parsed parsed = read(review, args);
-    return new Validating(() -> SettingsLoader.parse(settings), ClusterView.BLIND)
+    return new Webhooks(SettingsLoader.parse(settings), ClusterView.BLIND)
+        .validating()
         .review(parsed.review(), parsed.excess().orElseThrow());
   }
 

@@ -17,6 +17,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Webhooks;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -154,7 +155,7 @@ class ValidatingTest {
       String policy, String cached, String user, String child) {
     Settings settings = SettingsLoader.parse("{queue: {required: true}, policy: " + policy + "}");
     return rules(
-        new Validating(() -> settings, Fixtures.view(cached)).review(write(user, "", child)));
+        new Webhooks(settings, Fixtures.view(cached)).validating().review(write(user, "", child)));
   }
 
   @Test

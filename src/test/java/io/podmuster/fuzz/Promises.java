@@ -7,11 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.zjsonpatch.JsonPatch;
 import io.podmuster.admission.BadReviewException;
 import io.podmuster.admission.Excess;
-import io.podmuster.admission.Mutating;
 import io.podmuster.admission.Review;
 import io.podmuster.admission.ReviewReader;
 import io.podmuster.admission.ReviewWriter;
-import io.podmuster.admission.Validating;
 import io.podmuster.admission.Verdict;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
@@ -25,6 +23,7 @@ import io.podmuster.manifest.Document;
 import io.podmuster.manifest.Manifests;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Reviews;
+import io.podmuster.testing.Webhooks;
 import io.podmuster.workload.Adapters;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -110,20 +109,19 @@ final class Promises {
     try {
       ReviewReader.Parsed parsed = ReviewReader.read(body, body.length);
       Review review = parsed.review();
-      ClusterView cluster = confinedTo(review.namespace(), seed.cluster());
+      Webhooks webhooks =
+          new Webhooks(seed.settings(), confinedTo(review.namespace(), seed.cluster()));
       Excess excess = parsed.excess().orElse(null);
       if (excess != null) {
-        respond(review, new Validating(seed::settings, cluster).review(review, excess));
-        respond(review, new Mutating(seed::settings, cluster).review(review, excess));
+        respond(review, webhooks.validating().review(review, excess));
+        respond(review, webhooks.mutating().review(review, excess));
         return true;
       }
       JsonNode validated =
-          respond(
-              review,
-              new Validating(seed::settings, cluster).review(review).toCompletableFuture().join());
+          respond(review, webhooks.validating().review(review).toCompletableFuture().join());
       assertThat(validated.has("patch")).isFalse();
 
-      JsonNode mutated = respond(review, new Mutating(seed::settings, cluster).review(review));
+      JsonNode mutated = respond(review, webhooks.mutating().review(review));
       if (mutated.has("patch")) {
         JsonNode patched =
             JsonPatch.apply(
@@ -131,10 +129,7 @@ final class Promises {
                 Json.mapper().readTree(body).at("/request/object"));
         ObjectNode again = (ObjectNode) Json.mapper().readTree(body);
         again.withObjectProperty("request").set("object", patched);
-        assertThat(
-                new Mutating(seed::settings, cluster)
-                    .review(Reviews.read(again.toString()))
-                    .patch())
+        assertThat(webhooks.mutating().review(Reviews.read(again.toString())).patch())
             .as("a second pass")
             .isEmpty();
       }

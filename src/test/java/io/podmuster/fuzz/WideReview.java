@@ -3,11 +3,9 @@ package io.podmuster.fuzz;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.admission.Mutating;
 import io.podmuster.admission.Review;
 import io.podmuster.admission.ReviewReader;
 import io.podmuster.admission.ReviewWriter;
-import io.podmuster.admission.Validating;
 import io.podmuster.admission.Verdict;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
@@ -15,6 +13,7 @@ import io.podmuster.json.Work;
 import io.podmuster.kube.Lists;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Reviews;
+import io.podmuster.testing.Webhooks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -111,14 +110,15 @@ public record WideReview(String name, Seed seed, Supplier<byte[]> body) {
     return cost(
         bytes,
         review ->
-            new Validating(seed::settings, seed.cluster())
+            new Webhooks(seed.settings(), seed.cluster())
+                .validating()
                 .review(review)
                 .toCompletableFuture()
                 .join());
   }
 
   public Cost mutate(byte[] bytes) {
-    return cost(bytes, new Mutating(seed::settings, seed.cluster())::review);
+    return cost(bytes, new Webhooks(seed.settings(), seed.cluster()).mutating()::review);
   }
 
   private static Cost cost(byte[] bytes, Function<Review, Verdict> webhook) {

@@ -5,13 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.fabric8.zjsonpatch.JsonPatch;
-import io.podmuster.admission.Mutating;
 import io.podmuster.admission.Review;
 import io.podmuster.admission.Verdict;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.rules.Finding;
-import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
 
 /**
@@ -37,8 +35,9 @@ public final class Admit {
             false,
             object.deepCopy(),
             MissingNode.getInstance());
-    Settings parsed = SettingsLoader.parse(settings);
-    return new Mutating(() -> parsed, ClusterView.BLIND).review(review);
+    return new Webhooks(SettingsLoader.parse(settings), ClusterView.BLIND)
+        .mutating()
+        .review(review);
   }
 
   /** The object as it would be stored. Also checks that a second pass yields no patch. */

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.admission.Mutating;
 import io.podmuster.admission.Review;
-import io.podmuster.admission.Validating;
 import io.podmuster.admission.Verdict;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
@@ -17,6 +16,7 @@ import io.podmuster.kube.Pods;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Webhooks;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -157,7 +157,8 @@ class OffloadRulesTest {
             Fixtures.tree(GATED.replace(removed, "")),
             Fixtures.tree(GATED));
     assertThat(
-            new Validating(() -> lenient, ClusterView.BLIND)
+            new Webhooks(lenient, ClusterView.BLIND)
+                .validating()
                 .review(review)
                 .toCompletableFuture()
                 .join()
@@ -186,7 +187,9 @@ class OffloadRulesTest {
             pod,
             MissingNode.getInstance());
     assertThat(
-            new Mutating(() -> SettingsLoader.parse(ENDPOINTS), ClusterView.BLIND).review(review))
+            new Webhooks(SettingsLoader.parse(ENDPOINTS), ClusterView.BLIND)
+                .mutating()
+                .review(review))
         .isEqualTo(Verdict.allow());
   }
 
@@ -195,7 +198,7 @@ class OffloadRulesTest {
     ObjectNode pod =
         Fixtures.tree(
             "{metadata: {name: p, labels: {podmuster.io/offload: hpc, podmuster.io/gang-name: g, podmuster.io/group: theirs}, annotations: {podmuster.io/min-count: '1'}}, spec: {}}");
-    Mutating mutating = new Mutating(() -> SettingsLoader.parse(ENDPOINTS), ClusterView.BLIND);
+    Mutating mutating = new Webhooks(SettingsLoader.parse(ENDPOINTS), ClusterView.BLIND).mutating();
     Review review =
         new Review(
             "1",
