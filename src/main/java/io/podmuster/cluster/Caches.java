@@ -134,7 +134,11 @@ public final class Caches implements AutoCloseable {
     }
     Runnable task =
         new ListAndWatch(
-            cluster, informer, settings, () -> all().stream().anyMatch(Informer::isWatching));
+            cluster,
+            informer,
+            settings,
+            () -> all().stream().anyMatch(Informer::isWatching),
+            System::nanoTime);
     watchers.put(informer, Threads.start("watch-" + kind.plural(), task));
   }
 

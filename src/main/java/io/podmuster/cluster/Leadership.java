@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,7 @@ public final class Leadership implements AutoCloseable {
   private final String namespace;
   private final Duration duration;
   private final Clock clock;
+  private final LongSupplier nanoTime;
   private final List<LeaderTask> tasks;
   private final String identity =
       System.getenv().getOrDefault("HOSTNAME", "podmuster") + "_" + UUID.randomUUID();
@@ -54,17 +56,30 @@ public final class Leadership implements AutoCloseable {
   /** Starts to campaign. Kubernetes' own controllers use a duration of 15 seconds. */
   public Leadership(
       Cluster cluster, String namespace, Duration duration, Clock clock, List<LeaderTask> tasks) {
+    this(cluster, namespace, duration, clock, System::nanoTime, tasks);
+    elector.start();
+  }
+
+  /** Does not campaign: the caller makes each {@link #attempt}. */
+  Leadership(
+      Cluster cluster,
+      String namespace,
+      Duration duration,
+      Clock clock,
+      LongSupplier nanoTime,
+      List<LeaderTask> tasks) {
     this.cluster = cluster;
     this.namespace = namespace;
     this.duration = duration;
     this.clock = clock;
+    this.nanoTime = nanoTime;
     this.tasks = List.copyOf(tasks);
-    this.elector = Threads.start("leadership", this::campaign);
+    this.elector = Threads.named("leadership").newThread(this::campaign);
   }
 
   /** False as soon as a renewal is overdue, even in a process that has just woken from a freeze. */
   public boolean isLeader() {
-    return leading && System.nanoTime() - renewedAt < duration.toNanos() * 2 / 3;
+    return leading && nanoTime.getAsLong() - renewedAt < duration.toNanos() * 2 / 3;
   }
 
   private void campaign() {
@@ -75,6 +90,10 @@ public final class Leadership implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    resign();
+  }
+
+  void resign() {
     boolean held = leading;
     stopLeading();
     if (held) {
@@ -82,8 +101,8 @@ public final class Leadership implements AutoCloseable {
     }
   }
 
-  private void attempt() {
-    long startedAt = System.nanoTime();
+  void attempt() {
+    long startedAt = nanoTime.getAsLong();
     try {
       if (acquireOrRenew()) {
         renewedAt = startedAt;
@@ -111,11 +130,11 @@ public final class Leadership implements AutoCloseable {
     String version = Meta.resourceVersion(Field.of(lease));
     if (!version.equals(seenVersion)) {
       seenVersion = version;
-      seenAt = System.nanoTime();
+      seenAt = nanoTime.getAsLong();
     }
     String holder = spec.path("holderIdentity").asText("");
     boolean expired =
-        System.nanoTime() - seenAt
+        nanoTime.getAsLong() - seenAt
             > TimeUnit.SECONDS.toNanos(spec.path("leaseDurationSeconds").asLong());
     if (!holder.isEmpty() && !holder.equals(identity) && !expired) {
       return false;

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
@@ -50,6 +51,7 @@ final class ListAndWatch implements Runnable {
   private final Selection selection;
   private final Supplier<Settings> settings;
   private final BooleanSupplier othersAreWatched;
+  private final LongSupplier nanoTime;
   private Settings trimmedUnder;
   private int pageSize = Cluster.PAGE;
   private String resourceVersion = "";
@@ -67,7 +69,9 @@ final class ListAndWatch implements Runnable {
       Cluster cluster,
       Informer informer,
       Supplier<Settings> settings,
-      BooleanSupplier othersAreWatched) {
+      BooleanSupplier othersAreWatched,
+      LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
     this.settings = settings;
     this.trimmedUnder = settings.get();
     this.othersAreWatched = othersAreWatched;
@@ -80,20 +84,22 @@ final class ListAndWatch implements Runnable {
   public void run() {
     try {
       while (!Thread.currentThread().isInterrupted() && step()) {
-        Thread.sleep(Math.max(pause().toMillis(), retryAfter.toMillis()));
-        retryAfter = Duration.ZERO;
+        Thread.sleep(pause().toMillis());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private Duration pause() {
-    return informer.state() == State.FORBIDDEN ? FORBIDDEN_PAUSE : BACKOFF.after(failures);
+  /** How long to wait before the next step. */
+  Duration pause() {
+    Duration own = informer.state() == State.FORBIDDEN ? FORBIDDEN_PAUSE : BACKOFF.after(failures);
+    return own.compareTo(retryAfter) > 0 ? own : retryAfter;
   }
 
   /** One list, if needed, and one watch. False once the kind is not served. */
-  private boolean step() {
+  boolean step() {
+    retryAfter = Duration.ZERO;
     try {
       version = cluster.version(selection.kind());
       if (version.isEmpty()) {
@@ -156,7 +162,7 @@ final class ListAndWatch implements Runnable {
       failingSince = OptionalLong.empty();
       return;
     }
-    long now = System.nanoTime();
+    long now = nanoTime.getAsLong();
     failingSince = OptionalLong.of(failingSince.orElse(now));
     Duration patience = informer.isSynced() ? PATIENCE_ONCE_SYNCED : PATIENCE_AT_START;
     if (now - failingSince.getAsLong() >= patience.toNanos()) {

@@ -55,7 +55,7 @@ public final class GateController implements LeaderTask {
 
   @Override
   public AutoCloseable lead() {
-    GateLoop loop = new GateLoop(cluster, caches, events, settings, metrics);
+    GateLoop loop = new GateLoop(cluster, caches, events, settings, metrics, System::nanoTime);
     loop.start();
     return loop;
   }

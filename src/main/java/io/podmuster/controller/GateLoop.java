@@ -28,6 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -68,6 +69,7 @@ final class GateLoop implements AutoCloseable {
   private final Reconciler reconciler;
   private final Cluster cluster;
   private final Supplier<Settings> settings;
+  private final LongSupplier nanoTime;
   private volatile Settings sweptWith;
   private final AtomicInteger sweeps = new AtomicInteger();
 
@@ -76,7 +78,9 @@ final class GateLoop implements AutoCloseable {
       Caches caches,
       Events events,
       Supplier<Settings> settings,
-      GateMetrics metrics) {
+      GateMetrics metrics,
+      LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
     this.cluster = cluster;
     this.caches = caches;
     this.settings = settings;
@@ -84,8 +88,8 @@ final class GateLoop implements AutoCloseable {
     this.pods = caches.of(Caches.GROUP_PODS);
     this.metrics = metrics;
     this.releases = new Releases(cluster, events, metrics);
-    this.liveCheck = new LiveCheck(cluster);
-    this.uncached = new UncachedPods(cluster);
+    this.liveCheck = new LiveCheck(cluster, nanoTime);
+    this.uncached = new UncachedPods(cluster, nanoTime);
     this.reconciler =
         new Reconciler(
             new GroupWrites(cluster, events, metrics),
@@ -234,7 +238,7 @@ final class GateLoop implements AutoCloseable {
         groups.compute(
             key,
             (unused, known) -> {
-              GroupState state = known == null ? new GroupState(key) : known;
+              GroupState state = known == null ? new GroupState(key, nanoTime) : known;
               change.accept(state);
               return state;
             });
@@ -316,7 +320,7 @@ final class GateLoop implements AutoCloseable {
 
   /** There is no room for the group either, so it is kept only while it has a step to take. */
   private void reconcileUncached(GroupKey key) {
-    GroupState state = groups.computeIfAbsent(key, GroupState::new);
+    GroupState state = groups.computeIfAbsent(key, unused -> new GroupState(key, nanoTime));
     state.doubtPods();
     uncached.refresh(state.roster(), (name, pod) -> see(state, name, pod));
     Optional<Duration> again =

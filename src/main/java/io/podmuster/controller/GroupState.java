@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class GroupState {
   private final Roster roster;
+  private final LongSupplier nanoTime;
 
   // Guarded by this. There may be 150,000 groups, so what is empty takes no memory.
   private Set<String> changedPods = Set.of();
@@ -32,7 +34,7 @@ final class GroupState {
 
   private @Nullable Lifts lifts;
   private Map<String, WriteHistory> histories = Map.of();
-  private long decidedAt = System.nanoTime();
+  private long decidedAt;
   private volatile boolean awaitingEcho;
   private volatile Map<Reason, Long> noticedAt = Map.of();
   private Set<Dependants.Owner> owners = Set.of();
@@ -40,8 +42,15 @@ final class GroupState {
   private long createdAt;
   private String deletedUid = "";
 
-  GroupState(GroupKey key) {
+  GroupState(GroupKey key, LongSupplier nanoTime) {
     this.roster = new Roster(key);
+    this.nanoTime = nanoTime;
+    this.decidedAt = now();
+  }
+
+  /** The loop's clock, in nanoseconds. */
+  long now() {
+    return nanoTime.getAsLong();
   }
 
   Roster roster() {
@@ -106,11 +115,11 @@ final class GroupState {
   }
 
   void decided() {
-    decidedAt = System.nanoTime();
+    decidedAt = now();
   }
 
   Duration sinceDecision() {
-    return Duration.ofNanos(System.nanoTime() - decidedAt);
+    return Duration.ofNanos(now() - decidedAt);
   }
 
   boolean hasLifts() {
@@ -119,7 +128,7 @@ final class GroupState {
 
   Lifts lifts() {
     if (lifts == null) {
-      lifts = new Lifts();
+      lifts = new Lifts(nanoTime);
     }
     return lifts;
   }
@@ -135,7 +144,7 @@ final class GroupState {
 
   WriteHistory historyOf(String write) {
     histories = histories.isEmpty() ? new HashMap<>(2) : histories;
-    return histories.computeIfAbsent(write, unused -> new WriteHistory());
+    return histories.computeIfAbsent(write, unused -> new WriteHistory(new Pause(nanoTime)));
   }
 
   void retainHistories(Set<String> writes) {

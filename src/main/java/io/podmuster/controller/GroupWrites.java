@@ -86,7 +86,7 @@ final class GroupWrites {
     String namespace = key.namespace();
     if (action instanceof Action.Create create) {
       if (kind.equals(key.kind())) {
-        state.creating(System.nanoTime());
+        state.creating(state.now());
       }
       cluster.create(kind, namespace, create.object());
       return true;

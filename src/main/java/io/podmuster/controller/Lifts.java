@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.NullMarked;
 
 /** The releases of one group that are not settled. */
@@ -17,14 +18,21 @@ final class Lifts {
   private final Map<String, Long> unproven = new LinkedHashMap<>();
 
   /** Holds back the pods that have been refused. A new pod gets its first attempt at once. */
-  private final Pause pause = new Pause();
+  private final Pause pause;
+
+  private final LongSupplier nanoTime;
+
+  Lifts(LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
+    this.pause = new Pause(nanoTime);
+  }
 
   Pause pause() {
     return pause;
   }
 
   void accepted(String pod) {
-    unproven.putIfAbsent(pod, System.nanoTime());
+    unproven.putIfAbsent(pod, nanoTime.getAsLong());
   }
 
   /** Returns whether the pod's release was waiting for its proof. */
@@ -43,10 +51,10 @@ final class Lifts {
 
   /** Empty if no release waits for its proof. */
   Optional<Duration> untilOverdue() {
-    return unproven.values().stream().findFirst().map(Lifts::untilProof);
+    return unproven.values().stream().findFirst().map(this::untilProof);
   }
 
-  private static Duration untilProof(long acceptedAt) {
-    return Duration.ofNanos(Math.max(0, acceptedAt + PROOF.toNanos() - System.nanoTime()));
+  private Duration untilProof(long acceptedAt) {
+    return Duration.ofNanos(Math.max(0, acceptedAt + PROOF.toNanos() - nanoTime.getAsLong()));
   }
 }

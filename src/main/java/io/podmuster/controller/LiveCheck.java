@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 
 /** Decides again from the API server's own word, before a step that cannot be taken back. */
 final class LiveCheck {
@@ -30,15 +31,17 @@ final class LiveCheck {
   private record Outsiders(long listedAt, Map<GroupKey, List<Field>> byGroup) {}
 
   private final Cluster cluster;
+  private final LongSupplier nanoTime;
   private final Map<String, Outsiders> byNamespace = new ConcurrentHashMap<>();
 
-  LiveCheck(Cluster cluster) {
+  LiveCheck(Cluster cluster, LongSupplier nanoTime) {
     this.cluster = cluster;
+    this.nanoTime = nanoTime;
   }
 
   /**
    * @param since no selector finds the pods that name a group in a field or annotation, so the
-   *     groups of a namespace share one listing, if it was taken after this {@link System#nanoTime}
+   *     groups of a namespace share one listing, if it was taken after this time
    */
   List<Action> decide(GroupKey key, Settings settings, long since) {
     // The group is read before its pods, so a pod that was released into it is seen as released.
@@ -61,7 +64,7 @@ final class LiveCheck {
   private Map<GroupKey, List<Field>> outsiders(String namespace, long since) {
     Outsiders known = byNamespace.get(namespace);
     if (known == null || known.listedAt() - since < 0) {
-      known = new Outsiders(System.nanoTime(), listOutsiders(namespace));
+      known = new Outsiders(nanoTime.getAsLong(), listOutsiders(namespace));
       byNamespace.put(namespace, known);
     }
     return known.byGroup();

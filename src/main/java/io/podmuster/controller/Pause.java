@@ -2,6 +2,7 @@ package io.podmuster.controller;
 
 import io.podmuster.cluster.Backoff;
 import java.time.Duration;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.NullMarked;
 
 /**
@@ -13,14 +14,20 @@ final class Pause {
   private static final Backoff BACKOFF =
       new Backoff(Duration.ofMillis(100), Duration.ofSeconds(10));
 
+  private final LongSupplier nanoTime;
   private int failures;
-  private long until = System.nanoTime();
+  private long until;
+
+  Pause(LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
+    this.until = nanoTime.getAsLong();
+  }
 
   /** Failures during a pause count as the one that began it. */
   void begin(Duration atLeast) {
     if (!isOn()) {
       failures++;
-      until = System.nanoTime() + Math.max(BACKOFF.after(failures).toNanos(), atLeast.toNanos());
+      until = nanoTime.getAsLong() + Math.max(BACKOFF.after(failures).toNanos(), atLeast.toNanos());
     }
   }
 
@@ -29,7 +36,7 @@ final class Pause {
   }
 
   Duration left() {
-    return Duration.ofNanos(Math.max(0, until - System.nanoTime()));
+    return Duration.ofNanos(Math.max(0, until - nanoTime.getAsLong()));
   }
 
   int failures() {

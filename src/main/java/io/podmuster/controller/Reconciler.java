@@ -62,7 +62,7 @@ final class Reconciler {
 
   private Optional<Duration> decideAndAct(GroupState state, ClusterView caches) {
     GroupKey key = state.roster().key();
-    long now = System.nanoTime();
+    long now = state.now();
     Field cached = caches.get(key.kind(), key.namespace(), key.name()).found().orElse(Field.ABSENT);
     if (state.hasDeleted(cached) || (cached.isAbsent() && state.awaitsEcho(now, ECHO))) {
       return Optional.of(ECHO);

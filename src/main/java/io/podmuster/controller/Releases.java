@@ -80,8 +80,8 @@ final class Releases implements AutoCloseable {
     if (due.isEmpty()) {
       return new Progress(false, Optional.of(pause.left()));
     }
-    long deadline = System.nanoTime() + FRESH.toNanos();
-    List<Answer> answers = inParallel(roster.key(), due, release -> lift(release, deadline));
+    long deadline = state.now() + FRESH.toNanos();
+    List<Answer> answers = inParallel(roster.key(), due, release -> lift(release, state, deadline));
     List<ApiException> refusals = new ArrayList<>();
     int moved = 0;
     for (int i = 0; i < due.size(); i++) {
@@ -110,8 +110,8 @@ final class Releases implements AutoCloseable {
     return new Progress(moved > 0, more ? Optional.of(Duration.ZERO) : Optional.empty());
   }
 
-  private Answer lift(Action.Release release, long deadline) {
-    if (System.nanoTime() - deadline > 0) {
+  private Answer lift(Action.Release release, GroupState state, long deadline) {
+    if (state.now() - deadline > 0) {
       return new Answer(Outcome.LATE, null);
     }
     Field pod = release.pod();

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
 import org.jboss.logging.Logger;
 
 /**
@@ -35,6 +36,7 @@ final class UncachedPods {
   private static final Duration SHORTEST_REST = Duration.ofMillis(200);
 
   private final Cluster cluster;
+  private final LongSupplier nanoTime;
 
   /** Each list makes the API server go through all pods of the namespace. */
   private final Desks lists = new Desks(2);
@@ -45,8 +47,9 @@ final class UncachedPods {
   /** When each group that is being worked on may be listed again. */
   private final Map<GroupKey, Long> restsUntil = new ConcurrentHashMap<>();
 
-  UncachedPods(Cluster cluster) {
+  UncachedPods(Cluster cluster, LongSupplier nanoTime) {
     this.cluster = cluster;
+    this.nanoTime = nanoTime;
   }
 
   /** Whether a change to this pod is worth a list: it needs its release, or frees a reservation. */
@@ -78,7 +81,7 @@ final class UncachedPods {
 
   /** Empty if no list is due. A large group spends at most a fifth of its time on them. */
   Optional<Duration> untilNextList(GroupKey key) {
-    long now = System.nanoTime();
+    long now = nanoTime.getAsLong();
     return outdated.contains(key)
         ? Optional.of(Duration.ofNanos(Math.max(0, restsUntil.getOrDefault(key, now) - now)))
         : Optional.empty();
@@ -115,7 +118,7 @@ final class UncachedPods {
   private Map<String, Field> list(GroupKey key) {
     Map<String, Field> pods = new HashMap<>();
     AtomicLong bytes = new AtomicLong();
-    long start = System.nanoTime();
+    long start = nanoTime.getAsLong();
     cluster.forEachTrimmed(
         Caches.GROUP_PODS
             .in(key.namespace())
@@ -127,7 +130,7 @@ final class UncachedPods {
             pods.put(Meta.name(pod), packed);
           }
         });
-    long end = System.nanoTime();
+    long end = nanoTime.getAsLong();
     restsUntil.put(key, end + Math.max(4 * (end - start), SHORTEST_REST.toNanos()));
     if (bytes.get() > MOST_BYTES) {
       LOG.warnf("There is no room for the pods of %s. Raise the memory limit.", key);

@@ -8,10 +8,14 @@ final class WriteHistory {
   /** Once may be a person who edits or deletes the object at that very moment. */
   private static final int TOLERATED = 2;
 
-  private final Pause pause = new Pause();
+  private final Pause pause;
   private int content;
   private int acceptedInARow;
   private boolean refused;
+
+  WriteHistory(Pause pause) {
+    this.pause = pause;
+  }
 
   Pause pause() {
     return pause;
