@@ -3,6 +3,7 @@ package io.podmuster.judge;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.DryRun;
+import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
 import java.util.HashMap;
@@ -20,10 +21,9 @@ import org.jspecify.annotations.Nullable;
  * What a command sees. It notes the kinds of which the view behind it, which never changes, knows
  * nothing.
  */
-final class Gaps implements ClusterView {
+final class Gaps extends ForwardingView {
   private record Grouping(Kind kind, String namespace, Function<Field, String> key) {}
 
-  private final ClusterView behind;
   private final Set<Kind> unknown = new HashSet<>();
 
   private final @Nullable DryRun dryRun;
@@ -33,7 +33,7 @@ final class Gaps implements ClusterView {
       new IdentityHashMap<>();
 
   Gaps(ClusterView behind, @Nullable DryRun dryRun) {
-    this.behind = behind;
+    super(behind);
     this.dryRun = dryRun;
   }
 
@@ -92,10 +92,5 @@ final class Gaps implements ClusterView {
   public Served serves(Kind kind) {
     Served served = behind.serves(kind);
     return answer(kind, served, served == Served.UNKNOWN);
-  }
-
-  @Override
-  public Optional<String> servedVersion(Kind kind) {
-    return behind.servedVersion(kind);
   }
 }

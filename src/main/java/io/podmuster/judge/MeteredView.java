@@ -6,6 +6,7 @@ import io.podmuster.json.Work;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.ClusterView.Served;
 import io.podmuster.kube.DryRun;
+import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
 import java.util.HashMap;
@@ -18,7 +19,7 @@ import java.util.function.Function;
  * The cluster as one judgement sees it. The view behind is asked once for each object, and off the
  * budget, so that neither its caches nor the size of the cluster decide a verdict.
  */
-public final class MeteredView implements ClusterView {
+public final class MeteredView extends ForwardingView {
   private static final int STEPS_PER_LOOKUP = 4;
 
   /** Enough to read a ClusterQueue's quota for some fifty pairs of flavor and resource. */
@@ -29,13 +30,12 @@ public final class MeteredView implements ClusterView {
 
   private record Scope(Kind kind, String namespace) {}
 
-  private final ClusterView behind;
   private final Map<Scope, Map<String, Lookup>> objects = new HashMap<>();
   private final Map<Scope, Optional<List<Field>>> lists = new HashMap<>();
   private long bytesLookedUp;
 
   public MeteredView(ClusterView behind) {
-    this.behind = behind;
+    super(behind);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.podmuster.judge;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Names;
@@ -13,7 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Notes what one judgement looks up, and so what it depends on. For one thread at a time. */
-public final class RecordingView implements ClusterView {
+public final class RecordingView extends ForwardingView {
   /**
    * One object that was asked for, whether or not it was there.
    *
@@ -29,11 +30,10 @@ public final class RecordingView implements ClusterView {
   /** Reads are kept for as long as a workload waits, and one can name many thousands of objects. */
   private static final int MOST_OF_A_KIND = 8;
 
-  private final ClusterView behind;
   private final Set<Read> reads = new HashSet<>();
 
   public RecordingView(ClusterView behind) {
-    this.behind = behind;
+    super(behind);
   }
 
   /** Many reads of one kind count as a list of it. */
@@ -62,15 +62,5 @@ public final class RecordingView implements ClusterView {
       Kind kind, String namespace, Function<Field, String> key, String value) {
     reads.add(new Read(kind, namespace, ""));
     return behind.listBy(kind, namespace, key, value);
-  }
-
-  @Override
-  public Served serves(Kind kind) {
-    return behind.serves(kind);
-  }
-
-  @Override
-  public Optional<String> servedVersion(Kind kind) {
-    return behind.servedVersion(kind);
   }
 }

@@ -6,6 +6,7 @@ import io.podmuster.gate.Lineage;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
@@ -99,20 +100,19 @@ record Owners(Map<String, Workload> byPod, Optional<String> doubt, BooleanSuppli
     return () -> !version.get().equals(seen);
   }
 
-  private static final class Fallback implements ClusterView {
-    private final ClusterView cached;
+  private static final class Fallback extends ForwardingView {
     private final ClusterView live;
     private Optional<String> doubt = Optional.empty();
 
     Fallback(ClusterView cached, ClusterView live) {
-      this.cached = cached;
+      super(cached);
       this.live = live;
     }
 
     @Override
     public Lookup get(Kind kind, String namespace, String name) {
-      Lookup lookup = cached.get(kind, namespace, name);
-      if (!(lookup instanceof Lookup.Unknown) || cached.serves(kind) == Served.NO) {
+      Lookup lookup = behind.get(kind, namespace, name);
+      if (!(lookup instanceof Lookup.Unknown) || behind.serves(kind) == Served.NO) {
         return lookup;
       }
       Lookup read = live.get(kind, namespace, name);
@@ -120,16 +120,6 @@ record Owners(Map<String, Workload> byPod, Optional<String> doubt, BooleanSuppli
         doubt = Optional.of(kind + " " + name + " cannot be read");
       }
       return read;
-    }
-
-    @Override
-    public Optional<List<Field>> list(Kind kind, String namespace) {
-      return cached.list(kind, namespace);
-    }
-
-    @Override
-    public Served serves(Kind kind) {
-      return cached.serves(kind);
     }
   }
 }

@@ -16,6 +16,7 @@ import io.podmuster.json.Json;
 import io.podmuster.judge.Judge;
 import io.podmuster.judge.ObjectsView;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
@@ -29,6 +30,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** What holds for any input at all. An exception that escapes here would be a 500 or a crash. */
@@ -179,7 +181,7 @@ final class Promises {
 
   /** A message cannot reveal another namespace's objects if they are never looked at. */
   private static ClusterView confinedTo(String allowed, ClusterView cluster) {
-    return new ClusterView() {
+    return new ForwardingView(cluster) {
       @Override
       public Lookup get(Kind kind, String namespace, String name) {
         check(kind, namespace);
@@ -190,6 +192,13 @@ final class Promises {
       public Optional<List<Field>> list(Kind kind, String namespace) {
         check(kind, namespace);
         return cluster.list(kind, namespace);
+      }
+
+      @Override
+      public List<Field> listBy(
+          Kind kind, String namespace, Function<Field, String> key, String value) {
+        check(kind, namespace);
+        return cluster.listBy(kind, namespace, key, value);
       }
 
       private void check(Kind kind, String namespace) {

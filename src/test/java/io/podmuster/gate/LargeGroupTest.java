@@ -3,8 +3,8 @@ package io.podmuster.gate;
 import static io.podmuster.gang.Level.WORKLOAD;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
@@ -84,23 +84,13 @@ class LargeGroupTest {
   private List<Action> decide(Roster roster) {
     jobsRead.clear();
     ClusterView counting =
-        new ClusterView() {
+        new ForwardingView(world) {
           @Override
           public Lookup get(Kind kind, String namespace, String name) {
             if (kind.equals(Kinds.JOB)) {
               jobsRead.add(name);
             }
             return world.get(kind, namespace, name);
-          }
-
-          @Override
-          public Optional<List<Field>> list(Kind kind, String namespace) {
-            return world.list(kind, namespace);
-          }
-
-          @Override
-          public Served serves(Kind kind) {
-            return world.serves(kind);
           }
 
           @Override

@@ -7,15 +7,14 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.podmuster.json.Field;
 import io.podmuster.judge.Judge;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.Lookup;
 import io.podmuster.rules.Finding;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Workloads;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -322,17 +321,7 @@ class QueueRequiredTest {
   /** The objects as a cluster would show them, which knows what it serves. */
   private static ClusterView live(String objects, Predicate<Kind> served) {
     ClusterView files = objects.isEmpty() ? ClusterView.BLIND : Fixtures.view(objects);
-    return new ClusterView() {
-      @Override
-      public Lookup get(Kind kind, String namespace, String name) {
-        return files.get(kind, namespace, name);
-      }
-
-      @Override
-      public Optional<List<Field>> list(Kind kind, String namespace) {
-        return files.list(kind, namespace);
-      }
-
+    return new ForwardingView(files) {
       @Override
       public Served serves(Kind kind) {
         return served.test(kind) ? Served.YES : Served.NO;
