@@ -17,6 +17,7 @@ class ArchitectureTest {
   private static final String[] CORE =
       Stream.of(
               "json",
+              "text",
               "kube",
               "settings",
               "workload",

@@ -2,6 +2,7 @@ package io.podmuster.admission;
 
 import io.podmuster.rules.Exemption;
 import io.podmuster.rules.Finding;
+import io.podmuster.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -49,34 +50,22 @@ public final class FindingTexts {
 
   /** A finding on one line. */
   public static String line(Finding finding) {
-    String field = printable(finding.field().toString(), MAX_FIELD);
+    String field = Printable.clipped(finding.field().toString(), MAX_FIELD);
     return "["
         + finding.rule()
         + "] "
         + (field.isEmpty() ? "" : field + ": ")
-        + printable(finding.message(), MAX_SENTENCES)
+        + Printable.clipped(finding.message(), MAX_SENTENCES)
         + " Fix: "
-        + printable(finding.fix(), MAX_SENTENCES);
+        + Printable.clipped(finding.fix(), MAX_SENTENCES);
   }
 
   /** A waived finding on one line, with the reason that was given. */
   public static String line(Exemption exemption) {
-    return "[" + exemption.finding().rule() + "] " + printable(exemption.reason(), MAX_FIELD);
-  }
-
-  /**
-   * Text from a request, made safe for a warning or a log line. The API server drops a warning that
-   * holds a control character or half a surrogate pair.
-   */
-  public static String printable(String text, int limit) {
-    StringBuilder safe = new StringBuilder();
-    text.codePoints().limit(limit).forEach(c -> safe.appendCodePoint(isPrintable(c) ? c : ' '));
-    return safe.length() < text.length() ? safe.append("...").toString() : safe.toString();
-  }
-
-  private static boolean isPrintable(int codePoint) {
-    return !Character.isISOControl(codePoint)
-        && Character.getType(codePoint) != Character.SURROGATE;
+    return "["
+        + exemption.finding().rule()
+        + "] "
+        + Printable.clipped(exemption.reason(), MAX_FIELD);
   }
 
   private static String more(int count) {

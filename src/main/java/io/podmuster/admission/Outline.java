@@ -21,6 +21,7 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.OffloadKeys;
 import io.podmuster.rules.TooLarge;
+import io.podmuster.text.Printable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -232,7 +233,7 @@ public final class Outline {
     return switch (token) {
       case START_OBJECT -> Json.object();
       case START_ARRAY -> Json.array();
-      case VALUE_STRING -> TextNode.valueOf(FindingTexts.printable(json.getText(), 4096));
+      case VALUE_STRING -> TextNode.valueOf(Printable.clipped(json.getText(), 4096));
       case VALUE_TRUE, VALUE_FALSE -> BooleanNode.valueOf(token == JsonToken.VALUE_TRUE);
       case VALUE_NULL -> NullNode.getInstance();
       default -> IntNode.valueOf(0);

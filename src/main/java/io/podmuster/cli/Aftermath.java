@@ -20,6 +20,7 @@ import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.settings.Settings;
+import io.podmuster.text.Plural;
 import io.podmuster.workload.Adapters;
 import io.podmuster.workload.Submission;
 import java.io.PrintWriter;
@@ -79,8 +80,7 @@ final class Aftermath {
         (cause, count) ->
             lines.add(
                 "%s: %s %s"
-                    .formatted(
-                        cause.workload(), count == 1 ? "1 pod" : count + " pods", cause.what())
+                    .formatted(cause.workload(), Plural.of(count, "pod"), cause.what())
                     .strip()));
     return lines;
   }

@@ -1,9 +1,9 @@
 package io.podmuster.cli;
 
 import io.podmuster.judge.Policy;
-import io.podmuster.report.Printable;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
+import io.podmuster.text.Printable;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

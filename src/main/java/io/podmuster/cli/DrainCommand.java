@@ -6,6 +6,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.offload.Records;
 import io.podmuster.offload.plan.Drain;
 import io.podmuster.offload.plan.RemoteJob;
+import io.podmuster.text.Plural;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -107,7 +108,7 @@ final class DrainCommand implements Callable<Integer> {
           job.jobId().isEmpty() ? job.uid() : job.jobId(),
           job.state().name().toLowerCase(Locale.ROOT));
     }
-    out.printf("%d remote %s %s.%n", jobs.size(), jobs.size() == 1 ? "job" : "jobs", what);
+    out.printf("%s %s.%n", Plural.of(jobs.size(), "remote job"), what);
   }
 
   private static Duration duration(String option, String text) {

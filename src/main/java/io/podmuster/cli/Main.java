@@ -1,8 +1,8 @@
 package io.podmuster.cli;
 
 import io.podmuster.cluster.ApiException;
-import io.podmuster.report.Printable;
 import io.podmuster.settings.SettingsException;
+import io.podmuster.text.Printable;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;

@@ -3,6 +3,7 @@ package io.podmuster.report;
 import io.podmuster.manifest.Location;
 import io.podmuster.manifest.Problem;
 import io.podmuster.rules.Finding;
+import io.podmuster.text.Printable;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.Optional;

@@ -4,6 +4,7 @@ import io.podmuster.json.FieldPath;
 import io.podmuster.manifest.Location;
 import io.podmuster.manifest.Problem;
 import io.podmuster.rules.Finding;
+import io.podmuster.text.Printable;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

@@ -9,6 +9,7 @@ import io.podmuster.manifest.Problem;
 import io.podmuster.rules.Exemption;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Rule;
+import io.podmuster.text.Printable;
 import java.io.PrintWriter;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

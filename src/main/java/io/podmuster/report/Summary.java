@@ -2,6 +2,8 @@ package io.podmuster.report;
 
 import io.podmuster.judge.Coverage;
 import io.podmuster.settings.Severity;
+import io.podmuster.text.Plural;
+import io.podmuster.text.Printable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,18 +44,19 @@ final class Summary {
 
   static String totals(Outcome outcome) {
     StringJoiner totals =
-        new StringJoiner(", ", "Judged " + plural(outcome.judged().size(), "object") + ": ", ".");
+        new StringJoiner(
+            ", ", "Judged " + Plural.of(outcome.judged().size(), "object") + ": ", ".");
     totals
-        .add(plural(outcome.count(Severity.DENY), "error"))
-        .add(plural(outcome.warnings(), "warning"));
+        .add(Plural.of(outcome.count(Severity.DENY), "error"))
+        .add(Plural.of(outcome.warnings(), "warning"));
     if (outcome.count(Severity.AUDIT) > 0) {
-      totals.add(plural(outcome.count(Severity.AUDIT), "note"));
+      totals.add(Plural.of(outcome.count(Severity.AUDIT), "note"));
     }
     if (outcome.exemptions() > 0) {
-      totals.add(plural(outcome.exemptions(), "exemption"));
+      totals.add(Plural.of(outcome.exemptions(), "exemption"));
     }
     if (outcome.isIncomplete()) {
-      totals.add(plural(outcome.unreadable(), "unreadable input"));
+      totals.add(Plural.of(outcome.unreadable(), "unreadable input"));
     }
     return totals.toString();
   }
@@ -62,9 +65,5 @@ final class Summary {
     return counts.entrySet().stream()
         .map(each -> each.getKey() + " (" + each.getValue() + ")")
         .collect(Collectors.joining(", "));
-  }
-
-  private static String plural(long count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : "s");
   }
 }

@@ -73,10 +73,6 @@ public final class Values {
     return first.path().beyond().isPresent() && other.path().beyond().isEmpty() ? other : first;
   }
 
-  public static String count(long number, String one, String many) {
-    return number + " " + (number == 1 ? one : many);
-  }
-
   /** Whether this is the only workload of its object, or the first of several. */
   public static boolean speaksForObject(Workload workload) {
     Field first = workload.object().get("spec", "roles").item(0);

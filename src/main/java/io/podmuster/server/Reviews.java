@@ -12,6 +12,7 @@ import io.podmuster.admission.Verdict;
 import io.podmuster.json.Field;
 import io.podmuster.rules.Judgement;
 import io.podmuster.server.ReviewMetrics.Outcome;
+import io.podmuster.text.Printable;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
@@ -169,7 +170,7 @@ final class Reviews {
             ? Field.of(review.object()).get("metadata", "generateName").text()
             : review.name();
     String subject =
-        FindingTexts.printable(
+        Printable.clipped(
             "%s %s %s/%s by %s%s"
                 .formatted(
                     review.operation(),

@@ -1,5 +1,7 @@
 package io.podmuster.why;
 
+import io.podmuster.text.Plural;
+import io.podmuster.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,12 +21,12 @@ record Branch(String text, List<Branch> children) {
       return branches;
     }
     List<Branch> shown = new ArrayList<>(branches.subList(0, most));
-    shown.add(leaf("and " + Texts.count(branches.size() - most, "more " + noun)));
+    shown.add(leaf("and " + Plural.of(branches.size() - most, "more " + noun)));
     return shown;
   }
 
   void print(StringBuilder out, String first, String rest) {
-    out.append(first).append(Texts.printable(text)).append('\n');
+    out.append(first).append(Printable.flattened(text)).append('\n');
     for (int i = 0; i < children.size(); i++) {
       boolean last = i == children.size() - 1;
       children.get(i).print(out, rest + (last ? "└─ " : "├─ "), rest + (last ? "   " : "│  "));

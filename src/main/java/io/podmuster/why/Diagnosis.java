@@ -4,6 +4,8 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Meta;
 import io.podmuster.settings.Settings;
+import io.podmuster.text.Plural;
+import io.podmuster.text.Printable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -58,7 +60,7 @@ public record Diagnosis(String tree, String conclusion, boolean never) {
             : cause.sentence();
     StringBuilder tree = new StringBuilder();
     new Branch(heading(snapshot), branches).print(tree, "", "");
-    return new Diagnosis(tree.toString(), Texts.printable(sentence), cause.isNever());
+    return new Diagnosis(tree.toString(), Printable.flattened(sentence), cause.isNever());
   }
 
   private static String heading(Snapshot snapshot) {
@@ -73,7 +75,7 @@ public record Diagnosis(String tree, String conclusion, boolean never) {
             ? ": %d of %s running"
                 .formatted(
                     snapshot.pods(PodState.RUNNING),
-                    Texts.count(Math.max(snapshot.expectedPods(), snapshot.livePods()), "pod"))
+                    Plural.of(Math.max(snapshot.expectedPods(), snapshot.livePods()), "pod"))
             : "";
     return object.get("kind").text()
         + " "

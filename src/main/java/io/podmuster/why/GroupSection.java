@@ -10,6 +10,7 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.text.Plural;
 import io.podmuster.why.Cause.Stage;
 import io.podmuster.workload.Workload;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ final class GroupSection {
         lines.add(
             Branch.leaf(
                 "the same in "
-                    + Texts.count(groups.size() - 1L, "more group")
+                    + Plural.of(groups.size() - 1L, "more group")
                     + ": "
                     + Texts.names(
                         groups.stream().skip(1).map(group -> group.key().name()).toList())));
@@ -122,7 +123,7 @@ final class GroupSection {
                         : found.get("status", "phase").text())
             .orElse(group.podGroup().isAbsent() ? "does not exist" : "");
     return (group.minimum() > 0 ? "minimum " + group.minimum() + ", " : "")
-        + Texts.count(group.members(), "member")
+        + Plural.of(group.members(), "member")
         + (phase.isEmpty() ? "" : ", " + phase);
   }
 

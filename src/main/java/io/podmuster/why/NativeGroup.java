@@ -10,6 +10,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.text.Plural;
 import io.podmuster.why.Cause.Stage;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,7 +83,7 @@ final class NativeGroup {
 
   private static String lostLinks(List<Field> pods) {
     return "the API server dropped spec.schedulingGroup from %s, which cannot join a PodGroup without it"
-        .formatted(Texts.count(pods.size(), "pod"));
+        .formatted(Plural.of(pods.size(), "pod"));
   }
 
   private static Branch note(String fault, String fix) {

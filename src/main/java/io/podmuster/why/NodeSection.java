@@ -10,6 +10,7 @@ import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.kube.Resources;
 import io.podmuster.kueue.Holds;
+import io.podmuster.text.Plural;
 import io.podmuster.why.Cause.Stage;
 import io.podmuster.workload.Workload;
 import java.util.ArrayList;
@@ -70,7 +71,7 @@ final class NodeSection {
   }
 
   private static String line(Shape shape, NodeFit fit, int nodes) {
-    return "%s: fits %d of %s".formatted(shape.name(), fit.nodes(), Texts.count(nodes, "node"))
+    return "%s: fits %d of %s".formatted(shape.name(), fit.nodes(), Plural.of(nodes, "node"))
         + (fit.obstacles().isEmpty() ? "" : " (" + fit.describeObstacles() + ")")
         + (fit.nodes() > 0 && shape.together() > 1
             ? ", with room for %d where the gang needs %d".formatted(fit.room(), shape.together())

@@ -9,6 +9,7 @@ import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.kueue.Holds;
+import io.podmuster.text.Plural;
 import io.podmuster.why.Cause.Stage;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -86,7 +87,7 @@ final class PodLines {
           if (!key.detail().isEmpty()) {
             details.add(Branch.leaf(key.detail()));
           }
-          String subject = Texts.count(pods.size(), "pod");
+          String subject = Plural.of(pods.size(), "pod");
           lines.add(
               new Branch(
                   subject

@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Puts counts, names and other programs' messages into lines. */
+/** Puts names and other programs' messages into lines. */
 final class Texts {
   /** Puts worker-2 before worker-10. */
   static final Comparator<String> NATURAL =
@@ -14,17 +14,12 @@ final class Texts {
 
   private static final int NAMES_SHOWN = 3;
   private static final int LONGEST_QUOTE = 300;
-  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}]+");
   private static final Pattern SENTENCE_END = Pattern.compile("(?<=[.?]) (?=[A-Z])");
   private static final Pattern PLAIN_WORD =
       Pattern.compile(
           "(?!(Kueue|Volcano|Kubernetes|Podmuster|Trainer|Flux|Ray|Job|Deployment)\\b)[A-Z][a-z]*\\b");
 
   private Texts() {}
-
-  static String count(long number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
-  }
 
   static String names(List<String> names) {
     return names.size() <= NAMES_SHOWN + 1
@@ -38,11 +33,6 @@ final class Texts {
   /** "Job train". */
   static String title(Field object) {
     return object.get("kind").text() + " " + Meta.name(object);
-  }
-
-  /** Anyone in a namespace can write an Event, and must not be able to steer a terminal with it. */
-  static String printable(String text) {
-    return UNPRINTABLE.matcher(text).replaceAll(" ");
   }
 
   /** Another program's message, cut short and without its full stop. */

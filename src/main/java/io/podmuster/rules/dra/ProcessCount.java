@@ -4,8 +4,8 @@ import io.podmuster.json.FieldPath;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
-import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
+import io.podmuster.text.Plural;
 import io.podmuster.workload.trainer.Processes;
 
 final class ProcessCount extends Rule {
@@ -27,10 +27,8 @@ final class ProcessCount extends Rule {
 
   private static String message(Processes found) {
     String gpus =
-        found.gpus().isPresent()
-            ? Values.count(found.gpus().getAsLong(), "GPU", "GPUs")
-            : "its GPUs";
-    String processes = Values.count(found.started(), "process", "processes");
+        found.gpus().isPresent() ? Plural.of(found.gpus().getAsLong(), "GPU") : "its GPUs";
+    String processes = Plural.of(found.started(), "process", "processes");
     return "Each node gets "
         + gpus
         + " from claims, which Trainer does not count, so "
@@ -44,7 +42,7 @@ final class ProcessCount extends Rule {
           case XGBOOST -> "XGBoost will start 1 worker on each node.";
           case FLUX ->
               "Flux will start %s on each node and is told of no GPU."
-                  .formatted(Values.count(found.started(), "task", "tasks"));
+                  .formatted(Plural.of(found.started(), "task"));
         };
   }
 

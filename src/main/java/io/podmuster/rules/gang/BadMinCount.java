@@ -8,6 +8,7 @@ import io.podmuster.kube.KueueKeys;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
+import io.podmuster.text.Plural;
 import io.podmuster.workload.PodSet;
 import io.podmuster.workload.StartOrder;
 import io.podmuster.workload.Workload;
@@ -101,7 +102,7 @@ final class BadMinCount extends GangRule {
     Gang gang = stated.gang();
     String reason =
         stated.needsMoreThan(gang.size())
-            ? "it has only " + Plan.pods(gang.size())
+            ? "it has only " + Plural.of(gang.size(), "pod")
             : "only %d can be scheduled at first: %s"
                 .formatted(
                     reach, gang.cutShortBy().map(StartOrder::because).orElse("the others wait"));

@@ -108,8 +108,4 @@ final class Plan {
     return subject.workload().hasShape(Kinds.LEADER_WORKER_SET)
         && subject.settings().lws().provider() == LwsSettings.ControllerProvider.VOLCANO;
   }
-
-  static String pods(long count) {
-    return count + (count == 1 ? " pod" : " pods");
-  }
 }

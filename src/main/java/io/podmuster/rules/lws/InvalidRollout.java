@@ -5,6 +5,7 @@ import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
+import io.podmuster.text.Plural;
 import io.podmuster.workload.Count;
 import io.podmuster.workload.IntOrPercent;
 import java.math.RoundingMode;
@@ -40,8 +41,7 @@ final class InvalidRollout extends LwsSpecRule {
       report.add(
           maxUnavailable,
           "With %s, maxUnavailable (%s) and maxSurge both come to 0, so no group could ever be updated."
-              .formatted(
-                  Values.count(replicas, "replica", "replicas"), maxUnavailable.node().asText()),
+              .formatted(Plural.of(replicas, "replica"), maxUnavailable.node().asText()),
           "Set maxUnavailable or maxSurge to 1 or more.");
     }
   }

@@ -8,8 +8,8 @@ import io.podmuster.rules.Doubt;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
-import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
+import io.podmuster.text.Plural;
 import io.podmuster.workload.Count;
 import io.podmuster.workload.IntOrPercent;
 import io.podmuster.workload.KubeflowAdapters;
@@ -72,7 +72,7 @@ final class NameTooLong extends Rule {
                   .formatted(length, Math.max(0, broken.most()), broken.because()),
               broken.most() > 0
                   ? "Shorten the name by "
-                      + Values.count(length - broken.most(), "character.", "characters.")
+                      + Plural.of(length - broken.most(), "character.", "characters.")
                   : "Shorten the name of the job or role, which leaves no room for any other.");
     }
   }

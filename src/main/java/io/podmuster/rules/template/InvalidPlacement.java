@@ -7,6 +7,7 @@ import io.podmuster.rules.Template;
 import io.podmuster.rules.TemplateRule;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
+import io.podmuster.text.Plural;
 import java.util.List;
 import java.util.Set;
 
@@ -108,8 +109,7 @@ final class InvalidPlacement extends TemplateRule {
     if (!needed.isEmpty()) {
       report.add(
           values,
-          "Operator %s has %s%s"
-              .formatted(operator.text(), Values.count(given, "value", "values"), REFUSED),
+          "Operator %s has %s%s".formatted(operator.text(), Plural.of(given, "value"), REFUSED),
           "Give it " + needed + ".");
     }
   }
