@@ -3,8 +3,8 @@ package io.podmuster.cli;
 import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.Leadership;
 import io.podmuster.kube.Kinds;
-import io.podmuster.offload.Records;
-import io.podmuster.offload.plan.Drain;
+import io.podmuster.offload.JobRecords;
+import io.podmuster.offload.plan.DrainRequest;
 import io.podmuster.offload.plan.RemoteJob;
 import io.podmuster.text.Plural;
 import java.io.PrintWriter;
@@ -67,21 +67,21 @@ final class DrainCommand implements Callable<Integer> {
                 + namespace
                 + "; name its namespace with -n");
       }
-      Records records = new Records(cluster, namespace);
+      JobRecords records = new JobRecords(cluster, namespace);
       if (dryRun) {
         list(records.all(), "would be drained", out);
         return Exit.PASSED;
       }
       Instant until = deadline.plus(HOLD).truncatedTo(ChronoUnit.SECONDS);
-      records.request(new Drain(cancelAt, until));
+      records.request(new DrainRequest(cancelAt, until));
       out.printf(
           "No group is sent until %s. To resume sooner: kubectl delete configmap -n %s %s%n",
-          until, namespace, Records.DRAIN);
+          until, namespace, JobRecords.DRAIN);
       return await(records, deadline, out);
     }
   }
 
-  private static int await(Records records, Instant deadline, PrintWriter out)
+  private static int await(JobRecords records, Instant deadline, PrintWriter out)
       throws InterruptedException {
     List<RemoteJob> left = records.all();
     list(left, "to drain", out);

@@ -13,10 +13,10 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
-import io.podmuster.offload.pack.Sources;
-import io.podmuster.offload.plan.Cause;
-import io.podmuster.offload.plan.Drain;
-import io.podmuster.offload.plan.GroupKey;
+import io.podmuster.offload.pack.PodSources;
+import io.podmuster.offload.plan.DrainRequest;
+import io.podmuster.offload.plan.JobCause;
+import io.podmuster.offload.plan.OffloadGroupKey;
 import io.podmuster.offload.plan.PodPatch;
 import io.podmuster.offload.plan.RemoteJob;
 import io.podmuster.settings.Settings;
@@ -26,19 +26,19 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
-/** The {@link Store} on a real API server. */
-final class ClusterStore implements Store {
+/** The {@link OffloadStore} on a real API server. */
+final class ClusterStore implements OffloadStore {
   private static final Logger LOG = Logger.getLogger(ClusterStore.class);
 
   private final Cluster cluster;
-  private final Records records;
+  private final JobRecords records;
   private final ClusterView cached;
   private final Events events;
   private final Supplier<Settings> settings;
 
   ClusterStore(
       Cluster cluster,
-      Records records,
+      JobRecords records,
       ClusterView cached,
       Events events,
       Supplier<Settings> settings) {
@@ -50,7 +50,7 @@ final class ClusterStore implements Store {
   }
 
   @Override
-  public List<RemoteJob> jobs(GroupKey group) {
+  public List<RemoteJob> jobs(OffloadGroupKey group) {
     return records.of(group);
   }
 
@@ -75,27 +75,27 @@ final class ClusterStore implements Store {
   }
 
   @Override
-  public Optional<Drain> drain() {
+  public Optional<DrainRequest> drain() {
     return records.drain();
   }
 
   @Override
-  public void readPods(GroupKey group, List<RemoteJob> jobs, PodRoll roll) {
+  public void readPods(OffloadGroupKey group, List<RemoteJob> jobs, PodCollector collector) {
     cluster.forEach(
         Selection.of(Kinds.POD)
             .in(group.namespace())
             .withLabels(Keys.GROUP + "=" + group.name() + "," + Keys.OFFLOAD),
-        roll::add);
+        collector::add);
     // A member that has lost its label while the webhook was away is a member still.
     jobs.stream()
         .flatMap(job -> job.members().stream())
-        .filter(member -> !member.deleted() && !roll.pods().containsKey(member.uid()))
+        .filter(member -> !member.deleted() && !collector.pods().containsKey(member.uid()))
         .forEach(
             member ->
                 cluster
                     .get(Kinds.POD, group.namespace(), member.name())
                     .filter(pod -> Meta.uid(pod).equals(member.uid()))
-                    .ifPresent(roll::add));
+                    .ifPresent(collector::add));
   }
 
   @Override
@@ -106,8 +106,8 @@ final class ClusterStore implements Store {
   }
 
   @Override
-  public Owners owners(List<Field> pods) {
-    return Owners.of(pods, cached, new LiveView(cluster), settings.get());
+  public GroupOwners owners(List<Field> pods) {
+    return GroupOwners.of(pods, cached, new LiveView(cluster), settings.get());
   }
 
   @Override
@@ -122,8 +122,8 @@ final class ClusterStore implements Store {
   }
 
   @Override
-  public Sources sources(String namespace) {
-    return new Sources() {
+  public PodSources sources(String namespace) {
+    return new PodSources() {
       @Override
       public Optional<Field> read(Kind kind, String name) {
         return cluster.get(kind, namespace, name);
@@ -156,13 +156,13 @@ final class ClusterStore implements Store {
   }
 
   @Override
-  public void tell(Field pod, Cause cause, boolean isWarning) {
+  public void tell(Field pod, JobCause cause, boolean isWarning) {
     events.record(
         pod, isWarning ? Events.Type.WARNING : Events.Type.NORMAL, cause.reason(), cause.message());
   }
 
   @Override
-  public void tellRefusal(Field pod, Cause cause) {
+  public void tellRefusal(Field pod, JobCause cause) {
     events.recordRefusal(pod, cause.reason(), cause.message());
   }
 }

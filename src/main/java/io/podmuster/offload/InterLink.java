@@ -11,7 +11,7 @@ import io.podmuster.kube.Names;
 import io.podmuster.kube.OffloadKeys;
 import io.podmuster.offload.SiteConnection.Reply;
 import io.podmuster.offload.SiteException.Reach;
-import io.podmuster.offload.pack.Chunks;
+import io.podmuster.offload.pack.ChunkedDocument;
 import io.podmuster.offload.pack.Packer;
 import io.podmuster.offload.plan.CallResult;
 import io.podmuster.offload.plan.LogEvidence;
@@ -61,7 +61,7 @@ final class InterLink implements Site {
   }
 
   @Override
-  public CallResult createGroup(RemoteJob job, Chunks body) {
+  public CallResult createGroup(RemoteJob job, ChunkedDocument body) {
     CallResult result;
     try {
       Endpoint endpoint = endpoint();
@@ -90,7 +90,7 @@ final class InterLink implements Site {
       // An empty list would fetch the status of every pod that the server has ever seen.
       return Map.of();
     }
-    Chunks body = new Chunks();
+    ChunkedDocument body = new ChunkedDocument();
     try (JsonGenerator out = Json.mapper().createGenerator(body)) {
       out.writeStartArray();
       for (PodReference pod : pods) {
@@ -121,7 +121,7 @@ final class InterLink implements Site {
     read(
         "/getLogs",
         session(pod),
-        Chunks.of(logRequest(pod, container, TAIL_LINES, 0, false)),
+        ChunkedDocument.of(logRequest(pod, container, TAIL_LINES, 0, false)),
         chunk -> {
           bytes.append(new String(chunk, StandardCharsets.ISO_8859_1));
           bytes.delete(0, Math.max(0, bytes.length() - 4 * TAIL_CHARACTERS));
@@ -138,7 +138,11 @@ final class InterLink implements Site {
     String last = containers.get(containers.size() - 1);
     ScriptLines lines = new ScriptLines(last);
     try {
-      read("/getLogs", session(pod), Chunks.of(logRequest(pod, last, 0, 0, false)), lines::read);
+      read(
+          "/getLogs",
+          session(pod),
+          ChunkedDocument.of(logRequest(pod, last, 0, 0, false)),
+          lines::read);
       return lines.evidence();
     } catch (SiteException e) {
       if (NO_LOG_ROUTE.contains(e.code())) {
@@ -155,7 +159,7 @@ final class InterLink implements Site {
         endpoint(),
         "/getLogs",
         session(pod),
-        Chunks.of(
+        ChunkedDocument.of(
             logRequest(pod, container, query.tailLines(), query.limitBytes(), query.follow())),
         code -> {
           if (code != 200) {
@@ -180,7 +184,7 @@ final class InterLink implements Site {
 
   private Reply call(String route, String session, JsonNode body) {
     try {
-      Reply reply = connection.post(endpoint(), route, session, Chunks.of(body), TIMEOUT);
+      Reply reply = connection.post(endpoint(), route, session, ChunkedDocument.of(body), TIMEOUT);
       if (reply.code() != 200) {
         throw SiteException.answered(reply.code(), route);
       }
@@ -190,7 +194,7 @@ final class InterLink implements Site {
     }
   }
 
-  private void read(String route, String session, Chunks body, Predicate<byte[]> reader) {
+  private void read(String route, String session, ChunkedDocument body, Predicate<byte[]> reader) {
     try {
       int code = connection.exchange(endpoint(), route, session, body, TIMEOUT, reader);
       if (code != 200) {

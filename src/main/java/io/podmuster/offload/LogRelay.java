@@ -57,7 +57,7 @@ public final class LogRelay {
   }
 
   private final Cluster cluster;
-  private final Records records;
+  private final JobRecords records;
   private final LogAccess access;
   private final Supplier<Settings> settings;
   private final MeterRegistry meters;
@@ -68,7 +68,7 @@ public final class LogRelay {
 
   public LogRelay(Cluster cluster, Supplier<Settings> settings, Clock clock, MeterRegistry meters) {
     this.cluster = cluster;
-    this.records = new Records(cluster, settings.get().server().namespace());
+    this.records = new JobRecords(cluster, settings.get().server().namespace());
     this.access = new LogAccess(cluster, clock);
     this.door = new LogDoor(clock);
     this.settings = settings;

@@ -10,7 +10,7 @@ import io.podmuster.cluster.WorkQueue;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
-import io.podmuster.offload.plan.GroupKey;
+import io.podmuster.offload.plan.OffloadGroupKey;
 import io.podmuster.settings.Settings;
 import java.time.Clock;
 import java.time.Duration;
@@ -28,10 +28,10 @@ import java.util.function.Supplier;
  */
 public final class OffloadController implements LeaderTask {
   private final Cluster cluster;
-  private final Headroom headroom = new Headroom();
+  private final GroupMemory groupMemory = new GroupMemory();
   private final Informer pods;
-  private final Records records;
-  private final Store store;
+  private final JobRecords records;
+  private final OffloadStore store;
   private final Supplier<Settings> settings;
   private final Clock clock;
   private final MeterRegistry meters;
@@ -47,7 +47,7 @@ public final class OffloadController implements LeaderTask {
       MeterRegistry meters) {
     this.cluster = cluster;
     this.pods = caches.of(Caches.GROUP_PODS);
-    this.records = new Records(cluster, settings.get().server().namespace());
+    this.records = new JobRecords(cluster, settings.get().server().namespace());
     this.store = new ClusterStore(cluster, records, cached, events, settings);
     this.settings = settings;
     this.clock = clock;
@@ -65,7 +65,7 @@ public final class OffloadController implements LeaderTask {
 
   /** One spell as leader. */
   private final class Term implements AutoCloseable {
-    private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
+    private final Map<String, EndpointWorker> workers = new ConcurrentHashMap<>();
     private final WorkQueue<String> timer = new WorkQueue<>("offload-settings", 1, unused -> {});
     private final Informer.Subscription subscription;
     private boolean closed;
@@ -78,8 +78,8 @@ public final class OffloadController implements LeaderTask {
     private void wake(Field pod) {
       Field endpoint = pod.label(Keys.OFFLOAD);
       if (endpoint.isPresent()) {
-        Optional.ofNullable(lanes.getOrDefault(endpoint.text(), lanes.get("")))
-            .ifPresent(lane -> lane.add(GroupKey.of(pod)));
+        Optional.ofNullable(workers.getOrDefault(endpoint.text(), workers.get("")))
+            .ifPresent(worker -> worker.add(OffloadGroupKey.of(pod)));
       }
     }
 
@@ -88,23 +88,23 @@ public final class OffloadController implements LeaderTask {
       if (!wanted.isEmpty()) {
         wanted.add("");
       }
-      if (closed || wanted.equals(lanes.keySet())) {
+      if (closed || wanted.equals(workers.keySet())) {
         return;
       }
-      Set<String> stale = new HashSet<>(lanes.keySet());
+      Set<String> stale = new HashSet<>(workers.keySet());
       stale.removeAll(wanted);
-      stale.forEach(name -> Objects.requireNonNull(lanes.remove(name)).close());
+      stale.forEach(name -> Objects.requireNonNull(workers.remove(name)).close());
       wanted.forEach(
           name ->
-              lanes.computeIfAbsent(
+              workers.computeIfAbsent(
                   name,
                   unused ->
-                      new Lane(
+                      new EndpointWorker(
                           name,
                           store,
-                          new Changes(name, cluster, records, pods),
+                          new GroupScanner(name, cluster, records, pods),
                           OffloadController.this::site,
-                          headroom,
+                          groupMemory,
                           settings,
                           clock)));
       pods.all().forEach(this::wake);
@@ -116,7 +116,7 @@ public final class OffloadController implements LeaderTask {
       timer.close();
       synchronized (this) {
         closed = true;
-        lanes.values().forEach(Lane::close);
+        workers.values().forEach(EndpointWorker::close);
       }
     }
   }

@@ -3,7 +3,7 @@ package io.podmuster.offload;
 import io.podmuster.cluster.ApiException;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Meta;
-import io.podmuster.offload.plan.Cause;
+import io.podmuster.offload.plan.JobCause;
 import io.podmuster.offload.plan.PodPatch;
 import java.util.List;
 import org.jspecify.annotations.NullMarked;
@@ -14,9 +14,9 @@ import org.jspecify.annotations.NullMarked;
  */
 @NullMarked
 final class PodWrites {
-  private final Store store;
+  private final OffloadStore store;
 
-  PodWrites(Store store) {
+  PodWrites(OffloadStore store) {
     this.store = store;
   }
 
@@ -48,7 +48,7 @@ final class PodWrites {
     if (!oftenPasses) {
       store.tellRefusal(
           pod,
-          new Cause(
+          new JobCause(
               "PodUpdateRefused",
               "Could not update the pod, and will try again: " + refusal.getMessage()));
     }

@@ -1,7 +1,7 @@
 package io.podmuster.offload;
 
 import io.podmuster.json.Field;
-import io.podmuster.offload.pack.Chunks;
+import io.podmuster.offload.pack.ChunkedDocument;
 import io.podmuster.offload.plan.CallResult;
 import io.podmuster.offload.plan.LogEvidence;
 import io.podmuster.offload.plan.RemoteJob;
@@ -16,7 +16,7 @@ interface Site {
   /** Whether the ping lists the capability {@code pod-group-create}. */
   boolean takesGroups();
 
-  CallResult createGroup(RemoteJob job, Chunks body);
+  CallResult createGroup(RemoteJob job, ChunkedDocument body);
 
   /** The site's entries by pod UID. Some may be missing. */
   Map<String, Field> status(List<PodReference> pods);

@@ -5,7 +5,7 @@ import io.podmuster.certs.ClientTls;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.offload.SiteException.Reach;
-import io.podmuster.offload.pack.Chunks;
+import io.podmuster.offload.pack.ChunkedDocument;
 import io.podmuster.settings.OffloadSettings.Endpoint;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -64,7 +64,8 @@ final class SiteConnection {
   private @Nullable ClientTls tls;
   private @Nullable HttpClient client;
 
-  Reply post(Endpoint endpoint, String route, String session, Chunks body, Duration timeout) {
+  Reply post(
+      Endpoint endpoint, String route, String session, ChunkedDocument body, Duration timeout) {
     ByteArrayOutputStream received = new ByteArrayOutputStream();
     int code =
         exchange(
@@ -90,7 +91,7 @@ final class SiteConnection {
       Endpoint endpoint,
       String route,
       String session,
-      Chunks body,
+      ChunkedDocument body,
       Duration timeout,
       Predicate<byte[]> reader) {
     CompletableFuture<Integer> result = new CompletableFuture<>();
@@ -138,7 +139,7 @@ final class SiteConnection {
       Endpoint endpoint,
       String route,
       String session,
-      Chunks body,
+      ChunkedDocument body,
       IntFunction<Consumer<byte[]>> receiver) {
     // The body is whole before the first byte leaves: one that is cut short ends interLink's
     // process.

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.offload.SiteException.Reach;
-import io.podmuster.offload.pack.Chunks;
+import io.podmuster.offload.pack.ChunkedDocument;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,7 +28,7 @@ final class StatusAnswer {
   /** Longer than any name, time or reason that is used. */
   private static final int MOST_CHARACTERS = 64;
 
-  private final Chunks received = new Chunks();
+  private final ChunkedDocument received = new ChunkedDocument();
 
   /** Returns whether there is room for more. */
   boolean add(byte[] chunk) {

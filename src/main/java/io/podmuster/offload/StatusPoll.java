@@ -1,7 +1,7 @@
 package io.podmuster.offload;
 
 import io.podmuster.json.Field;
-import io.podmuster.offload.plan.GroupKey;
+import io.podmuster.offload.plan.OffloadGroupKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -55,20 +55,20 @@ final class StatusPoll {
    * @param failing the groups that failed alone in this poll while the site worked, and since when
    */
   record Result(
-      Set<GroupKey> groups,
+      Set<OffloadGroupKey> groups,
       Map<String, Field> entries,
       boolean mayBePartial,
-      Map<GroupKey, Instant> failing) {}
+      Map<OffloadGroupKey, Instant> failing) {}
 
   private final Supplier<Instant> clock;
 
   /** The groups that have failed alone, with the one asked longest ago first. */
-  private final Set<GroupKey> suspects = new LinkedHashSet<>();
+  private final Set<OffloadGroupKey> suspects = new LinkedHashSet<>();
 
-  private final Map<GroupKey, Instant> failingSince = new HashMap<>();
+  private final Map<OffloadGroupKey, Instant> failingSince = new HashMap<>();
 
   /** The groups that have been answered for since the present search began. */
-  private final Set<GroupKey> cleared = new HashSet<>();
+  private final Set<OffloadGroupKey> cleared = new HashSet<>();
 
   private Instant partialUntil = Instant.MIN;
   private int pollsOfOutage;
@@ -78,7 +78,7 @@ final class StatusPoll {
   }
 
   /** Throws {@link SiteException} if the site as a whole gives no status. */
-  Result run(Site site, Map<GroupKey, List<PodReference>> groups) {
+  Result run(Site site, Map<OffloadGroupKey, List<PodReference>> groups) {
     suspects.retainAll(groups.keySet());
     cleared.retainAll(groups.keySet());
     failingSince.keySet().retainAll(suspects);
@@ -96,13 +96,13 @@ final class StatusPoll {
 
   private final class Round {
     private final Site site;
-    private final Map<GroupKey, List<PodReference>> groups;
-    private final List<GroupKey> failedAlone = new ArrayList<>();
-    private Set<GroupKey> answered = Set.of();
+    private final Map<OffloadGroupKey, List<PodReference>> groups;
+    private final List<OffloadGroupKey> failedAlone = new ArrayList<>();
+    private Set<OffloadGroupKey> answered = Set.of();
     private Map<String, Field> entries = Map.of();
     private int requests;
 
-    Round(Site site, Map<GroupKey, List<PodReference>> groups) {
+    Round(Site site, Map<OffloadGroupKey, List<PodReference>> groups) {
       this.site = site;
       this.groups = groups;
     }
@@ -121,8 +121,8 @@ final class StatusPoll {
       }
       Instant now = clock.get();
       partialUntil = now.plus(SITE_CACHE);
-      Map<GroupKey, Instant> failing = new HashMap<>();
-      for (GroupKey group : failedAlone) {
+      Map<OffloadGroupKey, Instant> failing = new HashMap<>();
+      for (OffloadGroupKey group : failedAlone) {
         suspects.remove(group);
         suspects.add(group);
         failing.put(group, failingSince.computeIfAbsent(group, unused -> now));
@@ -132,7 +132,7 @@ final class StatusPoll {
 
     /** Returns whether a request succeeded, as does {@link #search}. */
     private boolean retrySuspects() {
-      for (GroupKey suspect : suspects.stream().limit(MOST_REQUESTS / 2).toList()) {
+      for (OffloadGroupKey suspect : suspects.stream().limit(MOST_REQUESTS / 2).toList()) {
         if (ask(List.of(suspect))) {
           suspects.remove(suspect);
           return true;
@@ -143,7 +143,7 @@ final class StatusPoll {
     }
 
     private boolean search() {
-      List<GroupKey> rest = without(groups.keySet(), suspects);
+      List<OffloadGroupKey> rest = without(groups.keySet(), suspects);
       while (!rest.isEmpty() && requests < MOST_REQUESTS) {
         if (rest.size() < groups.size() && ask(rest)) {
           cleared.clear();
@@ -152,7 +152,7 @@ final class StatusPoll {
         if (cleared.containsAll(rest)) {
           cleared.clear();
         }
-        List<GroupKey> part = without(rest, cleared);
+        List<OffloadGroupKey> part = without(rest, cleared);
         while (part.size() > 1) {
           part = part.subList(0, part.size() / 2);
           // The cleared groups go along, so that their status stays fresh during a long search.
@@ -172,7 +172,7 @@ final class StatusPoll {
       return false;
     }
 
-    private boolean ask(Collection<GroupKey> asked) {
+    private boolean ask(Collection<OffloadGroupKey> asked) {
       requests++;
       try {
         entries =
@@ -191,7 +191,8 @@ final class StatusPoll {
     }
   }
 
-  private static List<GroupKey> without(Collection<GroupKey> groups, Set<GroupKey> others) {
+  private static List<OffloadGroupKey> without(
+      Collection<OffloadGroupKey> groups, Set<OffloadGroupKey> others) {
     return groups.stream().filter(group -> !others.contains(group)).toList();
   }
 }

@@ -8,7 +8,7 @@ import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.offload.World.Reply;
 import io.podmuster.offload.plan.CallResult.Verdict;
-import io.podmuster.offload.plan.Drain;
+import io.podmuster.offload.plan.DrainRequest;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
 import java.time.Duration;
@@ -67,19 +67,24 @@ class CrashTest {
 
   private static final class Leader {
     private final World world;
-    private final Sightings sightings;
+    private final ReportedStatuses statuses;
 
     Leader(World world) {
       this.world = world;
-      this.sightings = new Sightings(() -> world.now);
+      this.statuses = new ReportedStatuses(() -> world.now);
     }
 
     void work() {
-      Reconciler reconciler =
-          new Reconciler(
-              world, endpoint -> world, sightings, new Headroom(), () -> SETTINGS, () -> world.now);
+      OffloadReconciler reconciler =
+          new OffloadReconciler(
+              world,
+              endpoint -> world,
+              statuses,
+              new GroupMemory(),
+              () -> SETTINGS,
+              () -> world.now);
       try {
-        sightings.poll(world, SETTINGS.offload().timings("hpc"));
+        statuses.poll(world, SETTINGS.offload().timings("hpc"));
       } catch (SiteException e) {
         assertThat(world.siteIsDown).isTrue();
       }
@@ -224,7 +229,7 @@ class CrashTest {
                     world.atSite.put(
                         uid, Json.parse("{\"terminated\": {\"exitCode\": " + event % 2 + "}}")));
       } else if (event == 7) {
-        world.drain = Optional.of(new Drain(world.now, world.now.plusSeconds(150)));
+        world.drain = Optional.of(new DrainRequest(world.now, world.now.plusSeconds(150)));
       }
     }
   }

@@ -3,7 +3,7 @@ package io.podmuster.offload;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Meta;
-import io.podmuster.offload.pack.Sources;
+import io.podmuster.offload.pack.PodSources;
 import io.podmuster.testing.Fixtures;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The ConfigMaps and Secrets in some YAML. It notes which were asked for. */
-final class FixedSources implements Sources {
+final class FixedSources implements PodSources {
   final List<String> asked = new ArrayList<>();
   private final List<Field> objects;
 

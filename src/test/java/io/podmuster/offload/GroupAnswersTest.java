@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.offload.plan.CallResult;
 import io.podmuster.offload.plan.CallResult.Verdict;
-import io.podmuster.offload.plan.Cause;
+import io.podmuster.offload.plan.JobCause;
 import io.podmuster.offload.plan.RemoteJob;
 import java.io.IOException;
 import java.time.Instant;
@@ -31,7 +31,7 @@ class GroupAnswersTest {
           Instant.EPOCH,
           0,
           "",
-          Cause.NONE,
+          JobCause.NONE,
           "1");
 
   @ParameterizedTest(name = "{0}")

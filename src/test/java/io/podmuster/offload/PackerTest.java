@@ -9,9 +9,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kind;
-import io.podmuster.offload.pack.Chunks;
+import io.podmuster.offload.pack.ChunkedDocument;
 import io.podmuster.offload.pack.Packer;
-import io.podmuster.offload.pack.Sources;
+import io.podmuster.offload.pack.PodSources;
 import io.podmuster.testing.Fixtures;
 import java.io.IOException;
 import java.time.Duration;
@@ -176,7 +176,7 @@ class PackerTest {
     AtomicLong taken = new AtomicLong();
     Field pod = pod(mounting("secret: {secretName: o}"));
 
-    Chunks body =
+    ChunkedDocument body =
         new Packer(new LargeObjects(), Duration.ZERO, taken::addAndGet)
             .pack("u", Collections.nCopies(8, pod).iterator());
 
@@ -216,7 +216,7 @@ class PackerTest {
     configMap.putObject("metadata").put("name", "text");
     configMap.putObject("data").put("file", text);
 
-    Chunks body =
+    ChunkedDocument body =
         new Packer(new FixedSources(configMap.toString()), Duration.ZERO, bytes -> {})
             .pack("u", List.of(pod(mounting("configMap: {name: text}"))).iterator());
 
@@ -224,7 +224,7 @@ class PackerTest {
   }
 
   /** Every object exists, with one small key and one of a megabyte. */
-  private static final class LargeObjects implements Sources {
+  private static final class LargeObjects implements PodSources {
     private final String large = "AAAA".repeat(250_000);
 
     @Override

@@ -10,14 +10,14 @@ import io.podmuster.json.Json;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.offload.pack.Chunks;
-import io.podmuster.offload.pack.Sources;
+import io.podmuster.offload.pack.ChunkedDocument;
+import io.podmuster.offload.pack.PodSources;
 import io.podmuster.offload.plan.CallResult;
 import io.podmuster.offload.plan.CallResult.Verdict;
-import io.podmuster.offload.plan.Cause;
-import io.podmuster.offload.plan.Drain;
-import io.podmuster.offload.plan.GroupKey;
+import io.podmuster.offload.plan.DrainRequest;
+import io.podmuster.offload.plan.JobCause;
 import io.podmuster.offload.plan.LogEvidence;
+import io.podmuster.offload.plan.OffloadGroupKey;
 import io.podmuster.offload.plan.PodPatch;
 import io.podmuster.offload.plan.RemoteJob;
 import java.io.IOException;
@@ -38,8 +38,8 @@ import java.util.function.Supplier;
  * A cluster and a site in memory, for tests that must stop between any two steps. Every read and
  * write first, and every write also afterwards, passes through {@link #step}.
  */
-class World implements Store, Site {
-  static final GroupKey GROUP = new GroupKey("team-a", "train");
+class World implements OffloadStore, Site {
+  static final OffloadGroupKey GROUP = new OffloadGroupKey("team-a", "train");
   static final int SIZE = 3;
 
   /** What the site does with one call. */
@@ -61,9 +61,9 @@ class World implements Store, Site {
   final List<String> refusals = new ArrayList<>();
   final Deque<Reply> replies = new ArrayDeque<>();
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
-  Optional<Drain> drain = Optional.empty();
-  Owners owners = Owners.NONE;
-  Sources sources = new FixedSources("");
+  Optional<DrainRequest> drain = Optional.empty();
+  GroupOwners owners = GroupOwners.NONE;
+  PodSources sources = new FixedSources("");
   boolean siteIsDown;
   int webhookAnswer = 200;
   Runnable step = () -> {};
@@ -108,17 +108,17 @@ class World implements Store, Site {
   }
 
   List<RemoteJob> storedJobs() {
-    return records.values().stream().map(Field::of).map(Records::read).toList();
+    return records.values().stream().map(Field::of).map(JobRecords::read).toList();
   }
 
   @Override
-  public List<RemoteJob> jobs(GroupKey group) {
+  public List<RemoteJob> jobs(OffloadGroupKey group) {
     return read(this::storedJobs);
   }
 
   @Override
   public Optional<RemoteJob> job(String uid) {
-    return read(() -> Optional.ofNullable(records.get(uid)).map(Field::of).map(Records::read));
+    return read(() -> Optional.ofNullable(records.get(uid)).map(Field::of).map(JobRecords::read));
   }
 
   @Override
@@ -128,7 +128,7 @@ class World implements Store, Site {
           Optional<RemoteJob> saved =
               Optional.of(job.withResourceVersion(Integer.toString(++version)))
                   .filter(unused -> isCurrent(job));
-          saved.ifPresent(next -> records.put(job.uid(), Records.write(next)));
+          saved.ifPresent(next -> records.put(job.uid(), JobRecords.write(next)));
           return saved;
         });
   }
@@ -139,13 +139,13 @@ class World implements Store, Site {
   }
 
   @Override
-  public Optional<Drain> drain() {
+  public Optional<DrainRequest> drain() {
     return read(() -> drain);
   }
 
   @Override
-  public void readPods(GroupKey group, List<RemoteJob> ofJobs, PodRoll roll) {
-    read(pods::values).forEach(pod -> roll.add(Field.of(pod.deepCopy())));
+  public void readPods(OffloadGroupKey group, List<RemoteJob> ofJobs, PodCollector collector) {
+    read(pods::values).forEach(pod -> collector.add(Field.of(pod.deepCopy())));
   }
 
   @Override
@@ -154,7 +154,7 @@ class World implements Store, Site {
   }
 
   @Override
-  public Owners owners(List<Field> free) {
+  public GroupOwners owners(List<Field> free) {
     return owners;
   }
 
@@ -190,17 +190,17 @@ class World implements Store, Site {
   }
 
   @Override
-  public Sources sources(String namespace) {
+  public PodSources sources(String namespace) {
     return sources;
   }
 
   @Override
-  public void tell(Field pod, Cause cause, boolean isWarning) {
+  public void tell(Field pod, JobCause cause, boolean isWarning) {
     told.add(cause.reason());
   }
 
   @Override
-  public void tellRefusal(Field pod, Cause cause) {
+  public void tellRefusal(Field pod, JobCause cause) {
     refusals.add(cause.reason());
   }
 
@@ -210,7 +210,7 @@ class World implements Store, Site {
   }
 
   @Override
-  public CallResult createGroup(RemoteJob job, Chunks body) {
+  public CallResult createGroup(RemoteJob job, ChunkedDocument body) {
     return write(
         () -> {
           Reply reply =
@@ -256,7 +256,7 @@ class World implements Store, Site {
     return logs.getOrDefault(Meta.uid(pod), LogEvidence.FINISHED);
   }
 
-  static JsonNode parse(Chunks body) {
+  static JsonNode parse(ChunkedDocument body) {
     try {
       return Json.mapper().readTree(body.open());
     } catch (IOException e) {

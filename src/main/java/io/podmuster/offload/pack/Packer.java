@@ -19,7 +19,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.offload.plan.Ending;
+import io.podmuster.offload.plan.JobEnding;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -40,22 +40,22 @@ import java.util.function.Supplier;
  * result holds Secrets, so it goes to the site and nowhere else.
  */
 public final class Packer {
-  /** Room for the 32 MiB of {@link Supplies} in base64, and the pods around them. */
+  /** Room for the 32 MiB of {@link ReferencedData} in base64, and the pods around them. */
   private static final int MOST_BYTES = 48 << 20;
 
   private static final int LARGE_FILE_BYTES = 4096;
 
-  private final Supplies supplies;
+  private final ReferencedData referenced;
   private final Duration tokenLifetime;
   private final LongConsumer memory;
-  private final Chunks body = new Chunks(this::grow);
+  private final ChunkedDocument body = new ChunkedDocument(this::grow);
 
   /**
    * @param tokenLifetime of service account tokens; if zero, volumes that hold one are left behind
    * @param memory is told of the bytes that packing takes, and may throw to stop it
    */
-  public Packer(Sources sources, Duration tokenLifetime, LongConsumer memory) {
-    this.supplies = new Supplies(sources, memory);
+  public Packer(PodSources sources, Duration tokenLifetime, LongConsumer memory) {
+    this.referenced = new ReferencedData(sources, memory);
     this.tokenLifetime = tokenLifetime;
     this.memory = memory;
   }
@@ -66,7 +66,7 @@ public final class Packer {
    * @param pods in rank order; only one is held at a time
    * @throws CannotPackException if something that a pod requires is missing, or past a limit
    */
-  public Chunks pack(String groupUid, Iterator<Field> pods) {
+  public ChunkedDocument pack(String groupUid, Iterator<Field> pods) {
     try {
       JsonGenerator out = Json.mapper().createGenerator(body);
       out.writeStartObject();
@@ -75,7 +75,7 @@ public final class Packer {
       for (int rank = 0; pods.hasNext(); rank++) {
         Field pod = pods.next();
         ObjectNode member = member(pod);
-        if (rank == 0 && Ending.of(pod) == Ending.EVERY_RANK) {
+        if (rank == 0 && JobEnding.of(pod) == JobEnding.EVERY_RANK) {
           member
               .withObject("/pod/metadata/annotations")
               .put(InterLinkKeys.GANG_END, InterLinkKeys.EVERY_RANK);
@@ -129,8 +129,8 @@ public final class Packer {
     List<Field> containers = Pods.containers(self);
     containers.forEach(Packer::fillLimits);
     leaveBehindVolumes(self);
-    supplies.expect(self);
-    Environment environment = new Environment(self, supplies, memory);
+    referenced.expect(self);
+    ContainerEnvironment environment = new ContainerEnvironment(self, referenced, memory);
     containers.forEach(container -> environment.resolve((ObjectNode) container.node()));
     self.get("spec", "volumes").items().forEach(volume -> packVolume(self, volume, member));
     return member;
@@ -218,9 +218,9 @@ public final class Packer {
     if (objects
         .valueStream()
         .anyMatch(object -> object.path("metadata").path("name").asText().equals(sentName))) {
-      supplies.require(kind, name, source);
+      referenced.require(kind, name, source);
     } else {
-      objects.add(object(kind, sentName, pod, supplies.files(kind, name, source)));
+      objects.add(object(kind, sentName, pod, referenced.files(kind, name, source)));
     }
     ((ObjectNode) source.node()).put(nameKey, sentName).remove("items");
   }
@@ -231,17 +231,17 @@ public final class Packer {
             (type, kind) -> {
               if (source.get(type).isPresent()) {
                 files.putAll(
-                    supplies.files(kind, source.get(type, "name").text(), source.get(type)));
+                    referenced.files(kind, source.get(type, "name").text(), source.get(type)));
               }
             });
     for (Field item : source.get("downwardAPI", "items").items()) {
-      files.put(item.get("path").text(), supplies.made(DownwardApi.value(pod, item, "")));
+      files.put(item.get("path").text(), referenced.made(DownwardApi.value(pod, item, "")));
     }
     Field token = source.get("serviceAccountToken");
     if (token.isPresent()) {
       files.put(
           token.get("path").text(),
-          supplies.token(pod, token.get("audience").text(), tokenLifetime));
+          referenced.token(pod, token.get("audience").text(), tokenLifetime));
     }
   }
 

@@ -28,7 +28,8 @@ public record CallResult(Verdict verdict, String detail) {
    */
   public Optional<RemoteJob> applyTo(RemoteJob sent, Optional<RemoteJob> current, Instant now) {
     RemoteJob job =
-        current.orElseGet(() -> sent.enter(State.CLOSED, Cause.NONE, now).withResourceVersion(""));
+        current.orElseGet(
+            () -> sent.enter(State.CLOSED, JobCause.NONE, now).withResourceVersion(""));
     boolean mayExist = verdict == Verdict.ACCEPTED || verdict == Verdict.UNKNOWN;
     if (job.state() == State.SENDING) {
       return Optional.of(settle(job, now));
@@ -37,9 +38,9 @@ public record CallResult(Verdict verdict, String detail) {
       return verdict == Verdict.ACCEPTED ? Optional.of(job.withJobId(detail)) : Optional.empty();
     }
     // The job was given up while the call was under way, so its deletions may have come too early.
-    Cause late =
-        job.cause().equals(Cause.NONE)
-            ? new Cause(
+    JobCause late =
+        job.cause().equals(JobCause.NONE)
+            ? new JobCause(
                 "SubmissionLost",
                 "The site answered after the job had been given up, so it was cancelled.")
             : job.cause();
@@ -56,21 +57,21 @@ public record CallResult(Verdict verdict, String detail) {
           job.withJobId(detail)
               .enter(
                   State.SUBMITTED,
-                  new Cause(
+                  new JobCause(
                       "Offloaded",
                       "%s accepted the group of %d as job %s."
                           .formatted(site, job.members().size(), detail)),
                   now);
       case PUT_OFF ->
           job.putOff(
-              new Cause(
+              new JobCause(
                   "SiteUnavailable",
                   site + " did not take the group: " + detail + ". Podmuster will try again."),
               now);
       case REFUSED ->
           job.enter(
               State.CLOSED,
-              new Cause(
+              new JobCause(
                   "SiteRefused",
                   site
                       + " refused the group: "
@@ -82,7 +83,7 @@ public record CallResult(Verdict verdict, String detail) {
       case UNKNOWN ->
           job.enter(
               State.SENDING,
-              new Cause(
+              new JobCause(
                   "SubmissionUnknown",
                   site
                       + " may or may not have taken the group: "

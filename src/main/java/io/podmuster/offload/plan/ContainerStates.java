@@ -76,7 +76,7 @@ final class ContainerStates {
   }
 
   /** The state of a container whose job is over, whatever it was doing. */
-  static ObjectNode stopped(Field current, Cause cause, Instant now) {
+  static ObjectNode stopped(Field current, JobCause cause, Instant now) {
     if (current.node() instanceof ObjectNode state && current.get("terminated").isPresent()) {
       return state.deepCopy();
     }

@@ -23,33 +23,33 @@ public final class EndCheck {
 
   private static final int MOST_WITNESSES = 8;
 
-  static final Cause CUT_SHORT =
-      new Cause(
+  static final JobCause CUT_SHORT =
+      new JobCause(
           "StoppedAtSite",
           "The site reports exit code 0, but the pod's log shows that it was killed or never started. Either its job was cancelled, or the site's plugin does not know the annotation %s and stopped it when rank 0 exited."
               .formatted(InterLinkKeys.GANG_END));
 
   private final RemoteJob job;
-  private final Snapshot snapshot;
+  private final OffloadSnapshot snapshot;
   private final Function<Field, LogEvidence> logs;
   private final Map<Member, LogEvidence> read = new HashMap<>();
 
   /**
    * @param logs reads a pod's log at the site
    */
-  public EndCheck(RemoteJob job, Snapshot snapshot, Function<Field, LogEvidence> logs) {
+  public EndCheck(RemoteJob job, OffloadSnapshot snapshot, Function<Field, LogEvidence> logs) {
     this.job = job;
     this.snapshot = snapshot;
     this.logs = logs;
   }
 
   /** Whether the site's word that a member succeeded has to be checked before it counts. */
-  static boolean isNeeded(RemoteJob job, Member member, Snapshot snapshot) {
+  static boolean isNeeded(RemoteJob job, Member member, OffloadSnapshot snapshot) {
     Member head = job.members().get(0);
     // While rank 0 runs the job has no exit code, so the member's is its own.
     return member.equals(head)
-        || (snapshot.ending(job) == Ending.EVERY_RANK
-            && snapshot.sighting(head).filter(Sighting::showsRunning).isEmpty());
+        || (snapshot.ending(job) == JobEnding.EVERY_RANK
+            && snapshot.lastReport(head).filter(ReportedStatus::showsRunning).isEmpty());
   }
 
   /** The record with the outcomes of those among {@code due} that can be decided now. */
@@ -59,20 +59,20 @@ public final class EndCheck {
   }
 
   private Outcome outcome(Member member) {
-    Sighting sighting = snapshot.sighting(member).orElseThrow();
+    ReportedStatus lastReport = snapshot.lastReport(member).orElseThrow();
     Timings timings = snapshot.settings().timings(job.endpoint());
     LogEvidence own = log(member);
     LogEvidence telling = isSilent(own) ? witness() : own;
     if (telling == LogEvidence.UNREADABLE) {
-      return after(timings.lost(), sighting, Outcome.SUCCEEDED);
+      return after(timings.lost(), lastReport, Outcome.SUCCEEDED);
     }
     boolean isScripted = telling == LogEvidence.FINISHED || telling == LogEvidence.UNFINISHED;
     boolean isCutShort =
         isScripted
             ? own != LogEvidence.FINISHED
-            : own == LogEvidence.EMPTY && !hasStarted(member, sighting);
+            : own == LogEvidence.EMPTY && !hasStarted(member, lastReport);
     return isCutShort
-        ? after(timings.poll().multipliedBy(POLLS_OF_PATIENCE), sighting, Outcome.FAILED)
+        ? after(timings.poll().multipliedBy(POLLS_OF_PATIENCE), lastReport, Outcome.FAILED)
         : Outcome.SUCCEEDED;
   }
 
@@ -97,13 +97,13 @@ public final class EndCheck {
     return evidence == LogEvidence.EMPTY || evidence == LogEvidence.NONE;
   }
 
-  private boolean hasStarted(Member member, Sighting sighting) {
-    return sighting.showsStartTime()
+  private boolean hasStarted(Member member, ReportedStatus lastReport) {
+    return lastReport.showsStartTime()
         || snapshot.podOrStandIn(job, member).get("status", "phase").is("Running");
   }
 
-  private static Outcome after(Duration patience, Sighting sighting, Outcome outcome) {
-    return sighting.unchangedFor().compareTo(patience) >= 0 ? outcome : Outcome.NONE;
+  private static Outcome after(Duration patience, ReportedStatus lastReport, Outcome outcome) {
+    return lastReport.unchangedFor().compareTo(patience) >= 0 ? outcome : Outcome.NONE;
   }
 
   private LogEvidence log(Member member) {

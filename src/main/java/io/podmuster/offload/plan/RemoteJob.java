@@ -24,14 +24,14 @@ import java.util.stream.Collectors;
  */
 public record RemoteJob(
     String uid,
-    GroupKey group,
+    OffloadGroupKey group,
     String endpoint,
     List<Member> members,
     State state,
     Instant since,
     int attempts,
     String jobId,
-    Cause cause,
+    JobCause cause,
     String resourceVersion) {
   public enum State {
     /** No job exists. The members are being claimed, or the next attempt is not yet due. */
@@ -117,23 +117,23 @@ public record RemoteJob(
     Field head = pods.get(0);
     return new RemoteJob(
         uid,
-        GroupKey.of(head),
+        OffloadGroupKey.of(head),
         head.label(Keys.OFFLOAD).text(),
         pods.stream().map(Member::of).toList(),
         State.PREPARED,
         now,
         0,
         "",
-        Cause.NONE,
+        JobCause.NONE,
         "");
   }
 
-  public RemoteJob enter(State next, Cause why, Instant now) {
+  public RemoteJob enter(State next, JobCause why, Instant now) {
     return new RemoteJob(
         uid, group, endpoint, members, next, now, attempts, jobId, why, resourceVersion);
   }
 
-  public RemoteJob putOff(Cause why, Instant now) {
+  public RemoteJob putOff(JobCause why, Instant now) {
     return new RemoteJob(
         uid,
         group,
