@@ -12,8 +12,8 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.report.Judged;
-import io.podmuster.report.Outcome;
+import io.podmuster.report.JudgedObject;
+import io.podmuster.report.RunOutcome;
 import io.podmuster.settings.Settings;
 import io.podmuster.workload.Adapters;
 import io.podmuster.workload.Lifecycle;
@@ -31,13 +31,13 @@ final class Audit {
   private final Settings settings;
   private final LiveView view;
   private final Coverage coverage;
-  private final Outcome outcome;
-  private final Progress progress;
-  private final Parents parents = new Parents();
+  private final RunOutcome outcome;
+  private final ProgressLine progress;
+  private final JudgedParents parents = new JudgedParents();
   private final List<Child> awaitingParent = new ArrayList<>();
   private int objectsRead;
 
-  Audit(Cluster cluster, Settings settings, Outcome outcome, Progress progress) {
+  Audit(Cluster cluster, Settings settings, RunOutcome outcome, ProgressLine progress) {
     this.cluster = cluster;
     this.settings = settings;
     this.view = new LiveView(cluster);
@@ -55,7 +55,7 @@ final class Audit {
     }
     for (Child child : awaitingParent) {
       if (parents.standFor(child.object)) {
-        outcome.skip(Parents.CHILDREN, 1);
+        outcome.skip(JudgedParents.CHILDREN, 1);
       } else {
         judge(child.kind, child.object);
       }
@@ -66,7 +66,7 @@ final class Audit {
         && view.get(Kinds.NAMESPACE, "", namespace).isAbsent()) {
       throw new CommandException("there is no namespace \"" + namespace + "\"");
     }
-    SkippedRules.noteForCluster(coverage, outcome, view);
+    SkipReasons.noteForCluster(coverage, outcome, view);
   }
 
   /** In this order most children come after their owners, and so need not be kept in memory. */
@@ -106,7 +106,7 @@ final class Audit {
       return;
     }
     if (parents.standFor(object)) {
-      outcome.skip(Parents.CHILDREN, 1);
+      outcome.skip(JudgedParents.CHILDREN, 1);
     } else if (Meta.isTerminating(object) || Lifecycle.isFinished(object)) {
       outcome.skip("finished or being deleted", 1);
     } else if (Owners.isChildOfJudged(object)) {
@@ -121,7 +121,8 @@ final class Audit {
   private void judge(Kind kind, Field packed) {
     Field object = Packed.unpack(packed);
     String namespace = Meta.namespace(object);
-    outcome.add(Judged.of(kind, object, namespace, coverage.judge(kind, object, namespace), null));
+    outcome.add(
+        JudgedObject.of(kind, object, namespace, coverage.judge(kind, object, namespace), null));
   }
 
   private void showProgress(Kind kind) {

@@ -1,7 +1,7 @@
 package io.podmuster.cli;
 
 import io.podmuster.cluster.Cluster;
-import io.podmuster.report.Outcome;
+import io.podmuster.report.RunOutcome;
 import io.podmuster.settings.Settings;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
@@ -25,9 +25,9 @@ final class AuditCommand implements Callable<Integer> {
   public Integer call() {
     PrintWriter err = command.commandLine().getErr();
     Settings settings = config.loadForJudging(err);
-    Outcome outcome = report.newOutcome();
+    RunOutcome outcome = report.newOutcome();
     try (Cluster cluster = target.connect();
-        Progress progress = new Progress(err, Terminal.showsProgress())) {
+        ProgressLine progress = new ProgressLine(err, Terminal.showsProgress())) {
       new Audit(cluster, settings, outcome, progress)
           .run(allNamespaces.isSet() ? "" : target.namespaceOr(cluster));
     }

@@ -11,8 +11,8 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.manifest.Document;
 import io.podmuster.manifest.Manifests;
-import io.podmuster.report.Judged;
-import io.podmuster.report.Outcome;
+import io.podmuster.report.JudgedObject;
+import io.podmuster.report.RunOutcome;
 import io.podmuster.rules.Judgement;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
@@ -56,14 +56,14 @@ final class CheckCommand implements Callable<Integer> {
       throw new CommandException("--kubeconfig and --context need --cluster");
     }
     Settings settings = config.loadForJudging(command.commandLine().getErr());
-    Outcome outcome = report.newOutcome();
+    RunOutcome outcome = report.newOutcome();
     if (live) {
       try (Cluster cluster = target.connect()) {
         requireAnswer(cluster);
         LiveView view = new LiveView(cluster);
         LiveDryRun dryRun = new LiveDryRun(cluster, view);
         Coverage coverage = check(target.namespaceOr(cluster), settings, view, dryRun, outcome);
-        SkippedRules.noteForCluster(coverage, outcome, view);
+        SkipReasons.noteForCluster(coverage, outcome, view);
         dryRun
             .failures()
             .forEach(
@@ -74,7 +74,7 @@ final class CheckCommand implements Callable<Integer> {
     } else {
       Coverage coverage =
           check(target.namespace().orElse("default"), settings, ClusterView.BLIND, null, outcome);
-      SkippedRules.noteForFiles(coverage, outcome);
+      SkipReasons.noteForFiles(coverage, outcome);
     }
     return report.finish(outcome, command.commandLine().getOut());
   }
@@ -89,14 +89,14 @@ final class CheckCommand implements Callable<Integer> {
       Settings settings,
       ClusterView behind,
       @Nullable DryRun dryRun,
-      Outcome outcome) {
+      RunOutcome outcome) {
     Manifests manifests = new Manifests(namespace);
     paths.forEach(new InputFiles(manifests)::read);
     manifests.problems().forEach(outcome::add);
     outcome.skip("not Kubernetes objects", manifests.unrelated());
 
     List<Field> objects = manifests.objects().stream().map(Document::root).toList();
-    Parents parents = new Parents();
+    JudgedParents parents = new JudgedParents();
     objects.forEach(parents::add);
     Coverage coverage = new Coverage(settings, new ObjectsView(objects, namespace, behind), dryRun);
     for (Document document : manifests.objects()) {
@@ -105,11 +105,11 @@ final class CheckCommand implements Callable<Integer> {
       if (kind == null) {
         outcome.skipKind(kindOf(object));
       } else if (parents.standFor(object)) {
-        outcome.skip(Parents.CHILDREN, 1);
+        outcome.skip(JudgedParents.CHILDREN, 1);
       } else {
         String home = object.get("metadata", "namespace").textOr(namespace);
-        Judgement judgement = Echoes.drop(coverage.judge(kind, object, home));
-        outcome.add(Judged.of(kind, object, home, seenByCaller(judgement), document));
+        Judgement judgement = DuplicateRefusals.drop(coverage.judge(kind, object, home));
+        outcome.add(JudgedObject.of(kind, object, home, seenByCaller(judgement), document));
       }
     }
     return coverage;

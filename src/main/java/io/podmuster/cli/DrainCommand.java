@@ -70,7 +70,7 @@ final class DrainCommand implements Callable<Integer> {
       JobRecords records = new JobRecords(cluster, namespace);
       if (dryRun) {
         list(records.all(), "would be drained", out);
-        return Exit.PASSED;
+        return ExitCode.PASSED;
       }
       Instant until = deadline.plus(HOLD).truncatedTo(ChronoUnit.SECONDS);
       records.request(new DrainRequest(cancelAt, until));
@@ -92,11 +92,11 @@ final class DrainCommand implements Callable<Integer> {
     if (!left.isEmpty()) {
       list(
           left, "left. Do not uninstall yet: check that Podmuster runs, and the pods' Events", out);
-      return Exit.DENIED;
+      return ExitCode.DENIED;
     }
     out.println(
         "Drained. Delete or suspend the offloaded workloads: without Podmuster their new pods would run in this cluster.");
-    return Exit.PASSED;
+    return ExitCode.PASSED;
   }
 
   private static void list(List<RemoteJob> jobs, String what, PrintWriter out) {

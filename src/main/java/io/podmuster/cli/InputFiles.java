@@ -1,6 +1,6 @@
 package io.podmuster.cli;
 
-import io.podmuster.manifest.Limits;
+import io.podmuster.manifest.InputLimits;
 import io.podmuster.manifest.Manifests;
 import java.io.IOException;
 import java.io.InputStream;
@@ -105,7 +105,7 @@ final class InputFiles {
   }
 
   private void add(String name, InputStream content) throws IOException {
-    manifests.add(name, content.readNBytes(Limits.FILE_BYTES + 1));
+    manifests.add(name, content.readNBytes(InputLimits.FILE_BYTES + 1));
   }
 
   private void fail(String name, Exception problem) {

@@ -102,7 +102,7 @@ final class LogsCommand implements Callable<Integer> {
               : directly(server, query, credentials)) {
         print(log);
       }
-      return Exit.PASSED;
+      return ExitCode.PASSED;
     } catch (IllegalArgumentException | CertificateProblem | KubeconfigException e) {
       throw new CommandException(String.valueOf(e.getMessage()), e);
     } catch (IOException e) {

@@ -16,7 +16,8 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
- * The entry point. Each command is a {@code Callable<Integer>} that returns an {@link Exit} code.
+ * The entry point. Each command is a {@code Callable<Integer>} that returns an {@link ExitCode}
+ * code.
  */
 public final class Main {
   static final String VERSION = "0.1.0";
@@ -99,7 +100,7 @@ public final class Main {
     err.println("podmuster: " + problem.getMessage());
     UnmatchedArgumentException.printSuggestions(problem, err);
     err.println("See '" + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
-    return Exit.UNUSABLE;
+    return ExitCode.UNUSABLE;
   }
 
   private static int failed(Throwable problem, PrintWriter err) {
@@ -112,6 +113,6 @@ public final class Main {
     if (System.getenv("PODMUSTER_DEBUG") != null) {
       problem.printStackTrace(err);
     }
-    return Exit.UNUSABLE;
+    return ExitCode.UNUSABLE;
   }
 }

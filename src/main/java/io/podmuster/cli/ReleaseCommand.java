@@ -63,8 +63,8 @@ final class ReleaseCommand implements Callable<Integer> {
           gated.size(),
           dryRun ? "would be released" : "released",
           namespace.isEmpty() ? "all namespaces" : "namespace " + namespace);
-      new Aftermath(cluster, settings, err).print(namespace, waiting, out);
-      return failures == 0 ? Exit.PASSED : Exit.UNUSABLE;
+      new ReleaseReport(cluster, settings, err).print(namespace, waiting, out);
+      return failures == 0 ? ExitCode.PASSED : ExitCode.UNUSABLE;
     }
   }
 

@@ -1,7 +1,7 @@
 package io.podmuster.cli;
 
-import io.podmuster.report.Format;
-import io.podmuster.report.Outcome;
+import io.podmuster.report.ReportFormat;
+import io.podmuster.report.RunOutcome;
 import java.io.PrintWriter;
 import picocli.CommandLine.Option;
 
@@ -11,21 +11,21 @@ final class ReportOptions {
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
       description = "text (default), json, sarif, junit or github.")
-  private Format format = Format.TEXT;
+  private ReportFormat format = ReportFormat.TEXT;
 
   @Option(names = "--strict", description = "Fail on warnings too.")
   private boolean strict;
 
-  Outcome newOutcome() {
-    return new Outcome(Main.VERSION, strict);
+  RunOutcome newOutcome() {
+    return new RunOutcome(Main.VERSION, strict);
   }
 
   /** Prints the outcome and returns the exit code. */
-  int finish(Outcome outcome, PrintWriter out) {
+  int finish(RunOutcome outcome, PrintWriter out) {
     format.write(outcome, out, Terminal.showsColour());
     if (outcome.isIncomplete()) {
-      return Exit.UNUSABLE;
+      return ExitCode.UNUSABLE;
     }
-    return outcome.fails() ? Exit.DENIED : Exit.PASSED;
+    return outcome.fails() ? ExitCode.DENIED : ExitCode.PASSED;
   }
 }

@@ -51,7 +51,7 @@ final class RulesCommand implements Callable<Integer> {
       case JSON -> listing.json(rules);
       case MARKDOWN -> out.append(RuleReference.markdown(rules));
     }
-    return Exit.PASSED;
+    return ExitCode.PASSED;
   }
 
   private List<Rule> chosen() {

@@ -60,7 +60,7 @@ final class ServeCommand implements Callable<Integer> {
           new ServeOptions(
               bind, port, managementPort, tlsDir, kubeconfig, noCluster, config.file()),
           config.load());
-      return Exit.PASSED;
+      return ExitCode.PASSED;
     } catch (StartupException e) {
       throw new CommandException(String.valueOf(e.getMessage()), e);
     }

@@ -56,7 +56,7 @@ final class WhyCommand implements Callable<Integer> {
       PrintWriter out = command.commandLine().getOut();
       out.println(diagnosis.tree());
       out.println(diagnosis.conclusion());
-      return diagnosis.never() ? Exit.DENIED : Exit.PASSED;
+      return diagnosis.never() ? ExitCode.DENIED : ExitCode.PASSED;
     }
   }
 

@@ -47,7 +47,7 @@ public final class ApiException extends RuntimeException {
         Field.of(Json.object().put("message", "the cluster does not serve " + kind.resource())));
   }
 
-  static ApiException tooLarge(Item item) {
+  static ApiException tooLarge(ReceivedObject item) {
     return new ApiException(413, Field.of(Json.object().put("message", item.problem())));
   }
 

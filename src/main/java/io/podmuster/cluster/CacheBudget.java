@@ -20,11 +20,11 @@ public final class CacheBudget {
   /** The server at rest. */
   private static final long AT_REST = 32L << 20;
 
-  private record Holding(Shelves shelves, String namespace, long bytes) {}
+  private record Holding(NamespaceCaches namespaces, String namespace, long bytes) {}
 
   private final long limit;
   private final AtomicLong used = new AtomicLong();
-  private final List<Shelves> caches = new CopyOnWriteArrayList<>();
+  private final List<NamespaceCaches> caches = new CopyOnWriteArrayList<>();
 
   public CacheBudget(long limit) {
     this.limit = limit;
@@ -44,8 +44,8 @@ public final class CacheBudget {
     return limit / 10 * 9 - used.get();
   }
 
-  void add(Shelves shelves) {
-    caches.add(shelves);
+  void add(NamespaceCaches namespaces) {
+    caches.add(namespaces);
   }
 
   void charge(long bytes) {
@@ -65,7 +65,7 @@ public final class CacheBudget {
     holdings.forEach(each -> totals.merge(each.namespace(), each.bytes(), Long::sum));
     return Collections.max(
         holdings,
-        Comparator.comparing((Holding each) -> each.shelves().kind().namespaced())
+        Comparator.comparing((Holding each) -> each.namespaces().kind().namespaced())
             .thenComparingLong(each -> totals.getOrDefault(each.namespace(), 0L))
             .thenComparingLong(Holding::bytes));
   }
@@ -73,10 +73,10 @@ public final class CacheBudget {
   private synchronized void dropLargest() {
     while (used.get() > limit) {
       List<Holding> holdings = new ArrayList<>();
-      for (Shelves shelves : caches) {
-        shelves
+      for (NamespaceCaches namespaces : caches) {
+        namespaces
             .bytesByNamespace()
-            .forEach((namespace, bytes) -> holdings.add(new Holding(shelves, namespace, bytes)));
+            .forEach((namespace, bytes) -> holdings.add(new Holding(namespaces, namespace, bytes)));
       }
       if (holdings.isEmpty()) {
         return;
@@ -86,10 +86,10 @@ public final class CacheBudget {
           "The caches are full (%d MiB), so the %s%s (%d KiB) are no longer kept in memory."
               + " Raise the memory limit, or delete finished workloads.",
           limit >> 20,
-          largest.shelves().kind().resource(),
+          largest.namespaces().kind().resource(),
           largest.namespace().isEmpty() ? "" : " of namespace " + largest.namespace(),
           largest.bytes() >> 10);
-      largest.shelves().drop(largest.namespace());
+      largest.namespaces().drop(largest.namespace());
     }
   }
 }

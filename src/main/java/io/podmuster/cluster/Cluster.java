@@ -112,7 +112,11 @@ public final class Cluster implements AutoCloseable {
    * #skipped}.
    */
   public void forEach(Selection selection, Consumer<Field> each) {
-    forEachItem(selection, Item.OBJECT, PAGE, item -> unlessSkipped(selection.kind(), item, each));
+    forEachItem(
+        selection,
+        ReceivedObject.OBJECT,
+        PAGE,
+        item -> unlessSkipped(selection.kind(), item, each));
   }
 
   /** The same for pods, with only what a cache keeps of one, which is a tenth. */
@@ -126,7 +130,7 @@ public final class Cluster implements AutoCloseable {
     return new TreeMap<>(skipped);
   }
 
-  private void unlessSkipped(Kind kind, Item item, Consumer<Field> each) {
+  private void unlessSkipped(Kind kind, ReceivedObject item, Consumer<Field> each) {
     if (!item.tooLarge()) {
       each.accept(item.object());
     } else if (skipped.size() < MOST_SKIPPED) {
@@ -135,14 +139,15 @@ public final class Cluster implements AutoCloseable {
   }
 
   /** Pages through the objects, and returns the resourceVersion of the list. */
-  String forEachItem(Selection selection, Shape shape, int pageSize, Consumer<Item> each) {
+  String forEachItem(
+      Selection selection, Shape shape, int pageSize, Consumer<ReceivedObject> each) {
     Kind kind = selection.kind();
     String version = version(kind).orElseThrow(() -> ApiException.notServed(kind));
     String path = query(selection) + "&limit=" + pageSize + "&continue=";
     String next = "";
     while (true) {
       try (InputStream body = transport.stream(path + encode(next), Map.of(), PAGE_IDLE_LIMIT)) {
-        Field metadata = Page.read(body, kind, version, shape, each);
+        Field metadata = ListPage.read(body, kind, version, shape, each);
         next = metadata.get("continue").text();
         if (next.isEmpty()) {
           return metadata.get("resourceVersion").text();

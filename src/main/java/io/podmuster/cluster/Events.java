@@ -72,7 +72,7 @@ public final class Events implements AutoCloseable {
 
   private final Cluster cluster;
   private final Clock clock;
-  private final Ration ration;
+  private final MessageQuota quota;
   private final Map<Name, Said> said = new LinkedHashMap<>();
   private final Map<String, Integer> saidByTopic = new HashMap<>();
   private final Map<Name, Draft> waiting = new ConcurrentHashMap<>();
@@ -84,7 +84,7 @@ public final class Events implements AutoCloseable {
   public Events(Cluster cluster, Clock clock) {
     this.cluster = cluster;
     this.clock = clock;
-    this.ration = new Ration(clock, A_MINUTE, PER_REASON);
+    this.quota = new MessageQuota(clock, A_MINUTE, PER_REASON);
   }
 
   /**
@@ -122,7 +122,7 @@ public final class Events implements AutoCloseable {
     boolean toldEnough = saidByTopic.getOrDefault(topic, 0) >= perObject;
     if (toldEnough
         || waitingByNamespace.getOrDefault(name.namespace(), 0) * 16 >= MAX_WAITING - waiting.size()
-        || !ration.take(name.namespace(), reason)) {
+        || !quota.take(name.namespace(), reason)) {
       dropped.incrementAndGet();
       return toldEnough;
     }

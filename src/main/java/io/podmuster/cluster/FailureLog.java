@@ -13,8 +13,8 @@ public final class FailureLog {
   private static final Pattern LINE_BREAKS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]+");
 
   private final Logger log;
-  private final Ration ration =
-      new Ration(InstantSource.system(), LINES_A_MINUTE, LINES_PER_SUBJECT);
+  private final MessageQuota quota =
+      new MessageQuota(InstantSource.system(), LINES_A_MINUTE, LINES_PER_SUBJECT);
 
   public FailureLog(Class<?> source) {
     this.log = Logger.getLogger(source);
@@ -36,6 +36,6 @@ public final class FailureLog {
   }
 
   private boolean isDue(String namespace, String subject, int count) {
-    return Integer.bitCount(count) == 1 && ration.take(namespace, subject);
+    return Integer.bitCount(count) == 1 && quota.take(namespace, subject);
   }
 }

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  */
 @NullMarked
 public final class FairPool implements AutoCloseable {
-  private static final class Lane {
+  private static final class NamespaceQueue {
     final String namespace;
     final Queue<Runnable> tasks = new ArrayDeque<>(2);
     int running;
 
-    Lane(String namespace) {
+    NamespaceQueue(String namespace) {
       this.namespace = namespace;
     }
   }
@@ -31,10 +31,10 @@ public final class FairPool implements AutoCloseable {
   private final int capacity;
   private final int perNamespace;
   private final ExecutorService threads;
-  private final Map<String, Lane> lanes = new HashMap<>();
+  private final Map<String, NamespaceQueue> queues = new HashMap<>();
 
-  /** The lanes with a task that has not started, in the order of their turns. */
-  private final Set<Lane> waiting = new LinkedHashSet<>();
+  /** The queues with a task that has not started, in the order of their turns. */
+  private final Set<NamespaceQueue> waiting = new LinkedHashSet<>();
 
   private int running;
 
@@ -49,52 +49,52 @@ public final class FairPool implements AutoCloseable {
 
   /** Never blocks. A closed pool drops the task. */
   public synchronized void execute(String namespace, Runnable task) {
-    Lane lane = lanes.computeIfAbsent(namespace, Lane::new);
-    lane.tasks.add(task);
-    waiting.add(lane);
+    NamespaceQueue queue = queues.computeIfAbsent(namespace, NamespaceQueue::new);
+    queue.tasks.add(task);
+    waiting.add(queue);
     dispatch();
   }
 
   private void dispatch() {
-    for (Lane lane = next(); lane != null; lane = next()) {
-      start(lane);
+    for (NamespaceQueue queue = next(); queue != null; queue = next()) {
+      start(queue);
     }
   }
 
-  private @Nullable Lane next() {
+  private @Nullable NamespaceQueue next() {
     if (running < capacity && !threads.isShutdown()) {
-      for (Lane lane : waiting) {
-        if (lane.running < perNamespace && running * (lane.running + 1) < capacity) {
-          return lane;
+      for (NamespaceQueue queue : waiting) {
+        if (queue.running < perNamespace && running * (queue.running + 1) < capacity) {
+          return queue;
         }
       }
     }
     return null;
   }
 
-  private void start(Lane lane) {
-    Runnable task = lane.tasks.remove();
-    waiting.remove(lane);
-    if (!lane.tasks.isEmpty()) {
-      waiting.add(lane);
+  private void start(NamespaceQueue queue) {
+    Runnable task = queue.tasks.remove();
+    waiting.remove(queue);
+    if (!queue.tasks.isEmpty()) {
+      waiting.add(queue);
     }
-    lane.running++;
+    queue.running++;
     running++;
     threads.execute(
         () -> {
           try {
             task.run();
           } finally {
-            finish(lane);
+            finish(queue);
           }
         });
   }
 
-  private synchronized void finish(Lane lane) {
-    lane.running--;
+  private synchronized void finish(NamespaceQueue queue) {
+    queue.running--;
     running--;
-    if (lane.running == 0 && lane.tasks.isEmpty()) {
-      lanes.remove(lane.namespace);
+    if (queue.running == 0 && queue.tasks.isEmpty()) {
+      queues.remove(queue.namespace);
     }
     dispatch();
   }

@@ -62,8 +62,8 @@ public final class Informer {
 
   private final Selection selection;
   private final Kind kind;
-  private final Audience audience;
-  private final Shelves shelves;
+  private final Subscribers subscribers;
+  private final NamespaceCaches namespaces;
   private volatile State state = State.STARTING;
   private volatile Optional<String> version = Optional.empty();
   private volatile String failure = "";
@@ -73,8 +73,8 @@ public final class Informer {
   Informer(Selection selection, CacheBudget budget) {
     this.selection = selection;
     this.kind = selection.kind();
-    this.audience = new Audience(kind);
-    this.shelves = new Shelves(kind, budget, audience);
+    this.subscribers = new Subscribers(kind);
+    this.namespaces = new NamespaceCaches(kind, budget, subscribers);
   }
 
   public Selection selection() {
@@ -101,16 +101,16 @@ public final class Informer {
 
   /** Whether there was no room for the objects of this namespace. */
   public boolean hasDropped(String namespace) {
-    return shelves.of(namespace).mode() != Shelf.Mode.KEPT;
+    return namespaces.of(namespace).mode() != NamespaceCache.Mode.KEPT;
   }
 
   /** Whether this object is too large to read. */
   public boolean hasSkipped(String namespace, String name) {
-    return shelves.of(namespace).skipped().containsKey(name);
+    return namespaces.of(namespace).skipped().containsKey(name);
   }
 
   public List<String> droppedNamespaces() {
-    return shelves.droppedNamespaces();
+    return namespaces.droppedNamespaces();
   }
 
   /** False while the watch is broken and the copy may be growing stale. */
@@ -129,13 +129,13 @@ public final class Informer {
   }
 
   public Size size() {
-    return shelves.size();
+    return namespaces.size();
   }
 
   public Lookup get(String namespace, String name) {
     // The state is read first: a copy that is still being filled must not answer "absent".
     return switch (state) {
-      case SYNCED -> shelves.find(namespace, name);
+      case SYNCED -> namespaces.find(namespace, name);
       case STARTING -> new Lookup.Unknown(kind.resource() + " have not been read yet");
       case NOT_SERVED -> new Lookup.Unknown("the cluster does not serve " + kind.resource());
       case FORBIDDEN -> new Lookup.Unknown("Podmuster may not watch " + kind.resource());
@@ -145,28 +145,28 @@ public final class Informer {
 
   /** The objects in one namespace; empty unless all of them are known. */
   public Optional<Collection<Field>> list(String namespace) {
-    return isSynced() ? shelves.of(namespace).whole() : Optional.empty();
+    return isSynced() ? namespaces.of(namespace).whole() : Optional.empty();
   }
 
   /** Every object that is held. Reading them all means unpacking each. */
   public List<Field> all() {
-    return shelves.all();
+    return namespaces.all();
   }
 
   /** The index of this name, made on first use. Objects whose key is empty are left out of it. */
   public Index index(Object name, Function<Field, String> key) {
-    return audience
+    return subscribers
         .index(name)
-        .orElseGet(() -> shelves.whileStill(all -> audience.addIndex(name, key, all)));
+        .orElseGet(() -> namespaces.whileStill(all -> subscribers.addIndex(name, key, all)));
   }
 
   /** Reports each cached object as new, then every change. */
   public Subscription subscribe(Listener listener) {
-    return shelves.whileStill(all -> audience.subscribe(listener, all));
+    return namespaces.whileStill(all -> subscribers.subscribe(listener, all));
   }
 
-  Shelves shelves() {
-    return shelves;
+  NamespaceCaches namespaces() {
+    return namespaces;
   }
 
   void expired() {
@@ -181,7 +181,7 @@ public final class Informer {
     if (state != next || !version.equals(servedVersion)) {
       version = servedVersion;
       state = next;
-      audience.stateChanged();
+      subscribers.stateChanged();
     }
   }
 

@@ -104,13 +104,13 @@ final class ListAndWatch implements Runnable {
       version = cluster.version(selection.kind());
       if (version.isEmpty()) {
         informer.enter(State.NOT_SERVED, version);
-        informer.shelves().startListing().finish();
+        informer.namespaces().startListing().finish();
         return false;
       }
       if (resourceVersion.isEmpty()
           || !informer.isSynced()
           || !version.equals(informer.version())
-          || informer.shelves().canRefill()
+          || informer.namespaces().canRefill()
           || Trim.differs(selection.kind(), trimmedUnder, settings.get())) {
         list();
         informer.enter(State.SYNCED, version);
@@ -184,7 +184,7 @@ final class ListAndWatch implements Runnable {
     resourceVersion = "";
     Settings now = settings.get();
     boolean anew = Trim.differs(selection.kind(), trimmedUnder, now);
-    Shelves.Listing listing = informer.shelves().startListing();
+    NamespaceCaches.Listing listing = informer.namespaces().startListing();
     String listed;
     try {
       listed =
@@ -207,7 +207,7 @@ final class ListAndWatch implements Runnable {
     failingSince = OptionalLong.empty();
   }
 
-  private Item trimmed(Item item, Settings under) {
+  private ReceivedObject trimmed(ReceivedObject item, Settings under) {
     Trim.forCache(selection.kind(), item.object(), under);
     return item;
   }
@@ -231,10 +231,10 @@ final class ListAndWatch implements Runnable {
 
   private void readEvent(TreeReader events, InputStream stream) throws IOException {
     String type = "";
-    Item item = new Item(Field.ABSENT, false);
+    ReceivedObject item = new ReceivedObject(Field.ABSENT, false);
     for (String name = events.nextMember(); name != null; name = events.nextMember()) {
       if (name.equals("object") && events.isAtObject()) {
-        item = Item.read(events, Trim.shapeOf(selection.kind()));
+        item = ReceivedObject.read(events, Trim.shapeOf(selection.kind()));
       } else if (name.equals("type")) {
         type = events.text();
       } else {
@@ -248,11 +248,11 @@ final class ListAndWatch implements Runnable {
     apply(type, trimmed(item, trimmedUnder));
   }
 
-  private void apply(String type, Item item) {
+  private void apply(String type, ReceivedObject item) {
     Field object = item.object();
     switch (type) {
-      case "ADDED", "MODIFIED" -> informer.shelves().put(item, type.equals("ADDED"));
-      case "DELETED" -> informer.shelves().remove(object);
+      case "ADDED", "MODIFIED" -> informer.namespaces().put(item, type.equals("ADDED"));
+      case "DELETED" -> informer.namespaces().remove(object);
       default -> {
         /* A bookmark only moves the version on. */
       }

@@ -72,7 +72,7 @@ final class Transport implements AutoCloseable {
       if (!reader.nextObject()) {
         return Field.ABSENT;
       }
-      Item item = Item.read(reader, Item.OBJECT);
+      ReceivedObject item = ReceivedObject.read(reader, ReceivedObject.OBJECT);
       // A write has happened all the same, and its answer still names the object.
       if (item.tooLarge() && method.equals("GET")) {
         throw ApiException.tooLarge(item);

@@ -2,8 +2,8 @@ package io.podmuster.kubeconfig;
 
 import io.podmuster.manifest.Document;
 import io.podmuster.manifest.Documents;
-import io.podmuster.manifest.Problem;
-import io.podmuster.manifest.Source;
+import io.podmuster.manifest.InputProblem;
+import io.podmuster.manifest.SourceText;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,16 +41,16 @@ record KubeconfigFiles(List<Entry> files) {
   private static Optional<Entry> read(Path path) {
     Documents documents;
     try {
-      documents = Documents.parse(Source.decode("", Files.readAllBytes(path)));
+      documents = Documents.parse(SourceText.decode("", Files.readAllBytes(path)));
     } catch (IOException e) {
       throw new KubeconfigException("cannot read " + path);
     }
     Optional<Document> first = documents.readable().stream().findFirst();
-    Optional<Problem> problem =
+    Optional<InputProblem> problem =
         Stream.concat(
                 documents.unreadable().stream(),
                 first.stream().flatMap(document -> document.problems().stream()))
-            .filter(Problem::fatal)
+            .filter(InputProblem::fatal)
             .findFirst();
     if (problem.isPresent()) {
       // The parser's own words may quote a token.

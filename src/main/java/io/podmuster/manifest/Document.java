@@ -7,12 +7,12 @@ import java.util.List;
 
 /** A JSON tree that knows where in its input each value was written. */
 public final class Document {
-  private final Source source;
+  private final SourceText source;
   private final JsonNode tree;
-  private final Place place;
-  private final List<Problem> problems;
+  private final ValueSpan place;
+  private final List<InputProblem> problems;
 
-  Document(Source source, JsonNode tree, Place place, List<Problem> problems) {
+  Document(SourceText source, JsonNode tree, ValueSpan place, List<InputProblem> problems) {
     this.source = source;
     this.tree = tree;
     this.place = place;
@@ -28,13 +28,13 @@ public final class Document {
   }
 
   /** What is sound YAML but not sound for Kubernetes, such as a repeated key. */
-  public List<Problem> problems() {
+  public List<InputProblem> problems() {
     return problems;
   }
 
   /** Where a field stands, or the nearest of its parents if it was not written. */
   public Location locate(FieldPath path) {
-    Place nearest = placeOf(path);
+    ValueSpan nearest = placeOf(path);
     return new Location(source, nearest.start(), nearest.end());
   }
 
@@ -44,10 +44,10 @@ public final class Document {
     return new Document(source, item.node(), placeOf(item.path()), List.of());
   }
 
-  private Place placeOf(FieldPath path) {
-    Place nearest = place;
+  private ValueSpan placeOf(FieldPath path) {
+    ValueSpan nearest = place;
     for (Object step : path.segments()) {
-      Place child = nearest.children().get(step);
+      ValueSpan child = nearest.children().get(step);
       if (child == null) {
         break;
       }

@@ -9,7 +9,7 @@ import java.util.Locale;
  * @param readable those that could be parsed, without the empty ones
  * @param unreadable what kept each of the others from being parsed
  */
-public record Documents(List<Document> readable, List<Problem> unreadable) {
+public record Documents(List<Document> readable, List<InputProblem> unreadable) {
   public Documents {
     readable = List.copyOf(readable);
     unreadable = List.copyOf(unreadable);
@@ -17,10 +17,10 @@ public record Documents(List<Document> readable, List<Problem> unreadable) {
 
   /** Parses any text without throwing. */
   public static Documents parse(String text) {
-    return parse(Source.of("", text));
+    return parse(SourceText.of("", text));
   }
 
-  public static Documents parse(Source source) {
+  public static Documents parse(SourceText source) {
     boolean namedJson = source.name().toLowerCase(Locale.ROOT).endsWith(".json");
     if (!namedJson && !looksLikeJson(source.text())) {
       return YamlReader.read(source);

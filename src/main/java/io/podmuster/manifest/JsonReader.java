@@ -25,23 +25,23 @@ final class JsonReader {
           .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
           .streamReadConstraints(
               StreamReadConstraints.builder()
-                  .maxNameLength(Limits.FILE_BYTES)
-                  .maxStringLength(Limits.FILE_BYTES)
+                  .maxNameLength(InputLimits.FILE_BYTES)
+                  .maxStringLength(InputLimits.FILE_BYTES)
                   .build())
           .build();
 
-  private record Value(JsonNode node, Place place) {}
+  private record Value(JsonNode node, ValueSpan place) {}
 
-  private final Source source;
+  private final SourceText source;
   private final JsonParser parser;
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<InputProblem> problems = new ArrayList<>();
 
-  private JsonReader(Source source, JsonParser parser) {
+  private JsonReader(SourceText source, JsonParser parser) {
     this.source = source;
     this.parser = parser;
   }
 
-  static Documents read(Source source) {
+  static Documents read(SourceText source) {
     List<Document> documents = new ArrayList<>();
     // From an array, since Jackson's offsets into a long string lose track between its buffers.
     try (JsonParser parser = FACTORY.createParser(source.text().toCharArray())) {
@@ -58,9 +58,10 @@ final class JsonReader {
               .replaceFirst(
                   "(?s)\\?? \\((start marker at|for \\w+ starting at|not recognized as one) .*",
                   "");
-      Unreadable problem = new Unreadable(offset, "This is not valid JSON: " + reason + ".");
+      UnreadableDocumentException problem =
+          new UnreadableDocumentException(offset, "This is not valid JSON: " + reason + ".");
       return new Documents(documents, List.of(problem.in(source)));
-    } catch (Unreadable e) {
+    } catch (UnreadableDocumentException e) {
       return new Documents(documents, List.of(e.in(source)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -69,15 +70,16 @@ final class JsonReader {
 
   private Value value(int depth) throws IOException {
     int start = tokenStart();
-    Limits.checkDepth(depth, start);
+    InputLimits.checkDepth(depth, start);
     return switch (parser.currentToken()) {
       case START_OBJECT -> object(start, depth);
       case START_ARRAY -> array(start, depth);
       case VALUE_STRING -> {
         JsonNode text = TextNode.valueOf(parser.getText());
-        yield new Value(text, Place.leaf(start, (int) parser.currentLocation().getCharOffset()));
+        yield new Value(
+            text, ValueSpan.leaf(start, (int) parser.currentLocation().getCharOffset()));
       }
-      default -> new Value(literal(start), Place.leaf(start, start + parser.getTextLength()));
+      default -> new Value(literal(start), ValueSpan.leaf(start, start + parser.getTextLength()));
     };
   }
 
@@ -85,16 +87,16 @@ final class JsonReader {
     JsonToken token = parser.currentToken();
     if (token.isNumeric()) {
       return Scalars.decimal(parser.getText())
-          .orElseThrow(() -> new Unreadable(start, "This number is too large."));
+          .orElseThrow(() -> new UnreadableDocumentException(start, "This number is too large."));
     }
     return token.isBoolean() ? BooleanNode.valueOf(parser.getBooleanValue()) : NullNode.instance;
   }
 
   private Value object(int start, int depth) throws IOException {
-    Members members = new Members(source, problems);
+    MappingBuilder members = new MappingBuilder(source, problems);
     while (parser.nextToken() == JsonToken.FIELD_NAME) {
       String name = parser.currentName();
-      Place key = Place.leaf(tokenStart(), tokenStart() + name.length() + 2);
+      ValueSpan key = ValueSpan.leaf(tokenStart(), tokenStart() + name.length() + 2);
       parser.nextToken();
       Value value = value(depth + 1);
       members.put(name, key, value.node, value.place);
@@ -104,13 +106,13 @@ final class JsonReader {
 
   private Value array(int start, int depth) throws IOException {
     ArrayNode array = Json.array();
-    Map<Object, Place> places = new HashMap<>();
+    Map<Object, ValueSpan> places = new HashMap<>();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
       Value item = value(depth + 1);
       places.put(array.size(), item.place);
       array.add(item.node);
     }
-    return new Value(array, new Place(start, start + 1, places));
+    return new Value(array, new ValueSpan(start, start + 1, places));
   }
 
   private int tokenStart() {

@@ -1,7 +1,7 @@
 package io.podmuster.manifest;
 
 /** A stretch of an input. Lines and columns count from 1, and columns in UTF-16 code units. */
-public record Location(Source source, int start, int end) {
+public record Location(SourceText source, int start, int end) {
   public Location {
     start = Math.max(0, Math.min(start, source.text().length()));
     end = Math.max(start, Math.min(end, source.text().length()));
@@ -9,7 +9,7 @@ public record Location(Source source, int start, int end) {
 
   /** For what concerns an input as a whole. */
   public static Location startOf(String file) {
-    return new Location(Source.of(file, ""), 0, 0);
+    return new Location(SourceText.of(file, ""), 0, 0);
   }
 
   public String file() {

@@ -15,7 +15,7 @@ import java.util.Optional;
 public final class Manifests {
   private final String namespace;
   private final List<Document> objects = new ArrayList<>();
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<InputProblem> problems = new ArrayList<>();
   private int unrelated;
 
   /** The namespace is for objects that state none. */
@@ -25,17 +25,17 @@ public final class Manifests {
 
   /** Reads one input, whatever it holds, without throwing. */
   public void add(String name, byte[] bytes) {
-    if (bytes.length > Limits.FILE_BYTES) {
+    if (bytes.length > InputLimits.FILE_BYTES) {
       addUnreadable(
           name,
           "It is larger than %d MiB. Split it into several files."
-              .formatted(Limits.FILE_BYTES >> 20));
+              .formatted(InputLimits.FILE_BYTES >> 20));
       return;
     }
-    Source source = Source.decode(name, bytes);
+    SourceText source = SourceText.decode(name, bytes);
     if (source.text().isBlank()) {
       problems.add(
-          new Problem(
+          new InputProblem(
               Location.startOf(name),
               "This input is empty. Did the command that writes it fail?",
               false));
@@ -48,21 +48,21 @@ public final class Manifests {
         continue;
       }
       problems.addAll(document.problems());
-      if (document.problems().stream().noneMatch(Problem::fatal)) {
+      if (document.problems().stream().noneMatch(InputProblem::fatal)) {
         collect(document);
       }
     }
   }
 
   public void addUnreadable(String name, String reason) {
-    problems.add(Problem.fatal(Location.startOf(name), "Cannot read this input. " + reason));
+    problems.add(InputProblem.fatal(Location.startOf(name), "Cannot read this input. " + reason));
   }
 
   public List<Document> objects() {
     return Collections.unmodifiableList(objects);
   }
 
-  public List<Problem> problems() {
+  public List<InputProblem> problems() {
     return Collections.unmodifiableList(problems);
   }
 
@@ -142,6 +142,6 @@ public final class Manifests {
   }
 
   private void refuse(Document document, Field at, String reason) {
-    problems.add(Problem.fatal(document.locate(at.path()), reason));
+    problems.add(InputProblem.fatal(document.locate(at.path()), reason));
   }
 }

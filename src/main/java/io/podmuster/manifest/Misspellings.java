@@ -12,7 +12,7 @@ import java.util.Optional;
 final class Misspellings {
   private Misspellings() {}
 
-  static Optional<Problem> of(Document document) {
+  static Optional<InputProblem> of(Document document) {
     String apiVersion = document.root().get("apiVersion").text();
     String name = document.root().get("kind").text();
     String group = essence(Kind.groupOf(apiVersion));
@@ -22,7 +22,7 @@ final class Misspellings {
           kind.name().equalsIgnoreCase(essence(name)) ? kind.versions() : List.<String>of()) {
         if (essence(kind.apiVersion(version)).equals(essence(apiVersion))) {
           return Optional.of(
-              Problem.fatal(
+              InputProblem.fatal(
                   kind.name().equals(name) ? document.locate(FieldPath.of("apiVersion")) : atKind,
                   "Kubernetes takes only the exact spelling: apiVersion \"%s\" and kind \"%s\"."
                       .formatted(kind.apiVersion(version), kind.name())));
@@ -37,7 +37,7 @@ final class Misspellings {
     return NearNames.nearest(name, neighbours)
         .map(
             near ->
-                new Problem(
+                new InputProblem(
                     atKind,
                     "The kind \"%s\" is not known, so this object is not judged. Did you mean \"%s\"?"
                         .formatted(name, near),

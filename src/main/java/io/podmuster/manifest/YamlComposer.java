@@ -41,15 +41,15 @@ final class YamlComposer {
   }
 
   /** Size and height count what aliases added, so that a copy's cost is known before it is made. */
-  private record Value(JsonNode node, Place place, long size, int height) {}
+  private record Value(JsonNode node, ValueSpan place, long size, int height) {}
 
-  private final Source source;
+  private final SourceText source;
   private final Parser parser;
   private final Allowance allowance;
   private final Map<String, Value> anchors = new HashMap<>();
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<InputProblem> problems = new ArrayList<>();
 
-  YamlComposer(Source source, Parser parser, Allowance allowance) {
+  YamlComposer(SourceText source, Parser parser, Allowance allowance) {
     this.source = source;
     this.parser = parser;
     this.allowance = allowance;
@@ -63,7 +63,7 @@ final class YamlComposer {
   private Value value(int depth) {
     NodeEvent event = (NodeEvent) parser.getEvent();
     int start = event.getStartMark().getIndex();
-    Limits.checkDepth(depth, start);
+    InputLimits.checkDepth(depth, start);
     if (event instanceof AliasEvent alias) {
       return alias(alias, depth);
     }
@@ -83,24 +83,27 @@ final class YamlComposer {
     int start = alias.getStartMark().getIndex();
     Value original = anchors.get(alias.getAnchor());
     if (original == null) {
-      throw new Unreadable(
+      throw new UnreadableDocumentException(
           start,
           "No anchor &%s is complete before this alias in the same document."
               .formatted(alias.getAnchor()));
     }
-    Limits.checkDepth(depth + original.height, start);
+    InputLimits.checkDepth(depth + original.height, start);
     if (original.size > allowance.bytes) {
-      throw new Unreadable(
+      throw new UnreadableDocumentException(
           start,
-          "Aliases make this file grow by more than %d MiB.".formatted(Limits.ALIAS_BYTES >> 20));
+          "Aliases make this file grow by more than %d MiB."
+              .formatted(InputLimits.ALIAS_BYTES >> 20));
     }
     allowance.bytes -= original.size;
-    Place place = new Place(start, alias.getEndMark().getIndex(), original.place.children());
+    ValueSpan place =
+        new ValueSpan(start, alias.getEndMark().getIndex(), original.place.children());
     return new Value(original.node.deepCopy(), place, original.size, original.height);
   }
 
   private Value scalar(ScalarEvent event) {
-    Place place = Place.leaf(event.getStartMark().getIndex(), event.getEndMark().getIndex());
+    ValueSpan place =
+        ValueSpan.leaf(event.getStartMark().getIndex(), event.getEndMark().getIndex());
     String text = event.getValue();
     String tag = event.getTag();
     JsonNode node;
@@ -116,7 +119,7 @@ final class YamlComposer {
     return new Value(node, place, VALUE_BYTES + text.length(), 0);
   }
 
-  private JsonNode tagged(String tag, String text, Place place) {
+  private JsonNode tagged(String tag, String text, ValueSpan place) {
     JsonNode plain = Scalars.plain(text);
     boolean fits;
     switch (tag) {
@@ -137,7 +140,7 @@ final class YamlComposer {
     return plain;
   }
 
-  private JsonNode binary(String text, Place place) {
+  private JsonNode binary(String text, ValueSpan place) {
     try {
       return TextNode.valueOf(
           new String(Base64.getDecoder().decode(text.replace("\n", "")), StandardCharsets.UTF_8));
@@ -149,7 +152,7 @@ final class YamlComposer {
 
   private Value sequence(int start, int depth) {
     ArrayNode array = Json.array();
-    Map<Object, Place> places = new HashMap<>();
+    Map<Object, ValueSpan> places = new HashMap<>();
     long size = VALUE_BYTES;
     int height = 0;
     while (!parser.checkEvent(Event.ID.SequenceEnd)) {
@@ -160,11 +163,11 @@ final class YamlComposer {
       height = Math.max(height, item.height + 1);
     }
     parser.getEvent();
-    return new Value(array, new Place(start, start + 1, places), size, height);
+    return new Value(array, new ValueSpan(start, start + 1, places), size, height);
   }
 
   private Value mapping(int start, int depth) {
-    Members members = new Members(source, problems);
+    MappingBuilder members = new MappingBuilder(source, problems);
     long size = VALUE_BYTES;
     int height = 0;
     while (!parser.checkEvent(Event.ID.MappingEnd)) {
@@ -195,7 +198,7 @@ final class YamlComposer {
   }
 
   /** Of several merged mappings the first one wins. */
-  private void merge(Value value, Members members) {
+  private void merge(Value value, MappingBuilder members) {
     if (value.node.isObject()) {
       members.merge(value.node, value.place);
     } else if (value.node.isArray() && value.node.valueStream().allMatch(JsonNode::isObject)) {
@@ -208,7 +211,7 @@ final class YamlComposer {
   }
 
   /** Not thrown, since YAML that is meant for another program may well do this. */
-  private void refuse(Place place, String reason) {
-    problems.add(Problem.fatal(new Location(source, place.start(), place.end()), reason));
+  private void refuse(ValueSpan place, String reason) {
+    problems.add(InputProblem.fatal(new Location(source, place.start(), place.end()), reason));
   }
 }

@@ -91,7 +91,7 @@ final class YamlInput extends StreamReader {
     }
     char c = seen[at];
     if (c < ' ' ? c != '\n' && c != '\t' : c >= 0x7F && c < 0xA0 && c != 0x85) {
-      throw new Unreadable(
+      throw new UnreadableDocumentException(
           at, "YAML allows no control character, and this is U+%04X.".formatted((int) c));
     }
     return c == '\t' && openBrackets > 0 ? ' ' : c;

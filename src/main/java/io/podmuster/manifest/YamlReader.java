@@ -13,20 +13,21 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 
 /** Reads a stream of YAML documents. After one that is broken it goes on with the next. */
 final class YamlReader {
-  private final Source source;
+  private final SourceText source;
   private final YamlInput input;
   private final List<Document> documents = new ArrayList<>();
-  private final List<Problem> unreadable = new ArrayList<>();
+  private final List<InputProblem> unreadable = new ArrayList<>();
   private final YamlComposer.Allowance aliases;
   private int documentStart;
 
-  private YamlReader(Source source) {
+  private YamlReader(SourceText source) {
     this.source = source;
     this.input = new YamlInput(source.text());
-    this.aliases = new YamlComposer.Allowance(Limits.ALIAS_BYTES + 2L * source.text().length());
+    this.aliases =
+        new YamlComposer.Allowance(InputLimits.ALIAS_BYTES + 2L * source.text().length());
   }
 
-  static Documents read(Source source) {
+  static Documents read(SourceText source) {
     YamlReader reader = new YamlReader(source);
     for (int start = 0; start >= 0; ) {
       start = reader.readFrom(start) ? -1 : reader.nextSeparator();
@@ -52,14 +53,15 @@ final class YamlReader {
         }
       }
       return true;
-    } catch (Unreadable e) {
+    } catch (UnreadableDocumentException e) {
       unreadable.add(e.in(source));
     } catch (MarkedYAMLException e) {
       unreadable.add(explain(e).in(source));
     } catch (YAMLException | IllegalArgumentException e) {
       // The scanner lets the JDK's own complaint about a bad escape through.
       unreadable.add(
-          new Unreadable(input.getIndex(), "This is not valid YAML: " + e.getMessage() + ".")
+          new UnreadableDocumentException(
+                  input.getIndex(), "This is not valid YAML: " + e.getMessage() + ".")
               .in(source));
     }
     return false;
@@ -70,7 +72,7 @@ final class YamlReader {
     return newline < 0 ? -1 : newline + 1;
   }
 
-  private Unreadable explain(MarkedYAMLException e) {
+  private UnreadableDocumentException explain(MarkedYAMLException e) {
     String context = Objects.requireNonNullElse(e.getContext(), "");
     // What is never closed shows at the end of the document, far from its cause.
     boolean unclosed =
@@ -81,28 +83,29 @@ final class YamlReader {
     int offset = mark == null ? input.getIndex() : mark.getIndex();
     Location at = new Location(source, offset, offset);
     if (at.onwards(1).equals("\t")) {
-      return new Unreadable(
+      return new UnreadableDocumentException(
           offset,
           at.onwards(200).isBlank()
               ? "This blank line holds a tab, which kubectl refuses here. Empty the line."
               : "YAML cannot be indented with tabs. Use spaces.");
     }
     if (at.onwards(3).equals("```")) {
-      return new Unreadable(offset, "This is a Markdown code fence, not YAML. Remove the line.");
+      return new UnreadableDocumentException(
+          offset, "This is a Markdown code fence, not YAML. Remove the line.");
     }
     // The scanner takes it for a letter, and stumbles only on the next line.
     int nearby = Math.max(source.startOf(Math.max(1, at.line() - 1)), at.start() - 200);
     int noBreakSpace = source.text().substring(nearby, at.start()).lastIndexOf('\u00A0');
     if (noBreakSpace >= 0) {
-      return new Unreadable(nearby + noBreakSpace, YamlComposer.NO_BREAK_SPACE);
+      return new UnreadableDocumentException(nearby + noBreakSpace, YamlComposer.NO_BREAK_SPACE);
     }
     if (at.before(80).contains("{{") || at.onwards(80).contains("{{")) {
-      return new Unreadable(offset, YamlComposer.TEMPLATE);
+      return new UnreadableDocumentException(offset, YamlComposer.TEMPLATE);
     }
     String problem =
         e.getProblem().contains("'<block ") && context.contains("block")
             ? "this line is not indented like the ones it belongs with"
             : e.getProblem() + (context.isEmpty() ? "" : " " + context);
-    return new Unreadable(offset, "This is not valid YAML: " + problem + ".");
+    return new UnreadableDocumentException(offset, "This is not valid YAML: " + problem + ".");
   }
 }

@@ -1,7 +1,7 @@
 package io.podmuster.report;
 
+import io.podmuster.manifest.InputProblem;
 import io.podmuster.manifest.Location;
-import io.podmuster.manifest.Problem;
 import io.podmuster.rules.Finding;
 import io.podmuster.text.Printable;
 import java.io.PrintWriter;
@@ -13,12 +13,12 @@ import java.util.stream.Collectors;
 final class GithubFormat {
   private GithubFormat() {}
 
-  static void write(Outcome outcome, PrintWriter out) {
-    for (Judged object : outcome.judged()) {
+  static void write(RunOutcome outcome, PrintWriter out) {
+    for (JudgedObject object : outcome.judged()) {
       for (Finding finding : object.findings()) {
         out.append(
             command(
-                Grade.of(finding),
+                SeverityLabel.of(finding),
                 object.locate(finding.field()),
                 finding.rule(),
                 finding.message(),
@@ -26,12 +26,16 @@ final class GithubFormat {
                 "Fix: " + finding.fix()));
       }
     }
-    for (Problem problem : outcome.problems()) {
+    for (InputProblem problem : outcome.problems()) {
       out.append(
-          command(Grade.of(problem), Optional.of(problem.at()), "podmuster", problem.message()));
+          command(
+              SeverityLabel.of(problem),
+              Optional.of(problem.at()),
+              "podmuster",
+              problem.message()));
     }
-    for (Outcome.Unread unread : outcome.unread()) {
-      out.append(command(Grade.ERROR, Optional.empty(), "podmuster", unread.message()));
+    for (RunOutcome.Unread unread : outcome.unread()) {
+      out.append(command(SeverityLabel.ERROR, Optional.empty(), "podmuster", unread.message()));
     }
     // A runner obeys the older ##[command] form anywhere in a line that is no command itself.
     Summary.omissions(outcome)
@@ -39,7 +43,8 @@ final class GithubFormat {
     out.append(Summary.totals(outcome)).append('\n');
   }
 
-  private static String command(Grade grade, Optional<Location> at, String title, String... lines) {
+  private static String command(
+      SeverityLabel grade, Optional<Location> at, String title, String... lines) {
     String place =
         at.map(
                 location ->
@@ -54,7 +59,7 @@ final class GithubFormat {
     String message =
         Arrays.stream(lines).map(GithubFormat::data).collect(Collectors.joining("%0A"));
     return "::"
-        + (grade == Grade.NOTE ? "notice" : grade)
+        + (grade == SeverityLabel.NOTE ? "notice" : grade)
         + " "
         + place
         + "title="

@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Json;
+import io.podmuster.manifest.InputProblem;
 import io.podmuster.manifest.Location;
-import io.podmuster.manifest.Problem;
 import io.podmuster.rules.Exemption;
 import io.podmuster.rules.Finding;
 import io.podmuster.settings.Severity;
@@ -21,29 +21,29 @@ import java.io.UncheckedIOException;
 final class JsonFormat {
   private JsonFormat() {}
 
-  static void write(Outcome outcome, PrintWriter out) {
+  static void write(RunOutcome outcome, PrintWriter out) {
     ObjectNode json = Json.object();
     ArrayNode findings = json.putArray("findings");
     ArrayNode exemptions = json.putArray("exemptions");
-    for (Judged object : outcome.judged()) {
+    for (JudgedObject object : outcome.judged()) {
       object.findings().forEach(finding -> findings.add(finding(object, finding)));
       for (Exemption exemption : object.judgement().exemptions()) {
         exemptions.add(finding(object, exemption.finding()).put("reason", exemption.reason()));
       }
     }
     ArrayNode problems = json.putArray("problems");
-    for (Problem problem : outcome.problems()) {
+    for (InputProblem problem : outcome.problems()) {
       place(
           problems
               .addObject()
-              .put("severity", Grade.of(problem).toString())
+              .put("severity", SeverityLabel.of(problem).toString())
               .put("message", problem.message()),
           problem.at());
     }
-    for (Outcome.Unread unread : outcome.unread()) {
+    for (RunOutcome.Unread unread : outcome.unread()) {
       problems
           .addObject()
-          .put("severity", Grade.ERROR.toString())
+          .put("severity", SeverityLabel.ERROR.toString())
           .put("message", unread.message())
           .put("resource", unread.resource());
     }
@@ -68,7 +68,7 @@ final class JsonFormat {
     }
   }
 
-  private static ObjectNode finding(Judged object, Finding finding) {
+  private static ObjectNode finding(JudgedObject object, Finding finding) {
     ObjectNode json =
         Json.object()
             .put("rule", finding.rule())
@@ -87,7 +87,7 @@ final class JsonFormat {
     json.put("file", at.file()).put("line", at.line()).put("column", at.column());
   }
 
-  private static ObjectNode summary(Outcome outcome) {
+  private static ObjectNode summary(RunOutcome outcome) {
     ObjectNode summary =
         Json.object()
             .put("judged", outcome.judged().size())
@@ -99,7 +99,7 @@ final class JsonFormat {
     ObjectNode objects = summary.putObject("skippedObjects");
     outcome.skippedObjects().forEach(objects::put);
     ArrayNode rules = summary.putArray("skippedRules");
-    for (Outcome.SkippedRules skipped : outcome.skippedRules()) {
+    for (RunOutcome.SkippedRules skipped : outcome.skippedRules()) {
       skipped
           .rules()
           .forEach(rule -> rules.addObject().put("rule", rule).put("reason", skipped.reason()));

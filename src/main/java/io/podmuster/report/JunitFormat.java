@@ -1,8 +1,8 @@
 package io.podmuster.report;
 
 import io.podmuster.json.FieldPath;
+import io.podmuster.manifest.InputProblem;
 import io.podmuster.manifest.Location;
-import io.podmuster.manifest.Problem;
 import io.podmuster.rules.Finding;
 import io.podmuster.text.Printable;
 import java.io.PrintWriter;
@@ -34,10 +34,10 @@ final class JunitFormat {
 
   private JunitFormat() {}
 
-  static void write(Outcome outcome, PrintWriter out) {
+  static void write(RunOutcome outcome, PrintWriter out) {
     List<Case> cases = new ArrayList<>();
     outcome.judged().forEach(object -> cases.add(caseOf(object, outcome)));
-    for (Problem problem : outcome.problems()) {
+    for (InputProblem problem : outcome.problems()) {
       Result result =
           problem.fatal()
               ? Result.UNREADABLE
@@ -50,7 +50,7 @@ final class JunitFormat {
               problem.message(),
               Printable.of(problem.message())));
     }
-    for (Outcome.Unread unread : outcome.unread()) {
+    for (RunOutcome.Unread unread : outcome.unread()) {
       cases.add(
           new Case(
               "cluster",
@@ -81,14 +81,20 @@ final class JunitFormat {
     }
   }
 
-  private static Case caseOf(Judged object, Outcome outcome) {
+  private static Case caseOf(JudgedObject object, RunOutcome outcome) {
     StringJoiner details = new StringJoiner("\n");
     List<Finding> findings = object.findings();
     for (Finding finding : findings) {
       String where = object.locate(finding.field()).map(at -> at + ": ").orElse("");
       details.add(
           Printable.of(
-              where + Grade.of(finding) + ": " + finding.message() + " [" + finding.rule() + "]"));
+              where
+                  + SeverityLabel.of(finding)
+                  + ": "
+                  + finding.message()
+                  + " ["
+                  + finding.rule()
+                  + "]"));
       details.add(Printable.of("  at: " + finding.field()));
       details.add(Printable.of("  fix: " + finding.fix()));
     }

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Json;
 import io.podmuster.judge.Catalogue;
+import io.podmuster.manifest.InputProblem;
 import io.podmuster.manifest.Location;
-import io.podmuster.manifest.Problem;
 import io.podmuster.rules.Exemption;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Rule;
@@ -23,7 +23,7 @@ final class SarifFormat {
 
   private SarifFormat() {}
 
-  static void write(Outcome outcome, PrintWriter out) {
+  static void write(RunOutcome outcome, PrintWriter out) {
     ObjectNode log = Json.object().put("$schema", SCHEMA).put("version", "2.1.0");
     ObjectNode run = log.putArray("runs").addObject().put("columnKind", "utf16CodeUnits");
     ObjectNode driver =
@@ -33,7 +33,7 @@ final class SarifFormat {
             .put("version", outcome.version());
     run.putArray("invocations").add(invocation(outcome));
     ArrayNode results = run.putArray("results");
-    for (Judged object : outcome.judged()) {
+    for (JudgedObject object : outcome.judged()) {
       object.findings().forEach(finding -> results.add(result(object, finding)));
       for (Exemption exemption : object.judgement().exemptions()) {
         ObjectNode result = result(object, exemption.finding());
@@ -65,9 +65,11 @@ final class SarifFormat {
     return json;
   }
 
-  private static ObjectNode result(Judged object, Finding finding) {
+  private static ObjectNode result(JudgedObject object, Finding finding) {
     ObjectNode result =
-        Json.object().put("ruleId", finding.rule()).put("level", Grade.of(finding).toString());
+        Json.object()
+            .put("ruleId", finding.rule())
+            .put("level", SeverityLabel.of(finding).toString());
     result.set("message", message(finding.message() + " " + finding.fix()));
     ObjectNode location =
         object.locate(finding.field()).map(SarifFormat::location).orElseGet(Json::object);
@@ -81,21 +83,24 @@ final class SarifFormat {
     return result;
   }
 
-  private static ObjectNode invocation(Outcome outcome) {
+  private static ObjectNode invocation(RunOutcome outcome) {
     ObjectNode invocation = Json.object().put("executionSuccessful", !outcome.isIncomplete());
     ArrayNode notifications = invocation.putArray("toolExecutionNotifications");
-    for (Problem problem : outcome.problems()) {
-      notify(notifications, Grade.of(problem), problem.message())
+    for (InputProblem problem : outcome.problems()) {
+      notify(notifications, SeverityLabel.of(problem), problem.message())
           .putArray("locations")
           .add(location(problem.at()));
     }
-    outcome.unread().forEach(unread -> notify(notifications, Grade.ERROR, unread.message()));
-    Summary.omissions(outcome).forEach(omission -> notify(notifications, Grade.NOTE, omission));
-    notify(notifications, Grade.NOTE, Summary.totals(outcome));
+    outcome
+        .unread()
+        .forEach(unread -> notify(notifications, SeverityLabel.ERROR, unread.message()));
+    Summary.omissions(outcome)
+        .forEach(omission -> notify(notifications, SeverityLabel.NOTE, omission));
+    notify(notifications, SeverityLabel.NOTE, Summary.totals(outcome));
     return invocation;
   }
 
-  private static ObjectNode notify(ArrayNode notifications, Grade grade, String text) {
+  private static ObjectNode notify(ArrayNode notifications, SeverityLabel grade, String text) {
     return notifications.addObject().put("level", grade.toString()).set("message", message(text));
   }
 

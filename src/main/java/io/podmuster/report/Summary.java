@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 final class Summary {
   private Summary() {}
 
-  static List<String> omissions(Outcome outcome) {
+  static List<String> omissions(RunOutcome outcome) {
     List<String> lines = new ArrayList<>();
     if (!outcome.skippedKinds().isEmpty()) {
       lines.add("Skipped kinds that have no rules: " + counted(outcome.skippedKinds()) + ".");
@@ -26,13 +26,13 @@ final class Summary {
               + counted(outcome.skippedObjects())
               + ".");
     }
-    Map<String, Outcome.SkippedRules> byCause = new LinkedHashMap<>();
-    for (Outcome.SkippedRules skipped : outcome.skippedRules()) {
+    Map<String, RunOutcome.SkippedRules> byCause = new LinkedHashMap<>();
+    for (RunOutcome.SkippedRules skipped : outcome.skippedRules()) {
       String cause =
           skipped.rules().contains(Coverage.EVERY_POD_RULE) ? skipped.need() : skipped.why();
-      byCause.merge(cause, skipped, Outcome.SkippedRules::plus);
+      byCause.merge(cause, skipped, RunOutcome.SkippedRules::plus);
     }
-    for (Outcome.SkippedRules skipped : byCause.values()) {
+    for (RunOutcome.SkippedRules skipped : byCause.values()) {
       String rules =
           skipped.rules().contains(Coverage.EVERY_POD_RULE)
               ? "all that judge the pods it defines"
@@ -42,7 +42,7 @@ final class Summary {
     return lines.stream().map(Printable::of).toList();
   }
 
-  static String totals(Outcome outcome) {
+  static String totals(RunOutcome outcome) {
     StringJoiner totals =
         new StringJoiner(
             ", ", "Judged " + Plural.of(outcome.judged().size(), "object") + ": ", ".");

@@ -1,7 +1,7 @@
 package io.podmuster.report;
 
+import io.podmuster.manifest.InputProblem;
 import io.podmuster.manifest.Location;
-import io.podmuster.manifest.Problem;
 import io.podmuster.rules.Finding;
 import io.podmuster.text.Printable;
 import java.io.PrintWriter;
@@ -24,29 +24,31 @@ final class TextFormat {
     this.colour = colour;
   }
 
-  void write(Outcome outcome) {
-    for (Judged object : outcome.judged()) {
+  void write(RunOutcome outcome) {
+    for (JudgedObject object : outcome.judged()) {
       object.findings().forEach(finding -> finding(object, finding));
     }
-    for (Problem problem : outcome.problems()) {
+    for (InputProblem problem : outcome.problems()) {
       boolean hasText = !problem.at().source().text().isEmpty();
       heading(
           hasText ? problem.at().toString() : problem.at().file(),
-          Grade.of(problem),
+          SeverityLabel.of(problem),
           problem.message(),
           "");
       if (hasText) {
-        excerpt(problem.at(), Grade.of(problem));
+        excerpt(problem.at(), SeverityLabel.of(problem));
       }
       line("");
     }
-    outcome.unread().forEach(unread -> heading("podmuster", Grade.ERROR, unread.message(), "\n"));
+    outcome
+        .unread()
+        .forEach(unread -> heading("podmuster", SeverityLabel.ERROR, unread.message(), "\n"));
     Summary.omissions(outcome).forEach(omission -> line(styled(FAINT, omission)));
     line(styled(BOLD, Summary.totals(outcome)));
   }
 
-  private void finding(Judged object, Finding finding) {
-    Grade grade = Grade.of(finding);
+  private void finding(JudgedObject object, Finding finding) {
+    SeverityLabel grade = SeverityLabel.of(finding);
     Optional<Location> at = object.locate(finding.field());
     heading(
         at.map(Location::toString).orElse(object.title()),
@@ -59,7 +61,7 @@ final class TextFormat {
     line("");
   }
 
-  private void heading(String where, Grade grade, String message, String end) {
+  private void heading(String where, SeverityLabel grade, String message, String end) {
     line(
         styled(BOLD, Printable.of(where) + ":")
             + " "
@@ -69,7 +71,7 @@ final class TextFormat {
             + end);
   }
 
-  private void excerpt(Location at, Grade grade) {
+  private void excerpt(Location at, SeverityLabel grade) {
     String before = (at.column() - 1 > REACH ? "..." : "") + shown(at.before(REACH));
     String onwards = at.onwards(REACH);
     String marked = shown(onwards.substring(0, Math.min(at.text().length(), onwards.length())));
@@ -108,7 +110,7 @@ final class TextFormat {
     return (c >= 0x2E80 && c <= 0xD7A3) || (c >= 0xFF01 && c <= 0xFF60) || c >= 0x1F300 ? 2 : 1;
   }
 
-  private static String style(Grade grade) {
+  private static String style(SeverityLabel grade) {
     return switch (grade) {
       case ERROR -> "1;31";
       case WARNING -> "1;33";

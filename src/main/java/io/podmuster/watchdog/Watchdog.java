@@ -80,7 +80,7 @@ public final class Watchdog implements LeaderTask {
     private final OpenFindings open = new OpenFindings(meters);
     private final List<Informer.Subscription> subscriptions = new ArrayList<>();
 
-    private final WholePods wholePods = new WholePods(cluster);
+    private final FullPodCache wholePods = new FullPodCache(cluster);
 
     /** Kept apart, since finding them in the caches would mean unpacking every object. */
     private final Set<Read> waiting = ConcurrentHashMap.newKeySet();
@@ -109,7 +109,7 @@ public final class Watchdog implements LeaderTask {
           boolean is =
               Waiting.isWaitingWorkload(kind, after) && !informer.hasDropped(key.namespace());
           boolean startsOrEnds = is ? waiting.add(key) : waiting.remove(key);
-          boolean mattersToRules = Changes.matterToRules(before, after);
+          boolean mattersToRules = RelevantChanges.matterToRules(before, after);
           if (startsOrEnds || (is && mattersToRules)) {
             schedule(key);
           }

@@ -31,22 +31,22 @@ class InformerTest {
     return informer;
   }
 
-  private static Item item(String namespace, String name) {
+  private static ReceivedObject item(String namespace, String name) {
     String yaml =
         "{apiVersion: v1, kind: K, metadata: {namespace: '%s', name: %s, uid: %1$s-%2$s}}";
-    return new Item(Field.of(Fixtures.tree(yaml.formatted(namespace, name))), false);
+    return new ReceivedObject(Field.of(Fixtures.tree(yaml.formatted(namespace, name))), false);
   }
 
-  private static List<Item> items(String namespace, int from, int to) {
+  private static List<ReceivedObject> items(String namespace, int from, int to) {
     return IntStream.range(from, to).mapToObj(i -> item(namespace, "n" + i)).toList();
   }
 
-  private static void add(Informer informer, List<Item> items) {
-    items.forEach(item -> informer.shelves().put(item, true));
+  private static void add(Informer informer, List<ReceivedObject> items) {
+    items.forEach(item -> informer.namespaces().put(item, true));
   }
 
-  private void list(List<Item> items) {
-    Shelves.Listing listing = ranges.shelves().startListing();
+  private void list(List<ReceivedObject> items) {
+    NamespaceCaches.Listing listing = ranges.namespaces().startListing();
     items.forEach(item -> listing.add(item, false));
     listing.finish();
   }
@@ -107,8 +107,8 @@ class InformerTest {
     add(ranges, items("greedy", 0, 100));
     listen();
 
-    ranges.shelves().put(item("greedy", "new"), true);
-    ranges.shelves().remove(item("greedy", "n1").object());
+    ranges.namespaces().put(item("greedy", "new"), true);
+    ranges.namespaces().remove(item("greedy", "n1").object());
 
     assertThat(heard).containsExactly("+new", "-n1");
     assertThat(byNamespace.keys()).containsExactly("modest");
@@ -118,11 +118,11 @@ class InformerTest {
   void aDroppedNamespaceReturnsWithAListOnceItFits() {
     add(ranges, items("greedy", 0, 100));
     list(items("greedy", 0, 100));
-    assertThat(ranges.shelves().canRefill()).isFalse();
-    items("greedy", 2, 100).forEach(item -> ranges.shelves().remove(item.object()));
-    assertThat(ranges.shelves().canRefill()).isTrue();
+    assertThat(ranges.namespaces().canRefill()).isFalse();
+    items("greedy", 2, 100).forEach(item -> ranges.namespaces().remove(item.object()));
+    assertThat(ranges.namespaces().canRefill()).isTrue();
 
-    Shelves.Listing listing = ranges.shelves().startListing();
+    NamespaceCaches.Listing listing = ranges.namespaces().startListing();
     listing.add(item("greedy", "n0"), false);
     assertThat(ranges.get("greedy", "n1")).isInstanceOf(Lookup.Unknown.class);
     listing.add(item("greedy", "n1"), false);
@@ -138,7 +138,7 @@ class InformerTest {
   void aDroppedNamespaceThatIsEmptiedIsKnownAgainAtOnce() {
     add(ranges, items("greedy", 0, 100));
 
-    items("greedy", 0, 100).forEach(item -> ranges.shelves().remove(item.object()));
+    items("greedy", 0, 100).forEach(item -> ranges.namespaces().remove(item.object()));
 
     assertThat(ranges.get("greedy", "n0").isAbsent()).isTrue();
     assertThat(ranges.size()).isEqualTo(new Informer.Size(0, 0, 0, 0));
@@ -158,7 +158,7 @@ class InformerTest {
   void anObjectThatIsTooLargeIsUnknownAloneUntilItGoes() {
     add(ranges, items("team", 0, 2));
 
-    ranges.shelves().put(new Item(item("team", "n0").object(), true), false);
+    ranges.namespaces().put(new ReceivedObject(item("team", "n0").object(), true), false);
 
     assertThat(ranges.get("team", "n0"))
         .isEqualTo(
@@ -174,7 +174,7 @@ class InformerTest {
   @Test
   void aPodPaysForTheRequestsThatTheGateRemembers() {
     Informer pods = synced(Kinds.POD);
-    Item pod = item("greedy", "wide");
+    ReceivedObject pod = item("greedy", "wide");
     ObjectNode limits =
         ((ObjectNode) pod.object().node())
             .withArray("/spec/containers")
@@ -182,7 +182,7 @@ class InformerTest {
             .withObject("/resources/limits");
     IntStream.range(0, 500).forEach(i -> limits.put("example.org/r" + i, "1"));
 
-    pods.shelves().put(pod, true);
+    pods.namespaces().put(pod, true);
 
     assertThat(pods.hasDropped("greedy")).isTrue();
   }
@@ -190,16 +190,16 @@ class InformerTest {
   @Test
   void everyByteIsGivenBack() {
     Informer pods = synced(Kinds.POD);
-    List<Item> members = items("team", 0, 6);
+    List<ReceivedObject> members = items("team", 0, 6);
     members.forEach(
         pod ->
             ((ObjectNode) pod.object().node()).withObject("/metadata/labels").put(Keys.GROUP, "g"));
     long room = budget.roomToRefill();
 
     add(pods, members);
-    members.forEach(pod -> pods.shelves().put(pod, false));
+    members.forEach(pod -> pods.namespaces().put(pod, false));
     assertThat(pods.size().bytes()).isEqualTo(room - budget.roomToRefill()).isPositive();
-    members.forEach(pod -> pods.shelves().remove(pod.object()));
+    members.forEach(pod -> pods.namespaces().remove(pod.object()));
 
     assertThat(budget.roomToRefill()).isEqualTo(room);
   }

@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Json;
+import io.podmuster.manifest.InputProblem;
 import io.podmuster.manifest.Manifests;
-import io.podmuster.manifest.Problem;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -155,7 +155,7 @@ class KubectlParityIT {
       })
   void bothRefuse(String body) {
     assertThat(readByKubectl(HEAD + body).exitCode()).isNotZero();
-    assertThat(read(HEAD + body).problems()).anyMatch(Problem::fatal);
+    assertThat(read(HEAD + body).problems()).anyMatch(InputProblem::fatal);
   }
 
   @ParameterizedTest

@@ -113,7 +113,7 @@ class DocumentsTest {
   @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
   void decodesWithAndWithoutAByteOrderMark(String encoding) throws IOException {
     for (String mark : List.of("", "\uFEFF")) {
-      assertThat(Source.decode("f", (mark + "a: é\r\n").getBytes(encoding)).text())
+      assertThat(SourceText.decode("f", (mark + "a: é\r\n").getBytes(encoding)).text())
           .isEqualTo("a: é\n");
     }
   }

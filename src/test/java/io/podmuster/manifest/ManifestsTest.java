@@ -77,8 +77,8 @@ class ManifestsTest {
     assertThat(manifests.objects()).isEmpty();
     assertThat(manifests.problems())
         .singleElement()
-        .matches(Problem::fatal)
-        .extracting(Problem::message)
+        .matches(InputProblem::fatal)
+        .extracting(InputProblem::message)
         .asString()
         .contains(reason);
   }
@@ -89,7 +89,7 @@ class ManifestsTest {
         read("apiVersion: v1\nkind: Pod\nspec: {<<: {a: 1}, a: 2}\nspec: {}\nmetadata: {name: p}");
     assertThat(manifests.objects()).hasSize(1);
     assertThat(manifests.problems())
-        .extracting(problem -> problem.at().toString(), Problem::fatal)
+        .extracting(problem -> problem.at().toString(), InputProblem::fatal)
         .containsExactly(tuple("in.yaml:4:1", false));
   }
 
@@ -104,7 +104,7 @@ class ManifestsTest {
   })
   void aMisspeltKindIsNoSilentPass(String apiVersion, String kind, boolean certain) {
     assertThat(read("{apiVersion: '%s', kind: '%s'}".formatted(apiVersion, kind)).problems())
-        .extracting(Problem::fatal)
+        .extracting(InputProblem::fatal)
         .containsExactly(certain);
   }
 
@@ -125,14 +125,14 @@ class ManifestsTest {
 
   @Test
   void warnsOfAnEmptyInputButNotOfOneWithOnlyComments() {
-    assertThat(read("\n").problems()).extracting(Problem::fatal).containsExactly(false);
+    assertThat(read("\n").problems()).extracting(InputProblem::fatal).containsExactly(false);
     assertThat(read("---\n# Source: chart/templates/off.yaml\n").problems()).isEmpty();
   }
 
   @Test
   void anObjectNeedsANameOrAPrefixForOne() {
     assertThat(read(POD.replace("name: p", "")).problems())
-        .extracting(Problem::message)
+        .extracting(InputProblem::message)
         .containsExactly("This object has no metadata.name, so the API server refuses it.");
     assertThat(read(POD.replace("name: p", "generateName: p-")).problems()).isEmpty();
   }
@@ -140,10 +140,10 @@ class ManifestsTest {
   @Test
   void refusesAnInputOverTheLimit() {
     Manifests manifests = new Manifests("team-a");
-    manifests.add("big.yaml", new byte[Limits.FILE_BYTES + 1]);
+    manifests.add("big.yaml", new byte[InputLimits.FILE_BYTES + 1]);
     assertThat(manifests.problems())
         .singleElement()
-        .extracting(Problem::message)
+        .extracting(InputProblem::message)
         .asString()
         .contains("larger than 32 MiB");
   }

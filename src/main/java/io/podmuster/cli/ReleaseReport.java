@@ -34,13 +34,13 @@ import java.util.TreeSet;
 import java.util.function.Function;
 
 /** Tells what lifting the gate does not mend, and what goes when Podmuster goes. */
-final class Aftermath {
+final class ReleaseReport {
   private final Cluster cluster;
   private final LiveView live;
   private final Settings settings;
   private final PrintWriter err;
 
-  Aftermath(Cluster cluster, Settings settings, PrintWriter err) {
+  ReleaseReport(Cluster cluster, Settings settings, PrintWriter err) {
     this.cluster = cluster;
     this.live = new LiveView(cluster);
     this.settings = settings;

@@ -6,7 +6,7 @@ import io.podmuster.testing.Fixtures;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ChangesTest {
+class RelevantChangesTest {
   @ParameterizedTest(name = "{0}")
   @CsvSource(
       delimiter = '|',
@@ -21,7 +21,7 @@ class ChangesTest {
       a queue's state | {status: {state: Open}} | {status: {state: Closed}} | true
       """)
   void tellsWhatCanAlterAVerdict(String story, String before, String after, boolean matters) {
-    assertThat(Changes.matterToRules(Fixtures.object(before), Fixtures.object(after)))
+    assertThat(RelevantChanges.matterToRules(Fixtures.object(before), Fixtures.object(after)))
         .isEqualTo(matters);
   }
 }

@@ -16,10 +16,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The objects of one informer in one namespace, and what they cost. Only {@link Shelves} changes
- * it, under its lock; anyone may read it.
+ * The objects of one informer in one namespace, and what they cost. Only {@link NamespaceCaches}
+ * changes it, under its lock; anyone may read it.
  */
-final class Shelf {
+final class NamespaceCache {
   enum Mode {
     KEPT,
     /** There was no room. The objects are counted, and not held. */
@@ -36,7 +36,7 @@ final class Shelf {
   private volatile long unheld;
   private String latestGroup = "";
 
-  Shelf(Mode mode) {
+  NamespaceCache(Mode mode) {
     this.mode = mode;
   }
 
@@ -117,19 +117,19 @@ final class Shelf {
     return take(kind, name);
   }
 
-  /** A shelf that only remembers how much this one held. */
-  Shelf dropped() {
-    Shelf tally = new Shelf(Mode.DROPPED);
+  /** A cache that only remembers how much this one held. */
+  NamespaceCache dropped() {
+    NamespaceCache tally = new NamespaceCache(Mode.DROPPED);
     tally.bytes = bytes;
     tally.unheld = (long) objects.size() + skipped.size();
     return tally;
   }
 
-  /** Counts an object that a dropped shelf does not hold. The pods of a group come in a row. */
+  /** Counts an object that a dropped cache does not hold. The pods of a group come in a row. */
   synchronized void countIn(Kind kind, Field packed) {
     if (packed.isPresent()) {
       String group = groupOf(kind, packed);
-      bytes += Footprint.of(kind, packed) + (group.equals(latestGroup) ? 0 : Footprint.GROUP);
+      bytes += HeapEstimate.of(kind, packed) + (group.equals(latestGroup) ? 0 : HeapEstimate.GROUP);
       latestGroup = group;
     }
     unheld++;
@@ -157,7 +157,8 @@ final class Shelf {
     if (!group.isEmpty()) {
       podsByGroup.merge(group, sign, (count, more) -> count + more == 0 ? null : count + more);
     }
-    bytes += sign * Footprint.of(kind, packed) + (podsByGroup.size() - groups) * Footprint.GROUP;
+    bytes +=
+        sign * HeapEstimate.of(kind, packed) + (podsByGroup.size() - groups) * HeapEstimate.GROUP;
   }
 
   private static String groupOf(Kind kind, Field object) {

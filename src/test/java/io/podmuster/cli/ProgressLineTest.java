@@ -6,10 +6,10 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 
-class ProgressTest {
+class ProgressLineTest {
   private static String shown(boolean onTerminal) {
     StringWriter err = new StringWriter();
-    try (Progress progress = new Progress(new PrintWriter(err), onTerminal)) {
+    try (ProgressLine progress = new ProgressLine(new PrintWriter(err), onTerminal)) {
       progress.show("Reading pods");
     }
     return err.toString();

@@ -16,14 +16,14 @@ import java.util.function.Function;
 import org.jboss.logging.Logger;
 
 /** Those who follow one informer: its indexes and its listeners. */
-final class Audience {
-  private static final Logger LOG = Logger.getLogger(Audience.class);
+final class Subscribers {
+  private static final Logger LOG = Logger.getLogger(Subscribers.class);
 
   private final Kind kind;
   private final Map<Object, Index> indexes = new ConcurrentHashMap<>();
   private final List<Informer.Listener> listeners = new CopyOnWriteArrayList<>();
 
-  Audience(Kind kind) {
+  Subscribers(Kind kind) {
     this.kind = kind;
   }
 

@@ -12,7 +12,7 @@ import java.util.Locale;
  *
  * @param object only its name and version, if it is too large to read
  */
-record Item(Field object, boolean tooLarge) {
+record ReceivedObject(Field object, boolean tooLarge) {
   /** Nothing reads who wrote which field, which is up to half of an object. */
   static final Shape OBJECT = Shape.WHOLE.with("metadata", Shape.allBut("managedFields"));
 
@@ -20,9 +20,9 @@ record Item(Field object, boolean tooLarge) {
       Shape.only("apiVersion", "kind")
           .with("metadata", Shape.only("name", "namespace", "uid", "resourceVersion"));
 
-  static Item read(TreeReader reader, Shape shape) throws IOException {
+  static ReceivedObject read(TreeReader reader, Shape shape) throws IOException {
     TreeReader.Tree tree = reader.read(shape, IDENTITY);
-    return new Item(Field.of(tree.root()), tree.tooLarge());
+    return new ReceivedObject(Field.of(tree.root()), tree.tooLarge());
   }
 
   /** Why it is skipped, as a sentence without its full stop. */

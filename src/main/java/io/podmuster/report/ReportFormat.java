@@ -4,7 +4,7 @@ import java.io.PrintWriter;
 import java.util.Locale;
 
 /** The ways to print an outcome. */
-public enum Format {
+public enum ReportFormat {
   TEXT,
   JSON,
   SARIF,
@@ -12,7 +12,7 @@ public enum Format {
   GITHUB;
 
   /** Only text has colour. */
-  public void write(Outcome outcome, PrintWriter out, boolean colour) {
+  public void write(RunOutcome outcome, PrintWriter out, boolean colour) {
     switch (this) {
       case TEXT -> new TextFormat(out, colour).write(outcome);
       case JSON -> JsonFormat.write(outcome, out);

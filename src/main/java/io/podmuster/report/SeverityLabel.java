@@ -1,16 +1,16 @@
 package io.podmuster.report;
 
-import io.podmuster.manifest.Problem;
+import io.podmuster.manifest.InputProblem;
 import io.podmuster.rules.Finding;
 import java.util.Locale;
 
 /** A severity in the words that compilers, SARIF and CI systems share. */
-enum Grade {
+enum SeverityLabel {
   ERROR,
   WARNING,
   NOTE;
 
-  static Grade of(Finding finding) {
+  static SeverityLabel of(Finding finding) {
     return switch (finding.severity()) {
       case DENY -> ERROR;
       case WARN -> WARNING;
@@ -18,7 +18,7 @@ enum Grade {
     };
   }
 
-  static Grade of(Problem problem) {
+  static SeverityLabel of(InputProblem problem) {
     return problem.fatal() ? ERROR : WARNING;
   }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.NullMarked;
  * others have left, and the last quarter is kept for those that have said next to nothing.
  */
 @NullMarked
-final class Ration {
+final class MessageQuota {
   private static final long MINUTE_MILLIS = 60_000;
 
   /** What a namespace may take even from the last quarter. */
@@ -29,7 +29,7 @@ final class Ration {
   /**
    * @param perTopic keeps one topic from using up its namespace's share
    */
-  Ration(InstantSource clock, int inAll, int perTopic) {
+  MessageQuota(InstantSource clock, int inAll, int perTopic) {
     this.clock = clock;
     this.inAll = inAll;
     this.perTopic = perTopic;

@@ -11,7 +11,7 @@ import io.podmuster.kube.Resources;
  * Estimates the heap that a cached object costs the leader, with what its controllers remember of
  * it. {@code make bench} compares the sum with the real heap.
  */
-final class Footprint {
+final class HeapEstimate {
   /** The gate's state for a group. */
   static final long GROUP = 1500;
 
@@ -30,7 +30,7 @@ final class Footprint {
   /** Requests up to this size are the usual ones, which many pods share. */
   private static final long SHARED_REQUESTS = 1000;
 
-  private Footprint() {}
+  private HeapEstimate() {}
 
   static long of(Kind kind, Field packed) {
     return ENTRY

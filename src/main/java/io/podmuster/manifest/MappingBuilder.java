@@ -10,24 +10,24 @@ import java.util.Map;
 import java.util.Set;
 
 /** Collects the members of one mapping, with their places. */
-final class Members {
+final class MappingBuilder {
   private final ObjectNode object = Json.object();
-  private final Map<Object, Place> places = new HashMap<>();
+  private final Map<Object, ValueSpan> places = new HashMap<>();
   private final Set<String> merged = new HashSet<>();
-  private final Source source;
-  private final List<Problem> problems;
+  private final SourceText source;
+  private final List<InputProblem> problems;
 
-  Members(Source source, List<Problem> problems) {
+  MappingBuilder(SourceText source, List<InputProblem> problems) {
     this.source = source;
     this.problems = problems;
   }
 
-  void put(String name, Place key, JsonNode value, Place place) {
+  void put(String name, ValueSpan key, JsonNode value, ValueSpan place) {
     object.set(name, value);
     boolean repeated = places.put(name, place.under(key, value)) != null;
     if (repeated && !merged.remove(name)) {
       problems.add(
-          new Problem(
+          new InputProblem(
               new Location(source, key.start(), key.end()),
               "The key \"%s\" is repeated. kubectl drops the earlier value, and so does this check."
                   .formatted(name),
@@ -36,7 +36,7 @@ final class Members {
   }
 
   /** Unlike the YAML specification, kubectl lets a merge replace the keys written before it. */
-  void merge(JsonNode mapping, Place place) {
+  void merge(JsonNode mapping, ValueSpan place) {
     mapping.forEachEntry(object::set);
     mapping.fieldNames().forEachRemaining(merged::add);
     places.putAll(place.children());
@@ -47,7 +47,7 @@ final class Members {
   }
 
   /** A mapping that has no key of its own is pointed at by its first character. */
-  Place placeAt(int start) {
-    return new Place(start, start + 1, places);
+  ValueSpan placeAt(int start) {
+    return new ValueSpan(start, start + 1, places);
   }
 }

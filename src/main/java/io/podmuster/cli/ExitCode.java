@@ -1,12 +1,12 @@
 package io.podmuster.cli;
 
 /** The exit codes that every command shares. */
-final class Exit {
+final class ExitCode {
   static final int PASSED = 0;
   static final int DENIED = 1;
 
   /** Bad usage or unreadable input. */
   static final int UNUSABLE = 2;
 
-  private Exit() {}
+  private ExitCode() {}
 }

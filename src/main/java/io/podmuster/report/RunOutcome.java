@@ -1,6 +1,6 @@
 package io.podmuster.report;
 
-import io.podmuster.manifest.Problem;
+import io.podmuster.manifest.InputProblem;
 import io.podmuster.rules.Finding;
 import io.podmuster.settings.Severity;
 import java.util.ArrayList;
@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** All that one run of {@code check} or {@code audit} found, and what it left out. */
-public final class Outcome {
+public final class RunOutcome {
   /**
    * Rules that could not be applied in full.
    *
@@ -39,8 +39,8 @@ public final class Outcome {
 
   private final String version;
   private final boolean strict;
-  private final List<Judged> judged = new ArrayList<>();
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<JudgedObject> judged = new ArrayList<>();
+  private final List<InputProblem> problems = new ArrayList<>();
   private final List<Unread> unread = new ArrayList<>();
   private final SortedMap<String, Integer> skippedKinds = new TreeMap<>();
   private final SortedMap<String, Integer> skippedObjects = new TreeMap<>();
@@ -50,16 +50,16 @@ public final class Outcome {
    * @param version Podmuster's own
    * @param strict whether warnings fail
    */
-  public Outcome(String version, boolean strict) {
+  public RunOutcome(String version, boolean strict) {
     this.version = version;
     this.strict = strict;
   }
 
-  public void add(Judged object) {
+  public void add(JudgedObject object) {
     judged.add(object);
   }
 
-  public void add(Problem problem) {
+  public void add(InputProblem problem) {
     problems.add(problem);
   }
 
@@ -103,7 +103,7 @@ public final class Outcome {
     return finding.denies() || (strict && finding.severity() == Severity.WARN);
   }
 
-  boolean fails(Problem problem) {
+  boolean fails(InputProblem problem) {
     return problem.fatal() || strict;
   }
 
@@ -121,7 +121,7 @@ public final class Outcome {
   long unreadable() {
     return unread.size()
         + problems.stream()
-            .filter(Problem::fatal)
+            .filter(InputProblem::fatal)
             .map(problem -> problem.at().file())
             .distinct()
             .count();
@@ -135,11 +135,11 @@ public final class Outcome {
     return version;
   }
 
-  List<Judged> judged() {
+  List<JudgedObject> judged() {
     return judged;
   }
 
-  List<Problem> problems() {
+  List<InputProblem> problems() {
     return problems;
   }
 

@@ -7,24 +7,24 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The text of one input, with LF line ends and no byte order mark. Offsets count its chars. */
-public final class Source {
+public final class SourceText {
   private final String name;
   private final String text;
   private int @Nullable [] lineStarts;
 
-  private Source(String name, String text) {
+  private SourceText(String name, String text) {
     this.name = name;
     this.text = text;
   }
 
-  public static Source of(String name, String text) {
+  public static SourceText of(String name, String text) {
     // Files that were joined with cat have a byte order mark at the start of each part.
     String plain = text.replace("\r\n", "\n").replace('\r', '\n').replace("\n\uFEFF", "\n");
-    return new Source(name, plain.startsWith("\uFEFF") ? plain.substring(1) : plain);
+    return new SourceText(name, plain.startsWith("\uFEFF") ? plain.substring(1) : plain);
   }
 
   /** Decodes UTF-8, UTF-16 or UTF-32. A byte that fits none reads as U+FFFD, as in kubectl. */
-  public static Source decode(String name, byte[] bytes) {
+  public static SourceText decode(String name, byte[] bytes) {
     return of(name, new String(bytes, encodingOf(bytes)));
   }
 

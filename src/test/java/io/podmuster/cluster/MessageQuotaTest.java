@@ -6,9 +6,9 @@ import java.time.Instant;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class RationTest {
+class MessageQuotaTest {
   private Instant now = Instant.parse("2026-01-01T00:00:00Z");
-  private final Ration ration = new Ration(() -> now, 1_200, 100);
+  private final MessageQuota quota = new MessageQuota(() -> now, 1_200, 100);
 
   @Test
   void aTopicLeavesRoomInItsNamespaceAndStartsAnewEachMinute() {
@@ -25,7 +25,7 @@ class RationTest {
   void aHundredLoudNamespacesDoNotSilenceAQuietOne() {
     IntStream.range(0, 100).forEach(loud -> flood("loud-" + loud, "refused"));
 
-    assertThat(ration.take("quiet", "refused")).isTrue();
+    assertThat(quota.take("quiet", "refused")).isTrue();
   }
 
   @Test
@@ -35,6 +35,6 @@ class RationTest {
   }
 
   private long flood(String namespace, String topic) {
-    return IntStream.range(0, 500).filter(unused -> ration.take(namespace, topic)).count();
+    return IntStream.range(0, 500).filter(unused -> quota.take(namespace, topic)).count();
   }
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * Drops the API server's word where a built-in rule, which also knows the fix, has said as much.
  */
-final class Echoes {
+final class DuplicateRefusals {
   /** Within one entry of these lists, the API server may blame another member than a rule does. */
   private static final Set<Object> LISTS =
       Set.of(
@@ -23,15 +23,15 @@ final class Echoes {
           "topologySpreadConstraints",
           "matchExpressions");
 
-  private Echoes() {}
+  private DuplicateRefusals() {}
 
   static Judgement drop(Judgement judgement) {
     List<List<Object>> explained =
         Stream.concat(
-                judgement.findings().stream().filter(Echoes::foretellsRefusal),
+                judgement.findings().stream().filter(DuplicateRefusals::foretellsRefusal),
                 judgement.exemptions().stream().map(Exemption::finding))
             .filter(finding -> !finding.rule().equals(LiveDryRun.RULE))
-            .map(Echoes::subjectOf)
+            .map(DuplicateRefusals::subjectOf)
             .toList();
     List<Finding> findings =
         judgement.findings().stream()

@@ -15,22 +15,22 @@ import java.util.function.Function;
 import org.jboss.logging.Logger;
 
 /**
- * What one informer holds: a shelf for each namespace, as far as the budget goes. Changes take
+ * What one informer holds: a cache for each namespace, as far as the budget goes. Changes take
  * turns, and reads never wait.
  */
-final class Shelves {
-  private static final Logger LOG = Logger.getLogger(Shelves.class);
-  private static final Shelf EMPTY = new Shelf(Shelf.Mode.KEPT);
+final class NamespaceCaches {
+  private static final Logger LOG = Logger.getLogger(NamespaceCaches.class);
+  private static final NamespaceCache EMPTY = new NamespaceCache(NamespaceCache.Mode.KEPT);
 
   private final Kind kind;
   private final CacheBudget budget;
-  private final Audience audience;
-  private final Map<String, Shelf> byNamespace = new ConcurrentHashMap<>();
+  private final Subscribers subscribers;
+  private final Map<String, NamespaceCache> byNamespace = new ConcurrentHashMap<>();
 
-  Shelves(Kind kind, CacheBudget budget, Audience audience) {
+  NamespaceCaches(Kind kind, CacheBudget budget, Subscribers subscribers) {
     this.kind = kind;
     this.budget = budget;
-    this.audience = audience;
+    this.subscribers = subscribers;
     budget.add(this);
   }
 
@@ -38,20 +38,20 @@ final class Shelves {
     return kind;
   }
 
-  Shelf of(String namespace) {
+  NamespaceCache of(String namespace) {
     return byNamespace.getOrDefault(kind.namespaced() ? namespace : "", EMPTY);
   }
 
   Lookup find(String namespace, String name) {
-    Shelf shelf = of(namespace);
-    return shelf.mode() == Shelf.Mode.KEPT
-        ? shelf.find(name)
+    NamespaceCache cache = of(namespace);
+    return cache.mode() == NamespaceCache.Mode.KEPT
+        ? cache.find(name)
         : new Lookup.Unknown("Podmuster has no room for the " + kind.resource() + " here");
   }
 
   List<Field> all() {
     return byNamespace.values().stream()
-        .flatMap(shelf -> shelf.objects().values().stream())
+        .flatMap(cache -> cache.objects().values().stream())
         .toList();
   }
 
@@ -62,23 +62,23 @@ final class Shelves {
 
   List<String> droppedNamespaces() {
     return byNamespace.keySet().stream()
-        .filter(name -> of(name).mode() != Shelf.Mode.KEPT)
+        .filter(name -> of(name).mode() != NamespaceCache.Mode.KEPT)
         .toList();
   }
 
   Informer.Size size() {
-    Collection<Shelf> all = byNamespace.values();
+    Collection<NamespaceCache> all = byNamespace.values();
     return new Informer.Size(
-        all.stream().mapToLong(shelf -> shelf.objects().size()).sum(),
-        all.stream().mapToLong(Shelf::heldBytes).sum(),
-        all.stream().mapToLong(shelf -> shelf.skipped().size()).sum(),
+        all.stream().mapToLong(cache -> cache.objects().size()).sum(),
+        all.stream().mapToLong(NamespaceCache::heldBytes).sum(),
+        all.stream().mapToLong(cache -> cache.skipped().size()).sum(),
         droppedNamespaces().size());
   }
 
   /**
    * @param isNew whether the object has not been reported before
    */
-  void put(Item item, boolean isNew) {
+  void put(ReceivedObject item, boolean isNew) {
     Field object = item.object();
     store(
         Meta.namespace(object),
@@ -90,73 +90,75 @@ final class Shelves {
   }
 
   private synchronized void store(
-      String namespace, String name, Field packed, Item item, boolean isNew) {
-    Shelf shelf = byNamespace.computeIfAbsent(namespace, unused -> new Shelf(Shelf.Mode.KEPT));
-    if (shelf.mode() == Shelf.Mode.DROPPED) {
+      String namespace, String name, Field packed, ReceivedObject item, boolean isNew) {
+    NamespaceCache cache =
+        byNamespace.computeIfAbsent(
+            namespace, unused -> new NamespaceCache(NamespaceCache.Mode.KEPT));
+    if (cache.mode() == NamespaceCache.Mode.DROPPED) {
       if (isNew) {
-        shelf.countIn(kind, packed);
+        cache.countIn(kind, packed);
       }
-      audience.announce(Field.ABSENT, packed);
+      subscribers.announce(Field.ABSENT, packed);
       return;
     }
-    if (item.tooLarge() && !shelf.skipped().containsKey(name)) {
+    if (item.tooLarge() && !cache.skipped().containsKey(name)) {
       LOG.warnf("Skipping an object: %s", item.problem());
     }
-    long bytes = shelf.bytes();
+    long bytes = cache.bytes();
     Field before =
-        item.tooLarge() ? shelf.skip(kind, name, item.problem()) : shelf.put(kind, name, packed);
-    budget.charge(shelf.bytes() - bytes);
+        item.tooLarge() ? cache.skip(kind, name, item.problem()) : cache.put(kind, name, packed);
+    budget.charge(cache.bytes() - bytes);
     if (before.isPresent() && !Meta.uid(before).equals(Meta.uid(item.object()))) {
       // A successor of the same name was first seen in a list: its predecessor is gone.
-      audience.replaced(before, Field.ABSENT);
+      subscribers.replaced(before, Field.ABSENT);
       before = Field.ABSENT;
     }
-    audience.replaced(before, packed);
+    subscribers.replaced(before, packed);
   }
 
   synchronized void remove(Field object) {
     String namespace = Meta.namespace(object);
-    Shelf shelf = of(namespace);
-    if (shelf.mode() == Shelf.Mode.DROPPED) {
-      shelf.countOut();
-      audience.announce(object, Field.ABSENT);
-      forgetIfEmpty(namespace, shelf);
+    NamespaceCache cache = of(namespace);
+    if (cache.mode() == NamespaceCache.Mode.DROPPED) {
+      cache.countOut();
+      subscribers.announce(object, Field.ABSENT);
+      forgetIfEmpty(namespace, cache);
     } else {
       remove(namespace, Meta.name(object));
     }
   }
 
   synchronized void remove(String namespace, String name) {
-    Shelf shelf = byNamespace.get(namespace);
-    if (shelf != null && shelf.mode() != Shelf.Mode.DROPPED) {
-      long bytes = shelf.bytes();
-      Field before = shelf.remove(kind, name);
-      budget.charge(shelf.bytes() - bytes);
-      forgetIfEmpty(namespace, shelf);
-      audience.replaced(before, Field.ABSENT);
+    NamespaceCache cache = byNamespace.get(namespace);
+    if (cache != null && cache.mode() != NamespaceCache.Mode.DROPPED) {
+      long bytes = cache.bytes();
+      Field before = cache.remove(kind, name);
+      budget.charge(cache.bytes() - bytes);
+      forgetIfEmpty(namespace, cache);
+      subscribers.replaced(before, Field.ABSENT);
     }
   }
 
-  private void forgetIfEmpty(String namespace, Shelf shelf) {
-    if (shelf.isEmpty() && shelf.mode() != Shelf.Mode.REFILLING) {
+  private void forgetIfEmpty(String namespace, NamespaceCache cache) {
+    if (cache.isEmpty() && cache.mode() != NamespaceCache.Mode.REFILLING) {
       byNamespace.remove(namespace);
     }
   }
 
-  /** The shelves that can give way, with what each would free. */
+  /** The caches that can give way, with what each would free. */
   Map<String, Long> bytesByNamespace() {
     Map<String, Long> bytes = new HashMap<>();
-    byNamespace.forEach((namespace, shelf) -> bytes.put(namespace, shelf.heldBytes()));
+    byNamespace.forEach((namespace, cache) -> bytes.put(namespace, cache.heldBytes()));
     bytes.values().removeIf(each -> each == 0);
     return bytes;
   }
 
   synchronized void drop(String namespace) {
-    Shelf shelf = byNamespace.get(namespace);
-    if (shelf != null && shelf.mode() != Shelf.Mode.DROPPED) {
-      byNamespace.put(namespace, shelf.dropped());
-      budget.charge(-shelf.bytes());
-      audience.dropped(namespace, shelf.objects().values());
+    NamespaceCache cache = byNamespace.get(namespace);
+    if (cache != null && cache.mode() != NamespaceCache.Mode.DROPPED) {
+      byNamespace.put(namespace, cache.dropped());
+      budget.charge(-cache.bytes());
+      subscribers.dropped(namespace, cache.objects().values());
     }
   }
 
@@ -164,22 +166,24 @@ final class Shelves {
   boolean canRefill() {
     return byNamespace.values().stream()
         .anyMatch(
-            shelf -> shelf.mode() == Shelf.Mode.DROPPED && shelf.bytes() < budget.roomToRefill());
+            cache ->
+                cache.mode() == NamespaceCache.Mode.DROPPED
+                    && cache.bytes() < budget.roomToRefill());
   }
 
   /** Dropped namespaces are refilled as far as they fit, and the others counted anew. */
   synchronized Listing startListing() {
     long room = budget.roomToRefill();
     Map<String, Set<String>> names = new HashMap<>();
-    for (Map.Entry<String, Shelf> entry : byNamespace.entrySet()) {
-      Shelf shelf = entry.getValue();
-      if (shelf.mode() != Shelf.Mode.DROPPED) {
-        names.put(entry.getKey(), shelf.names());
-      } else if (shelf.bytes() < room) {
-        room -= shelf.bytes();
-        entry.setValue(new Shelf(Shelf.Mode.REFILLING));
+    for (Map.Entry<String, NamespaceCache> entry : byNamespace.entrySet()) {
+      NamespaceCache cache = entry.getValue();
+      if (cache.mode() != NamespaceCache.Mode.DROPPED) {
+        names.put(entry.getKey(), cache.names());
+      } else if (cache.bytes() < room) {
+        room -= cache.bytes();
+        entry.setValue(new NamespaceCache(NamespaceCache.Mode.REFILLING));
       } else {
-        entry.setValue(new Shelf(Shelf.Mode.DROPPED));
+        entry.setValue(new NamespaceCache(NamespaceCache.Mode.DROPPED));
       }
     }
     return new Listing(names);
@@ -196,7 +200,7 @@ final class Shelves {
     /**
      * An object that has not changed keeps its place and wakes nobody, unless it is stored anew.
      */
-    void add(Item item, boolean anew) {
+    void add(ReceivedObject item, boolean anew) {
       Field object = item.object();
       String namespace = Meta.namespace(object);
       Set<String> names = unseen.get(namespace);
@@ -212,18 +216,18 @@ final class Shelves {
 
     void finish() {
       unseen.forEach((namespace, names) -> names.forEach(name -> remove(namespace, name)));
-      byNamespace.keySet().forEach(Shelves.this::settle);
+      byNamespace.keySet().forEach(NamespaceCaches.this::settle);
     }
   }
 
   private synchronized void settle(String namespace) {
-    Shelf shelf = of(namespace);
-    if (shelf.mode() == Shelf.Mode.REFILLING) {
-      shelf.refilled();
+    NamespaceCache cache = of(namespace);
+    if (cache.mode() == NamespaceCache.Mode.REFILLING) {
+      cache.refilled();
       LOG.infof("There is room again for the %s of namespace %s", kind.resource(), namespace);
-      shelf.objects().values().forEach(object -> audience.announce(Field.ABSENT, object));
-      audience.stateChanged();
+      cache.objects().values().forEach(object -> subscribers.announce(Field.ABSENT, object));
+      subscribers.stateChanged();
     }
-    forgetIfEmpty(namespace, shelf);
+    forgetIfEmpty(namespace, cache);
   }
 }

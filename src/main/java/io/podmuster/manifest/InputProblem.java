@@ -5,8 +5,8 @@ package io.podmuster.manifest;
  *
  * @param fatal true if it kept something from being read; false for a warning
  */
-public record Problem(Location at, String message, boolean fatal) {
-  public static Problem fatal(Location at, String message) {
-    return new Problem(at, message, true);
+public record InputProblem(Location at, String message, boolean fatal) {
+  public static InputProblem fatal(Location at, String message) {
+    return new InputProblem(at, message, true);
   }
 }

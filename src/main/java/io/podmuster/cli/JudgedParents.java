@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The workloads seen so far, whose findings need no repeating on what they control. */
-final class Parents {
+final class JudgedParents {
   static final String CHILDREN = "judged through their owner";
 
   private final Set<String> judged = new HashSet<>();

@@ -15,7 +15,7 @@ import java.util.Optional;
  * Fetches waiting pods, of which the cache keeps too little to judge them, and remembers as many as
  * fit. For one thread.
  */
-final class WholePods {
+final class FullPodCache {
   /** Some 3,000 pods. Any others are fetched again each time that they are judged. */
   private static final long MOST_BYTES = 8 << 20;
 
@@ -23,7 +23,7 @@ final class WholePods {
   private final Map<Read, Field> packed = new HashMap<>();
   private long bytes;
 
-  WholePods(Cluster cluster) {
+  FullPodCache(Cluster cluster) {
     this.cluster = cluster;
   }
 

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Tells the changes that can alter a verdict from the steady churn of counters in a status. */
-final class Changes {
+final class RelevantChanges {
   private static final List<String> POINTERS =
       List.of(
           "/metadata/labels",
@@ -18,7 +18,7 @@ final class Changes {
           "/status/state",
           "/status/phase");
 
-  private Changes() {}
+  private RelevantChanges() {}
 
   static boolean matterToRules(Field before, Field after) {
     return before.isAbsent() || after.isAbsent() || !essence(before).equals(essence(after));

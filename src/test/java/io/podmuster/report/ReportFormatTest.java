@@ -11,9 +11,9 @@ import io.podmuster.json.FieldPath;
 import io.podmuster.json.Json;
 import io.podmuster.manifest.Document;
 import io.podmuster.manifest.Documents;
+import io.podmuster.manifest.InputProblem;
 import io.podmuster.manifest.Location;
-import io.podmuster.manifest.Problem;
-import io.podmuster.manifest.Source;
+import io.podmuster.manifest.SourceText;
 import io.podmuster.rules.Exemption;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.w3c.dom.Element;
 
-class FormatTest {
+class ReportFormatTest {
   private static final String HOSTILE =
       "a\n::error::b %0A\u001b[2J\u009b\u202e\u0000\ud800 ]]></x>& {0} [go](http://x)";
   private static final String SHOWN =
@@ -39,9 +39,9 @@ class FormatTest {
   private static final String FILE = "my dir/a,b:c.yaml";
 
   /** One of everything that a format has to print, with hostile text wherever a user's can go. */
-  private static Outcome outcome() {
+  private static RunOutcome outcome() {
     Document source =
-        Documents.parse(Source.of(FILE, "spec: {name: \"x\u202ey\"}")).readable().get(0);
+        Documents.parse(SourceText.of(FILE, "spec: {name: \"x\u202ey\"}")).readable().get(0);
     Finding denial =
         new Finding(
             "dra.dangling-claim", Severity.DENY, FieldPath.of("spec", "name"), HOSTILE, HOSTILE);
@@ -52,23 +52,23 @@ class FormatTest {
             FieldPath.of("metadata").key(HOSTILE),
             "Noted.",
             "Fix it.");
-    Outcome outcome = new Outcome("1.0.0", false);
+    RunOutcome outcome = new RunOutcome("1.0.0", false);
     outcome.add(
-        new Judged(
+        new JudgedObject(
             "Job",
             HOSTILE,
             HOSTILE,
             new Judgement(List.of(denial), List.of(new Exemption(denial, HOSTILE))),
             source));
-    outcome.add(new Judged("Job", "team-a", "live", new Judgement(List.of(note)), null));
-    outcome.add(Problem.fatal(Location.startOf("/tmp/" + HOSTILE), HOSTILE));
+    outcome.add(new JudgedObject("Job", "team-a", "live", new Judgement(List.of(note)), null));
+    outcome.add(InputProblem.fatal(Location.startOf("/tmp/" + HOSTILE), HOSTILE));
     outcome.addUnread("pods", HOSTILE);
     outcome.skipKind(HOSTILE + "##[error]");
     outcome.skipRules(List.of("queue.missing"), HOSTILE);
     return outcome;
   }
 
-  private static String print(Format format, Outcome outcome, boolean colour) {
+  private static String print(ReportFormat format, RunOutcome outcome, boolean colour) {
     StringWriter text = new StringWriter();
     format.write(outcome, new PrintWriter(text), colour);
     return text.toString();
@@ -76,14 +76,14 @@ class FormatTest {
 
   @ParameterizedTest
   @EnumSource
-  void noControlCodeGetsThrough(Format format) {
+  void noControlCodeGetsThrough(ReportFormat format) {
     assertThat(print(format, outcome(), false))
         .doesNotContain("\u001b", "\u009b", "\u202e", "\u0000", "\ud800", "\n::error::b");
   }
 
   @Test
   void textKeepsTheCaretUnderWhatItHadToSpellOut() {
-    assertThat(print(Format.TEXT, outcome(), false))
+    assertThat(print(ReportFormat.TEXT, outcome(), false))
         .startsWith(FILE + ":1:14: error: " + SHOWN)
         .contains(
             "    1 | spec: {name: \"x\\u202ey\"}\n      |              ^^^^^^^^^^\n",
@@ -92,27 +92,27 @@ class FormatTest {
 
   @Test
   void colourChangesNothingButColour() {
-    String coloured = print(Format.TEXT, outcome(), true);
+    String coloured = print(ReportFormat.TEXT, outcome(), true);
     assertThat(coloured).contains("\u001b[1;31merror:");
     assertThat(coloured.replaceAll("\u001b\\[[0-9;]+m", ""))
-        .isEqualTo(print(Format.TEXT, outcome(), false));
+        .isEqualTo(print(ReportFormat.TEXT, outcome(), false));
   }
 
   @Test
   void textShowsOnlyThePartOfALongLineAroundTheCaret() {
-    Outcome outcome = new Outcome("1.0.0", false);
+    RunOutcome outcome = new RunOutcome("1.0.0", false);
     outcome.add(
-        Problem.fatal(
-            new Location(Source.of("f", "a".repeat(5000) + "X" + "b".repeat(5000)), 5000, 5001),
+        InputProblem.fatal(
+            new Location(SourceText.of("f", "a".repeat(5000) + "X" + "b".repeat(5000)), 5000, 5001),
             "Here."));
-    List<String> lines = print(Format.TEXT, outcome, false).lines().toList();
+    List<String> lines = print(ReportFormat.TEXT, outcome, false).lines().toList();
     assertThat(lines.get(1)).hasSizeLessThan(220);
     assertThat(lines.get(2).indexOf('^')).isEqualTo(lines.get(1).indexOf('X'));
   }
 
   @Test
   void jsonKeepsTheTextAsItWas() {
-    JsonNode json = Json.parse(print(Format.JSON, outcome(), false));
+    JsonNode json = Json.parse(print(ReportFormat.JSON, outcome(), false));
     assertThat(json.at("/findings/0/message").asText()).isEqualTo(HOSTILE);
     assertThat(json.at("/exemptions/0/reason").asText()).isEqualTo(HOSTILE);
     assertThat(json.at("/findings/1").has("file")).isFalse();
@@ -126,9 +126,11 @@ class FormatTest {
             .getSchema(
                 getClass().getResourceAsStream("/schema/sarif-schema-2.1.0.json"),
                 SchemaValidatorsConfig.builder().formatAssertionsEnabled(true).build());
-    JsonNode log = Json.parse(print(Format.SARIF, outcome(), false));
+    JsonNode log = Json.parse(print(ReportFormat.SARIF, outcome(), false));
     assertThat(schema.validate(log)).isEmpty();
-    assertThat(schema.validate(Json.parse(print(Format.SARIF, new Outcome("1.0.0", false), false))))
+    assertThat(
+            schema.validate(
+                Json.parse(print(ReportFormat.SARIF, new RunOutcome("1.0.0", false), false))))
         .isEmpty();
     JsonNode result = log.at("/runs/0/results/0");
     assertThat(result.at("/locations/0/physicalLocation"))
@@ -141,7 +143,7 @@ class FormatTest {
 
   @Test
   void junitIsWellFormedAndCountsItsCases() throws Exception {
-    byte[] xml = print(Format.JUNIT, outcome(), false).getBytes(StandardCharsets.UTF_8);
+    byte[] xml = print(ReportFormat.JUNIT, outcome(), false).getBytes(StandardCharsets.UTF_8);
     Element root =
         DocumentBuilderFactory.newDefaultInstance()
             .newDocumentBuilder()
@@ -155,7 +157,7 @@ class FormatTest {
 
   @Test
   void githubGetsOneCommandForEachFindingAndProblem() {
-    String text = print(Format.GITHUB, outcome(), false);
+    String text = print(ReportFormat.GITHUB, outcome(), false);
     assertThat(text)
         .startsWith(
             "::error file=my dir/a%2Cb%3Ac.yaml,line=1,col=14,title=dra.dangling-claim::a\\n::error::b %250A")

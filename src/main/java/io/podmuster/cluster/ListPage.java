@@ -10,13 +10,14 @@ import java.io.InputStream;
 import java.util.function.Consumer;
 
 /** Reads one page of a list as it arrives, so that only one object is in memory at a time. */
-final class Page {
+final class ListPage {
   private static final Shape POSITION = Shape.only("resourceVersion", "continue");
 
-  private Page() {}
+  private ListPage() {}
 
   /** Returns the list's metadata, which a custom kind sends after its items. */
-  static Field read(InputStream body, Kind kind, String version, Shape shape, Consumer<Item> each)
+  static Field read(
+      InputStream body, Kind kind, String version, Shape shape, Consumer<ReceivedObject> each)
       throws IOException {
     Field metadata = Field.ABSENT;
     try (TreeReader reader = TreeReader.of(body)) {
@@ -26,7 +27,7 @@ final class Page {
       for (String name = reader.nextMember(); name != null; name = reader.nextMember()) {
         if (name.equals("items") && reader.isAtList()) {
           while (reader.nextObject()) {
-            Item item = Item.read(reader, shape);
+            ReceivedObject item = ReceivedObject.read(reader, shape);
             // The items of a built-in list do not say what they are.
             ((ObjectNode) item.object().node())
                 .put("apiVersion", kind.apiVersion(version))

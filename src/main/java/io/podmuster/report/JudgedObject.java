@@ -18,13 +18,14 @@ import org.jspecify.annotations.Nullable;
  * @param namespace empty for a cluster-scoped kind
  * @param source where it was written; null for a live object
  */
-public record Judged(
+public record JudgedObject(
     String kind, String namespace, String name, Judgement judgement, @Nullable Document source) {
-  public static Judged of(
+  public static JudgedObject of(
       Kind kind, Field object, String namespace, Judgement judgement, @Nullable Document source) {
     String name =
         object.get("metadata", "name").textOr(object.get("metadata", "generateName").text());
-    return new Judged(kind.name(), kind.namespaced() ? namespace : "", name, judgement, source);
+    return new JudgedObject(
+        kind.name(), kind.namespaced() ? namespace : "", name, judgement, source);
   }
 
   /** As in "Job team-a/score". */
