@@ -26,7 +26,7 @@ docs: ## Rewrite docs/rules.md from the rule catalogue
 	bin/podmuster rules -o markdown >docs/rules.md
 
 demo: test-programs ## Show the main job on a local control plane; KEEP=1 leaves it running
-	@$(RUN) io.podmuster.e2e.Demo $(if $(KEEP),--keep)
+	@$(RUN) io.podmuster.demo.Demo $(if $(KEEP),--keep)
 
 kind-test: ## Test the image and run the end-to-end tests on a throw-away kind cluster
 	kubernetes/kind/test
@@ -38,7 +38,7 @@ fuzz: test-programs ## Fuzz both webhooks and the manifest reader with Jazzer; T
 	@scripts/fuzz "target/test-classes:target/classes:$$(cat target/test-classpath)" $(TIME)
 
 soak: test-programs ## Run two replicas through every fault under steady traffic, for about eight minutes; ONLY=
-	@$(RUN) io.podmuster.e2e.soak.Soak $(if $(ONLY),'$(value ONLY)')
+	@$(RUN) io.podmuster.soak.Soak $(if $(ONLY),'$(value ONLY)')
 
 interop: test-programs ## Play scenarios beside the real schedulers and operators in PEERS=DIR; ONLY=, LANES=, KEEP=1, RECORD=1
 	@$(RUN) io.podmuster.interop.Interop $(if $(PEERS),--peers '$(PEERS)') $(if $(ONLY),--only '$(value ONLY)') \

@@ -1,8 +1,8 @@
 package io.podmuster.bench;
 
-import io.podmuster.e2e.Flood;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
+import io.podmuster.e2e.harness.Flood;
 import io.podmuster.e2e.harness.Replica;
 import io.podmuster.fuzz.CostlyShapes;
 import io.podmuster.fuzz.WideReview;
