@@ -14,7 +14,7 @@ spec:
       annotations:
         podmuster.io/min-count: "8"
     spec:
-      schedulerName: scheduler-plugins-scheduler
+      schedulerName: volcano
       restartPolicy: Never
       containers:
         - name: trainer

@@ -1,22 +1,19 @@
-# Podmuster makes a PodGroup with a minimum of 4, and holds the pods until it exists.
+# One PodGroup with a minimum of 3. Roles by rank: main, main, main.
 apiVersion: batch/v1
 kind: Job
-metadata:
-  name: train
+metadata: {name: train}
 spec:
   completionMode: Indexed
-  completions: 4
-  parallelism: 4
+  completions: 3
+  parallelism: 3
   template:
     metadata:
-      labels:
-        podmuster.io/gang: workload
+      labels: {podmuster.io/gang: workload}
     spec:
-      schedulerName: scheduler-plugins-scheduler
+      schedulerName: volcano
       restartPolicy: Never
       containers:
-        - name: trainer
-          image: registry.example.com/trainer:1.0
-          resources:
-            limits:
-              nvidia.com/gpu: 1
+        - name: main
+          image: busybox:1.37
+          command: [sleep, "600"]
+          resources: {requests: {cpu: 100m}}

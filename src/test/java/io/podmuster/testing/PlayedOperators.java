@@ -53,15 +53,7 @@ public final class PlayedOperators {
       case "LeaderWorkerSet" -> leaders(object, "rev1").forEach(leader -> workers(object, leader));
       case "DisaggregatedSet" ->
           spec.get("roles").items().forEach(role -> start(PlayedLws.ofRole(object, role)));
-      case "TrainJob" ->
-          start(
-              child(
-                  object,
-                  Kinds.JOB_SET,
-                  name,
-                  store
-                      .read(Kinds.TRAINING_RUNTIME, spec.get("runtimeRef", "name").text())
-                      .get("spec", "template", "spec")));
+      case "TrainJob" -> start(child(object, Kinds.JOB_SET, name, jobSetSpec(spec)));
       case "JobSet" ->
           spec.get("replicatedJobs").items().stream()
               .filter(job -> job.get("dependsOn").isAbsent())
@@ -79,6 +71,42 @@ public final class PlayedOperators {
       }
     }
     return object;
+  }
+
+  /** The runtime's JobSet. Of the TrainJob's overrides, only {@code numNodes} is played. */
+  private Field jobSetSpec(Field trainJobSpec) {
+    Field runtime =
+        store.read(Kinds.TRAINING_RUNTIME, trainJobSpec.get("runtimeRef", "name").text());
+    JsonNode spec = runtime.get("spec", "template", "spec").node().deepCopy();
+    Field nodes = trainJobSpec.get("trainer", "numNodes");
+    for (JsonNode job : spec.path("replicatedJobs")) {
+      if (nodes.isPresent() && job.path("name").asText().equals("node")) {
+        long count = nodes.numberOr(1);
+        job.withObject("/template/spec").put("parallelism", count).put("completions", count);
+      }
+    }
+    return Field.of(spec);
+  }
+
+  /** Makes a MiniCluster's Job. */
+  public void brokers(Field miniCluster) {
+    String name = Meta.name(miniCluster);
+    Field spec = miniCluster.get("spec");
+    Field job =
+        Fixtures.object(
+            """
+            {completionMode: Indexed, parallelism: %1$s, completions: %1$s, template: {
+              metadata: {labels: %2$s},
+              spec: {schedulerName: %3$s, restartPolicy: OnFailure, containers: [{name: main, image: flux}]}}}
+            """
+                .formatted(
+                    spec.get("size").node(),
+                    spec.get("pod", "labels").node(),
+                    spec.get("pod", "schedulerName").text()));
+    ObjectNode made = child(miniCluster, Kinds.JOB, name, job);
+    withLabels(
+        made.withObject("/spec/template"), Map.of("app", "flux-operator", "hpa-selector", name));
+    store.create(made);
   }
 
   /** Makes an LWS's leader StatefulSet or Deployment, and returns the leaders. */
@@ -136,6 +164,9 @@ public final class PlayedOperators {
     ObjectNode launcher =
         Json.object()
             .set("template", labelled(specs.get("Launcher", "template"), labels.apply("launcher")));
+    launcher
+        .withObject("/template/spec")
+        .putIfAbsent("restartPolicy", launcher.textNode("OnFailure"));
     store.create(
         withLabels(
             child(job, Kinds.JOB, name + "-launcher", Field.of(launcher)), Map.of("app", name)));
