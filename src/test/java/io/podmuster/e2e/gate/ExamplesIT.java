@@ -1,4 +1,4 @@
-package io.podmuster.e2e;
+package io.podmuster.e2e.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
