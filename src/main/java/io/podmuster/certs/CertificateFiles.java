@@ -23,13 +23,13 @@ public final class CertificateFiles {
 
   private final Path folder;
   private final ServingIdentity identity;
-  private final Trouble trouble;
+  private final FailureCounter failures;
   private @Nullable Texts served;
 
   public CertificateFiles(Path folder, ServingIdentity identity, MeterRegistry meters) {
     this.folder = folder;
     this.identity = identity;
-    this.trouble = new Trouble(meters, "files", "Keeping the last good certificate");
+    this.failures = new FailureCounter(meters, "files", "Keeping the last good certificate");
   }
 
   /** Throws {@link CertificateProblem} unless the folder holds a usable pair. */
@@ -38,7 +38,7 @@ public final class CertificateFiles {
   }
 
   public void reload() {
-    trouble.guard(
+    failures.guard(
         () -> {
           Texts now = Texts.in(folder);
           if (!now.equals(served)) {

@@ -22,7 +22,7 @@ import org.bouncycastle.asn1.x500.style.BCStyle;
 public final class ClientTrust implements X509TrustManager {
   private final Path file;
   private final List<String> names;
-  private final Trouble trouble;
+  private final FailureCounter failures;
   private volatile X509TrustManager trusted;
   private String loaded;
 
@@ -30,7 +30,7 @@ public final class ClientTrust implements X509TrustManager {
   public ClientTrust(Path file, List<String> names, MeterRegistry meters) {
     this.file = file;
     this.names = List.copyOf(names);
-    this.trouble = new Trouble(meters, "client-ca", "Keeping the last good client CA");
+    this.failures = new FailureCounter(meters, "client-ca", "Keeping the last good client CA");
     this.loaded = Pem.read(file);
     this.trusted = trusting(Pem.certificates(loaded, file.toString()));
   }
@@ -53,7 +53,7 @@ public final class ClientTrust implements X509TrustManager {
   }
 
   public void reload() {
-    trouble.guard(
+    failures.guard(
         () -> {
           String text = Pem.read(file);
           if (!text.equals(loaded)) {

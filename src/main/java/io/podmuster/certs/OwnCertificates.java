@@ -21,7 +21,7 @@ public final class OwnCertificates {
   private final List<String> hosts;
   private final ServingIdentity identity;
   private final Clock clock;
-  private final Trouble trouble;
+  private final FailureCounter failures;
 
   private @Nullable Authorities last;
   private @Nullable Credential signer;
@@ -36,7 +36,7 @@ public final class OwnCertificates {
     this.settings = settings.certificates();
     this.identity = identity;
     this.clock = clock;
-    this.trouble = new Trouble(meters, "ca", "Cannot keep the CA and caBundle up to date");
+    this.failures = new FailureCounter(meters, "ca", "Cannot keep the CA and caBundle up to date");
     String service = this.settings.service() + "." + settings.server().namespace() + ".svc";
     this.hosts =
         Stream.concat(
@@ -72,7 +72,7 @@ public final class OwnCertificates {
   }
 
   public void refresh() {
-    trouble.guard(() -> follow(source.get()));
+    failures.guard(() -> follow(source.get()));
     // Renewal needs no API server, so it goes on through an outage.
     Credential authority = signer;
     if (authority != null

@@ -33,7 +33,7 @@ public final class ServingIdentity {
   private volatile @Nullable State state;
 
   public ServingIdentity(MeterRegistry meters) {
-    Expiry.export(meters, "serving", this::current);
+    ExpiryMetric.export(meters, "serving", this::current);
   }
 
   public Optional<Credential> current() {

@@ -42,7 +42,7 @@ final class SharedAuthority {
     this.namespace = namespace;
     this.settings = settings;
     this.clock = clock;
-    Expiry.export(meters, "ca", () -> known.map(Authorities::signer));
+    ExpiryMetric.export(meters, "ca", () -> known.map(Authorities::signer));
   }
 
   /** Returns CAs that are stored, and published in every configuration that exists. */

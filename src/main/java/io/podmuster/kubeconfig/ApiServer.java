@@ -17,23 +17,23 @@ import javax.net.ssl.TrustManager;
 
 /** A kubeconfig's cluster: where the API server is, and how to recognise it. */
 public final class ApiServer {
-  private final Entry cluster;
+  private final KubeconfigField cluster;
   private final URI address;
   private final String tlsName;
   private final String authorities;
   private final TrustManager[] trust;
   private final Optional<URI> proxy;
 
-  ApiServer(Entry cluster, Map<String, String> environment) {
+  ApiServer(KubeconfigField cluster, Map<String, String> environment) {
     this.cluster = cluster;
     this.address = address(cluster.get("server"));
     this.tlsName = tlsName(cluster.get("tls-server-name"));
     this.authorities = cluster.pem("certificate-authority");
-    this.trust = Tls.trust(cluster, authorities);
+    this.trust = TlsManagers.trust(cluster, authorities);
     this.proxy = Proxies.choose(cluster, address, environment);
   }
 
-  private static URI address(Entry server) {
+  private static URI address(KubeconfigField server) {
     String text = server.text();
     try {
       URI address = new URI(text.contains("://") ? text : "https://" + text);
@@ -48,7 +48,7 @@ public final class ApiServer {
     throw server.problem("must be an address such as https://host:6443");
   }
 
-  private static String tlsName(Entry field) {
+  private static String tlsName(KubeconfigField field) {
     String name = field.text().replaceFirst("\\.$", "");
     if (!name.isEmpty()
         && !Names.isDnsSubdomain(name.toLowerCase(Locale.ROOT))
@@ -101,7 +101,7 @@ public final class ApiServer {
     return info.set("config", extension.map(found -> found.node().get("extension")).orElse(null));
   }
 
-  Entry entry() {
+  KubeconfigField entry() {
     return cluster;
   }
 

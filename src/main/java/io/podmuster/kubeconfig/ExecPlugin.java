@@ -24,11 +24,11 @@ final class ExecPlugin {
   /** A certificate chain with its key takes some 10 kB. */
   private static final int MOST_BYTES = 1 << 20;
 
-  private final Entry exec;
+  private final KubeconfigField exec;
   private final ApiServer server;
   private final String apiVersion;
 
-  ExecPlugin(Entry exec, ApiServer server) {
+  ExecPlugin(KubeconfigField exec, ApiServer server) {
     this.exec = exec;
     this.server = server;
     this.apiVersion = exec.get("apiVersion").text();
@@ -100,7 +100,7 @@ final class ExecPlugin {
         new ProcessBuilder(command)
             .redirectInput(interactive ? Redirect.INHERIT : Redirect.PIPE)
             .redirectError(Redirect.INHERIT);
-    for (Entry variable : exec.get("env").items()) {
+    for (KubeconfigField variable : exec.get("env").items()) {
       String name = variable.get("name").text();
       String value = variable.get("value").text();
       if (name.isEmpty() || name.contains("=") || (name + value).contains("\0")) {
@@ -120,7 +120,7 @@ final class ExecPlugin {
 
   /** A bare name is looked up in PATH. */
   private String program() {
-    Entry command = exec.get("command");
+    KubeconfigField command = exec.get("command");
     if (!command.isSet()) {
       throw command.problem("is not set");
     }
@@ -130,7 +130,7 @@ final class ExecPlugin {
   }
 
   private boolean isInteractive() {
-    Entry mode = exec.get("interactiveMode");
+    KubeconfigField mode = exec.get("interactiveMode");
     String chosen = mode.isSet() || apiVersion.equals(V1) ? mode.text() : "IfAvailable";
     if (!List.of("Never", "IfAvailable", "Always").contains(chosen)) {
       throw mode.problem("must be Never, IfAvailable or Always");

@@ -13,18 +13,18 @@ import java.util.Map;
  * @param headers what each request must then carry
  */
 public record Impersonation(String user, List<Map.Entry<String, String>> headers) {
-  static Impersonation of(Entry user) {
+  static Impersonation of(KubeconfigField user) {
     List<Map.Entry<String, String>> headers = new ArrayList<>();
     if (user.get("as-uid").isSet()) {
       headers.add(header("Uid", user.get("as-uid")));
     }
     user.get("as-groups").items().forEach(group -> headers.add(header("Group", group)));
-    Entry extra = user.get("as-user-extra");
+    KubeconfigField extra = user.get("as-user-extra");
     for (String key : extra.keys()) {
       String name = "Extra-" + URLEncoder.encode(key, StandardCharsets.UTF_8).replace("+", "%20");
       extra.get(key).items().forEach(value -> headers.add(header(name, value)));
     }
-    Entry as = user.get("as");
+    KubeconfigField as = user.get("as");
     if (as.isSet() || !headers.isEmpty()) {
       // The API server takes a blank name for no impersonation at all.
       if (as.text().isBlank()) {
@@ -38,7 +38,7 @@ public record Impersonation(String user, List<Map.Entry<String, String>> headers
   }
 
   /** The HTTP client writes one byte for each char, and the API server reads UTF-8. */
-  private static Map.Entry<String, String> header(String name, Entry value) {
+  private static Map.Entry<String, String> header(String name, KubeconfigField value) {
     if (value.text().chars().anyMatch(Character::isISOControl)) {
       throw value.problem("holds a control character");
     }

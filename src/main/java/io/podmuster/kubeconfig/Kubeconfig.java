@@ -42,13 +42,13 @@ public record Kubeconfig(
               ? "it has no current-context; pass --context"
               : "none with a current context was found; pass --kubeconfig or set KUBECONFIG");
     }
-    Entry context =
+    KubeconfigField context =
         files
             .named("context", name)
             .orElseThrow(() -> new KubeconfigException("it has no context \"" + name + "\""));
     ApiServer server = new ApiServer(referenced(files, context, "cluster"), environment);
     // kubectl proxy logs in for its callers, whose contexts need no user.
-    Entry user =
+    KubeconfigField user =
         server.isPlainHttp() && !context.get("user").isSet()
             ? context.get("user")
             : referenced(files, context, "user");
@@ -60,8 +60,8 @@ public record Kubeconfig(
         namespace.isEmpty() ? "default" : namespace);
   }
 
-  private static Entry referenced(KubeconfigFiles files, Entry context, String section) {
-    Entry reference = context.get(section);
+  private static KubeconfigField referenced(KubeconfigFiles files, KubeconfigField context, String section) {
+    KubeconfigField reference = context.get(section);
     String name = reference.text();
     return files
         .named(section, name)
@@ -82,11 +82,11 @@ public record Kubeconfig(
             .put("certificate-authority", folder.resolve("ca.crt").toString())
             .put("tokenFile", folder.resolve("token").toString())
             .put("namespace", folder.resolve("namespace").toString());
-    Entry account = new Entry(folder, "the pod's ServiceAccount", Field.of(fields));
+    KubeconfigField account = new KubeconfigField(folder, "the pod's ServiceAccount", Field.of(fields));
     ApiServer server = new ApiServer(account, environment);
     String namespace = environment.getOrDefault("POD_NAMESPACE", "");
     if (namespace.isEmpty()) {
-      Entry stored = account.get("namespace");
+      KubeconfigField stored = account.get("namespace");
       namespace = Files.exists(stored.path()) ? stored.readFile().strip() : "default";
     }
     return new Kubeconfig(

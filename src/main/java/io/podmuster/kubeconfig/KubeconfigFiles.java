@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files that kubectl would read. The first that holds a name, or a current context, wins. */
-record KubeconfigFiles(List<Entry> files) {
+record KubeconfigFiles(List<KubeconfigField> files) {
   static KubeconfigFiles find(@Nullable Path given, Map<String, String> environment) {
-    List<Entry> files = new ArrayList<>();
+    List<KubeconfigField> files = new ArrayList<>();
     for (Path path : given == null ? usualPaths(environment) : List.of(given)) {
       read(path).ifPresent(files::add);
     }
@@ -38,7 +38,7 @@ record KubeconfigFiles(List<Entry> files) {
     return paths.filter(path -> !Files.notExists(path)).distinct().toList();
   }
 
-  private static Optional<Entry> read(Path path) {
+  private static Optional<KubeconfigField> read(Path path) {
     Documents documents;
     try {
       documents = Documents.parse(SourceText.decode("", Files.readAllBytes(path)));
@@ -57,7 +57,7 @@ record KubeconfigFiles(List<Entry> files) {
       throw new KubeconfigException(
           path + " is not valid YAML, near line " + problem.get().at().line());
     }
-    return first.map(document -> new Entry(path, "", document.root()));
+    return first.map(document -> new KubeconfigField(path, "", document.root()));
   }
 
   boolean holdAContext() {
@@ -73,10 +73,10 @@ record KubeconfigFiles(List<Entry> files) {
   }
 
   /** The {@code context}, {@code cluster} or {@code user} of this name. */
-  Optional<Entry> named(String section, String name) {
-    for (Entry file : files) {
-      Entry list = file.get(section + "s");
-      List<Entry> found =
+  Optional<KubeconfigField> named(String section, String name) {
+    for (KubeconfigField file : files) {
+      KubeconfigField list = file.get(section + "s");
+      List<KubeconfigField> found =
           list.items().stream().filter(item -> item.get("name").text().equals(name)).toList();
       if (found.size() > 1) {
         throw list.problem("holds \"" + name + "\" twice");

@@ -14,16 +14,16 @@ public final class Login {
   /** The kubelet replaces a token file minutes before the token expires. */
   private static final Duration REREAD_FILES = Duration.ofMinutes(1);
 
-  private final Entry origin;
+  private final KubeconfigField origin;
   private final Supplier<UserCredentials> source;
   private @Nullable UserCredentials current;
 
-  private Login(Entry origin, Supplier<UserCredentials> source) {
+  private Login(KubeconfigField origin, Supplier<UserCredentials> source) {
     this.origin = origin;
     this.source = source;
   }
 
-  static Login of(String name, Entry user, ApiServer server) {
+  static Login of(String name, KubeconfigField user, ApiServer server) {
     for (String key : List.of("username", "password")) {
       if (user.get(key).isSet()) {
         throw user.get(key)
@@ -31,8 +31,8 @@ public final class Login {
                 "an API server ignores basic authentication; remove it, and use a token or a certificate");
       }
     }
-    Entry exec = user.get("exec");
-    Entry provider = user.get("auth-provider");
+    KubeconfigField exec = user.get("exec");
+    KubeconfigField provider = user.get("auth-provider");
     if (exec.isSet() && provider.isSet()) {
       throw exec.problem("cannot be set together with auth-provider");
     }
@@ -77,10 +77,10 @@ public final class Login {
 
   /** What presents the certificate among these credentials in TLS. */
   public KeyManager[] keyManagers(UserCredentials credentials) {
-    return Tls.identity(credentials, origin);
+    return TlsManagers.identity(credentials, origin);
   }
 
-  private static UserCredentials written(Entry user, String token) {
+  private static UserCredentials written(KubeconfigField user, String token) {
     String certificates = user.pem("client-certificate");
     String key = certificates.isEmpty() ? "" : user.pem("client-key");
     if (!certificates.isEmpty() && key.isEmpty()) {
@@ -92,17 +92,17 @@ public final class Login {
     return new UserCredentials(token, certificates, key, Instant.now().plus(REREAD_FILES));
   }
 
-  private static String writtenToken(Entry user) {
-    Entry file = user.get("tokenFile");
+  private static String writtenToken(KubeconfigField user) {
+    KubeconfigField file = user.get("tokenFile");
     if (file.isSet()) {
       return checkedToken(file.readFile(), file);
     }
-    Entry token = user.get("token");
+    KubeconfigField token = user.get("token");
     return token.isSet() ? checkedToken(token.text(), token) : "";
   }
 
   /** The API server would take a blank token for none. */
-  static String checkedToken(String text, Entry origin) {
+  static String checkedToken(String text, KubeconfigField origin) {
     String token = text.strip();
     if (!token.matches("[!-~]+")) {
       throw origin.problem("gives no token: it must be one word of printable ASCII");

@@ -20,11 +20,11 @@ import java.util.concurrent.TimeUnit;
 final class OidcProvider {
   private static final int TIMEOUT_SECONDS = 30;
 
-  private final Entry provider;
+  private final KubeconfigField provider;
   private final String userName;
   private final ApiServer server;
 
-  OidcProvider(String userName, Entry user, ApiServer server) {
+  OidcProvider(String userName, KubeconfigField user, ApiServer server) {
     this.provider = user.get("auth-provider");
     this.userName = userName;
     this.server = server;
@@ -34,7 +34,7 @@ final class OidcProvider {
   }
 
   String token() {
-    Entry stored = provider.get("config").get("id-token");
+    KubeconfigField stored = provider.get("config").get("id-token");
     String token;
     try {
       Config config = reread();

@@ -62,7 +62,7 @@ public final class LogRelay {
   private final Supplier<Settings> settings;
   private final MeterRegistry meters;
   private final Map<String, InterLink> sites = new ConcurrentHashMap<>();
-  private final LogDoor door;
+  private final LogQueues queues;
   private final Slots userStreams = new Slots(MOST_STREAMS, MOST_STREAMS_OF_A_USER);
   private final Slots namespaceStreams = new Slots(MOST_STREAMS, MOST_STREAMS_OF_A_NAMESPACE);
 
@@ -70,7 +70,7 @@ public final class LogRelay {
     this.cluster = cluster;
     this.records = new JobRecords(cluster, settings.get().server().namespace());
     this.access = new LogAccess(cluster, clock);
-    this.door = new LogDoor(clock);
+    this.queues = new LogQueues(clock);
     this.settings = settings;
     this.meters = meters;
   }
@@ -92,7 +92,7 @@ public final class LogRelay {
         throw new LogRefusal(404, "offloading is off: no endpoint is configured");
       }
       LogQuery query = parse(namespace, pod, parameters);
-      door.enter(
+      queues.enter(
           address,
           credentials,
           access.authentication(credentials, query),

@@ -17,34 +17,34 @@ import jakarta.inject.Singleton;
 final class AdmissionRoutes {
   private static final CharSequence JSON = HttpHeaders.createOptimized("application/json");
 
-  private final Reviews reviews;
+  private final ReviewHandler reviews;
   private final IdleConnections connections;
 
-  AdmissionRoutes(Reviews reviews, IdleConnections connections) {
+  AdmissionRoutes(ReviewHandler reviews, IdleConnections connections) {
     this.reviews = reviews;
     this.connections = connections;
   }
 
   void register(@Observes Router router) {
-    for (Webhook webhook : Webhook.values()) {
+    for (WebhookRoute webhook : WebhookRoute.values()) {
       router.post("/" + webhook).handler(context -> serve(webhook, context.request()));
     }
   }
 
-  private void serve(Webhook webhook, HttpServerRequest request) {
+  private void serve(WebhookRoute webhook, HttpServerRequest request) {
     connections.busy(request);
     reviews.answer(webhook, request).thenAccept(answer -> respond(request, answer));
   }
 
-  private void respond(HttpServerRequest request, Answer answer) {
+  private void respond(HttpServerRequest request, HttpAnswer answer) {
     HttpServerResponse response =
         request.response().setStatusCode(answer.status()).putHeader(HttpHeaders.CONTENT_TYPE, JSON);
-    if (answer.status() == Answer.BUSY) {
+    if (answer.status() == HttpAnswer.BUSY) {
       // The API server repeats a call only if it is told when.
       response.putHeader("Retry-After", "1");
     }
     connections.answered(request);
-    if (answer.status() == Answer.TIMED_OUT && request.version() != HttpVersion.HTTP_2) {
+    if (answer.status() == HttpAnswer.TIMED_OUT && request.version() != HttpVersion.HTTP_2) {
       response
           .putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE)
           .end(Buffer.buffer(answer.body()))

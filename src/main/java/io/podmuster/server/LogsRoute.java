@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 final class LogsRoute {
   private static final long WRITE_TIMEOUT_SECONDS = 60;
 
-  void register(@Observes Router router, Features features) {
-    router.get("/logs/:namespace/:pod").handler(context -> serve(context, features.logs()));
+  void register(@Observes Router router, Wiring wiring) {
+    router.get("/logs/:namespace/:pod").handler(context -> serve(context, wiring.logs()));
   }
 
   private static void serve(RoutingContext context, Optional<LogRelay> relay) {
@@ -60,7 +60,7 @@ final class LogsRoute {
       response
           .setStatusCode(status)
           .putHeader("Content-Type", "application/json")
-          .end(Buffer.buffer(Answer.failure(status, message).body()));
+          .end(Buffer.buffer(HttpAnswer.failure(status, message).body()));
     }
 
     @Override

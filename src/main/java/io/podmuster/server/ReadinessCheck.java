@@ -13,18 +13,18 @@ import org.eclipse.microprofile.health.Readiness;
 @Readiness
 @Singleton
 final class ReadinessCheck implements AsyncHealthCheck {
-  private final Features features;
+  private final Wiring wiring;
 
   private final WarmUp warmUp;
 
-  ReadinessCheck(Features features, WarmUp warmUp) {
+  ReadinessCheck(Wiring wiring, WarmUp warmUp) {
     this.warmUp = warmUp;
-    this.features = features;
+    this.wiring = wiring;
   }
 
   @Override
   public Uni<HealthCheckResponse> call() {
-    List<String> waitingFor = new ArrayList<>(features.waitingFor());
+    List<String> waitingFor = new ArrayList<>(wiring.waitingFor());
     if (!warmUp.isDone()) {
       waitingFor.add("warm-up");
     }
@@ -34,7 +34,7 @@ final class ReadinessCheck implements AsyncHealthCheck {
       response.withData("waitingFor", String.join(", ", waitingFor));
     }
     List<String> unknown = new ArrayList<>();
-    features.unknown().forEach((resource, why) -> unknown.add(resource + " (" + why + ")"));
+    wiring.unknown().forEach((resource, why) -> unknown.add(resource + " (" + why + ")"));
     if (!unknown.isEmpty()) {
       response.withData("unknown", String.join(", ", unknown));
     }

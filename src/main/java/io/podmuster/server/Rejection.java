@@ -12,7 +12,7 @@ final class Rejection extends RuntimeException {
   }
 
   static Rejection busy() {
-    return new Rejection(Answer.BUSY, "too many reviews are in flight; try again");
+    return new Rejection(HttpAnswer.BUSY, "too many reviews are in flight; try again");
   }
 
   int status() {

@@ -46,14 +46,14 @@ final class ReviewMetrics {
     }
 
     static Outcome ofFailure(int status) {
-      if (status == Answer.BUSY || status == Answer.TIMED_OUT) {
+      if (status == HttpAnswer.BUSY || status == HttpAnswer.TIMED_OUT) {
         return SHED;
       }
       return status < 500 ? INVALID : ERROR;
     }
   }
 
-  private record Series(Webhook webhook, String kind, Outcome outcome) {}
+  private record Series(WebhookRoute webhook, String kind, Outcome outcome) {}
 
   private record Meters(Counter count, Timer duration) {}
 
@@ -66,7 +66,7 @@ final class ReviewMetrics {
 
   /** Prometheus sees no increase in a series that is born with its first event. */
   void startAtZero(Settings settings) {
-    for (Webhook webhook : Webhook.values()) {
+    for (WebhookRoute webhook : WebhookRoute.values()) {
       for (Outcome outcome : List.of(Outcome.INVALID, Outcome.SHED, Outcome.ERROR)) {
         meters.computeIfAbsent(new Series(webhook, NO_KIND, outcome), this::register);
       }
@@ -82,7 +82,7 @@ final class ReviewMetrics {
         : review.knownKind().map(Kind::name).orElse(NO_KIND);
   }
 
-  void record(Webhook webhook, String kind, Outcome outcome, long startNanos) {
+  void record(WebhookRoute webhook, String kind, Outcome outcome, long startNanos) {
     Meters series = meters.computeIfAbsent(new Series(webhook, kind, outcome), this::register);
     series.count().increment();
     series.duration().record(System.nanoTime() - startNanos, TimeUnit.NANOSECONDS);

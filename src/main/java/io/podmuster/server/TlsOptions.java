@@ -8,15 +8,15 @@ import jakarta.inject.Singleton;
 /** Hands {@link Tls} to Quarkus. */
 @Singleton
 final class TlsOptions implements HttpServerOptionsCustomizer {
-  private final Features features;
+  private final Wiring wiring;
 
-  TlsOptions(Features features) {
-    this.features = features;
+  TlsOptions(Wiring wiring) {
+    this.wiring = wiring;
   }
 
   @Override
   public void customizeHttpsServer(HttpServerOptions options) {
-    features.tls().configure(options);
+    wiring.tls().configure(options);
     // Without the pool each answer takes a new 16 kB buffer, a quarter of a review's garbage.
     options.setSslEngineOptions(new JdkSSLEngineOptions().setPooledHeapBuffers(true));
   }

@@ -48,16 +48,16 @@ final class WarmUp {
   /** Known to this process alone, since it stands in for a client certificate. */
   private final String token = UUID.randomUUID().toString();
 
-  private final Features features;
+  private final Wiring wiring;
   private volatile boolean done;
 
-  WarmUp(Features features) {
-    this.features = features;
+  WarmUp(Wiring wiring) {
+    this.wiring = wiring;
   }
 
   /** Call once the port is open. */
   void start() {
-    Duration limit = features.settings().server().warmUp();
+    Duration limit = wiring.settings().server().warmUp();
     if (limit.isZero()) {
       done = true;
     } else {
@@ -76,7 +76,7 @@ final class WarmUp {
   private void run(Duration limit) {
     try {
       List<byte[]> samples = samples();
-      while (!features.tls().identity().isValid()) {
+      while (!wiring.tls().identity().isValid()) {
         Thread.sleep(20);
       }
       long end = System.nanoTime() + limit.toNanos();
@@ -101,7 +101,7 @@ final class WarmUp {
     ServeOptions options = Server.launch().options();
     InetAddress bound = InetAddress.getByName(options.bind());
     SSLContext context = SSLContext.getInstance("TLS");
-    context.init(null, new TrustManager[] {features.tls().identity().trustInItself()}, null);
+    context.init(null, new TrustManager[] {wiring.tls().identity().trustInItself()}, null);
     try (Socket socket = new Socket(Proxy.NO_PROXY)) {
       socket.setTcpNoDelay(true);
       socket.setSoTimeout(TIMEOUT_MILLIS);

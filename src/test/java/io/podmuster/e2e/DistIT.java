@@ -120,7 +120,7 @@ class DistIT {
                   .filter(line -> line.contains(shared))
                   .map(line -> line.split(" ")[1]))
           .contains(
-              "io.podmuster.server.Reviews", "org.bouncycastle.cert.X509v3CertificateBuilder");
+              "io.podmuster.server.ReviewHandler", "org.bouncycastle.cert.X509v3CertificateBuilder");
     }
   }
 

@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The expiry metric. */
-final class Expiry {
-  private Expiry() {}
+final class ExpiryMetric {
+  private ExpiryMetric() {}
 
   static void export(
       MeterRegistry meters, String certificate, Supplier<Optional<Credential>> current) {

@@ -5,14 +5,14 @@ import io.micrometer.core.instrument.MeterRegistry;
 import org.jboss.logging.Logger;
 
 /** Counts every failure of a repeated task, and logs a lasting one only once. */
-final class Trouble {
-  private static final Logger LOG = Logger.getLogger(Trouble.class);
+final class FailureCounter {
+  private static final Logger LOG = Logger.getLogger(FailureCounter.class);
 
   private final Counter failures;
   private final String consequence;
   private String last = "";
 
-  Trouble(MeterRegistry meters, String source, String consequence) {
+  FailureCounter(MeterRegistry meters, String source, String consequence) {
     this.consequence = consequence;
     this.failures =
         Counter.builder("podmuster.certificate.errors")

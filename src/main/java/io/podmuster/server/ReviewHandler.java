@@ -25,43 +25,43 @@ import org.jboss.logging.Logger;
 
 /** Takes a request from its first byte to its answer. */
 @Singleton
-final class Reviews {
-  private static final Logger LOG = Logger.getLogger(Reviews.class);
+final class ReviewHandler {
+  private static final Logger LOG = Logger.getLogger(ReviewHandler.class);
   private static final int MAX_LOGGED_FINDINGS = 20;
 
   /** Some ten times what an ordinary pod takes, and well under a millisecond. */
   private static final int STEPS_ON_EVENT_LOOP = 15_000;
 
   private final Vertx vertx;
-  private final Features features;
+  private final Wiring wiring;
   private final WarmUp warmUp;
   private final ReviewMetrics counted;
   private final ReviewMetrics uncounted = new ReviewMetrics(new SimpleMeterRegistry());
   private final Duration bodyTimeout;
 
-  private final Lanes lanes;
+  private final ReviewLanes lanes;
 
-  Reviews(Vertx vertx, Features features, WarmUp warmUp, MeterRegistry meters) {
+  ReviewHandler(Vertx vertx, Wiring wiring, WarmUp warmUp, MeterRegistry meters) {
     this.warmUp = warmUp;
     this.vertx = vertx;
-    this.features = features;
+    this.wiring = wiring;
     this.counted = new ReviewMetrics(meters);
-    this.bodyTimeout = features.settings().server().bodyTimeout();
-    counted.startAtZero(features.settings());
-    this.lanes = new Lanes(meters);
+    this.bodyTimeout = wiring.settings().server().bodyTimeout();
+    counted.startAtZero(wiring.settings());
+    this.lanes = new ReviewLanes(meters);
   }
 
   /** Never fails: whatever goes wrong becomes an answer. */
-  CompletableFuture<Answer> answer(Webhook webhook, HttpServerRequest request) {
+  CompletableFuture<HttpAnswer> answer(WebhookRoute webhook, HttpServerRequest request) {
     Exchange exchange = new Exchange(webhook, warmUp.sent(request), request.response()::closed);
-    if (!exchange.isRehearsal && !features.tls().maySendReviews(request)) {
+    if (!exchange.isWarmUp && !wiring.tls().maySendReviews(request)) {
       return CompletableFuture.completedFuture(
           exchange.fail(
               new Rejection(
                   403,
                   "reviews need a client certificate that certificates.clientCaFile and clientNames accept")));
     }
-    return Body.read(vertx, request, exchange.share, bodyTimeout)
+    return ReviewBody.read(vertx, request, exchange.share, bodyTimeout)
         .thenCompose(exchange::decide)
         .exceptionally(exchange::fail)
         .whenComplete((answer, unused) -> exchange.share.release());
@@ -71,26 +71,26 @@ final class Reviews {
   private final class Exchange {
     private final long start = System.nanoTime();
     private final MemoryBudget.Share share;
-    private final Webhook webhook;
+    private final WebhookRoute webhook;
     private final ReviewMetrics metrics;
-    private final boolean isRehearsal;
+    private final boolean isWarmUp;
     private final BooleanSupplier isAbandoned;
     private String kind = ReviewMetrics.NO_KIND;
 
-    Exchange(Webhook webhook, boolean isRehearsal, BooleanSupplier isAbandoned) {
+    Exchange(WebhookRoute webhook, boolean isWarmUp, BooleanSupplier isAbandoned) {
       this.isAbandoned = isAbandoned;
-      this.isRehearsal = isRehearsal;
+      this.isWarmUp = isWarmUp;
       this.webhook = webhook;
       this.share = lanes.share(webhook);
-      this.metrics = isRehearsal ? uncounted : counted;
+      this.metrics = isWarmUp ? uncounted : counted;
     }
 
-    CompletableFuture<Answer> decide(Body body) {
-      if (webhook == Webhook.MUTATE && body.isSmall()) {
+    CompletableFuture<HttpAnswer> decide(ReviewBody body) {
+      if (webhook == WebhookRoute.MUTATE && body.isSmall()) {
         ReviewReader.Parsed parsed = parse(body);
         Review review = parsed.review();
         if (parsed.excess().isEmpty() && Mutating.isPod(review)) {
-          Optional<Verdict> quick = features.mutateWithin(STEPS_ON_EVENT_LOOP, review);
+          Optional<Verdict> quick = wiring.mutateWithin(STEPS_ON_EVENT_LOOP, review);
           if (quick.isPresent()) {
             return CompletableFuture.completedFuture(succeed(review, quick.get()));
           }
@@ -102,13 +102,13 @@ final class Reviews {
           .thenCompose(answer -> answer);
     }
 
-    private ReviewReader.Parsed parse(Body body) {
+    private ReviewReader.Parsed parse(ReviewBody body) {
       ReviewReader.Parsed parsed = body.parse();
       kind = ReviewMetrics.kindOf(parsed.review());
       return parsed;
     }
 
-    private CompletableFuture<Answer> judge(Body body) {
+    private CompletableFuture<HttpAnswer> judge(ReviewBody body) {
       if (isAbandoned.getAsBoolean()) {
         throw Rejection.busy();
       }
@@ -119,12 +119,12 @@ final class Reviews {
               .excess()
               .map(
                   excess ->
-                      CompletableFuture.completedFuture(features.review(webhook, review, excess)))
+                      CompletableFuture.completedFuture(wiring.review(webhook, review, excess)))
               .orElseGet(
                   () ->
-                      isRehearsal
-                          ? features.rehearse(webhook, review)
-                          : features.review(webhook, review));
+                      isWarmUp
+                          ? wiring.reviewFromCaches(webhook, review)
+                          : wiring.review(webhook, review));
       // The trees outlive this call if the verdict waits for a read. Without room, so does the
       // lane.
       if (!verdict.isDone() && !share.take(parsed.heap())) {
@@ -133,9 +133,9 @@ final class Reviews {
       return verdict.thenApply(given -> succeed(review, given));
     }
 
-    private Answer succeed(Review review, Verdict verdict) {
-      Answer answer = new Answer(Answer.OK, ReviewWriter.write(review, verdict));
-      if (!isRehearsal && !verdict.judgement().isClean()) {
+    private HttpAnswer succeed(Review review, Verdict verdict) {
+      HttpAnswer answer = new HttpAnswer(HttpAnswer.OK, ReviewWriter.write(review, verdict));
+      if (!isWarmUp && !verdict.judgement().isClean()) {
         metrics.record(verdict.judgement());
         log(review, verdict.judgement());
       }
@@ -143,7 +143,7 @@ final class Reviews {
       return answer;
     }
 
-    Answer fail(Throwable failure) {
+    HttpAnswer fail(Throwable failure) {
       Throwable cause =
           failure instanceof CompletionException && failure.getCause() != null
               ? failure.getCause()
@@ -160,7 +160,7 @@ final class Reviews {
       }
       LOG.debugf("Answered %s to /%s: %s", Integer.toString(status), webhook, message);
       metrics.record(webhook, kind, Outcome.ofFailure(status), start);
-      return Answer.failure(status, message);
+      return HttpAnswer.failure(status, message);
     }
   }
 

@@ -11,7 +11,7 @@ import java.util.concurrent.Executors;
  * mutation shares no memory with validation. Large reviews take turns on one thread of each side,
  * which bounds their trees.
  */
-final class Lanes {
+final class ReviewLanes {
   /** As many as a replica takes connections. */
   private static final int MOST_WAITING_PER_NAMESPACE = 1024;
 
@@ -22,7 +22,7 @@ final class Lanes {
   private final FairQueue workloads;
   private final FairQueue largeWorkloads;
 
-  Lanes(MeterRegistry meters) {
+  ReviewLanes(MeterRegistry meters) {
     // Whatever validation is given, it leaves the other half of the processors to the pods.
     int half = Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
     pods = lane("pods", 1, meters);
@@ -35,13 +35,13 @@ final class Lanes {
         .register(meters);
   }
 
-  MemoryBudget.Share share(Webhook webhook) {
-    return (webhook == Webhook.MUTATE ? mutationMemory : validationMemory).share();
+  MemoryBudget.Share share(WebhookRoute webhook) {
+    return (webhook == WebhookRoute.MUTATE ? mutationMemory : validationMemory).share();
   }
 
-  FairQueue queue(Webhook webhook, Body body) {
+  FairQueue queue(WebhookRoute webhook, ReviewBody body) {
     String kind = body.head().kind();
-    if (webhook == Webhook.MUTATE && (kind.isEmpty() || kind.equals(Kinds.POD.name()))) {
+    if (webhook == WebhookRoute.MUTATE && (kind.isEmpty() || kind.equals(Kinds.POD.name()))) {
       return body.isLarge() ? largePods : pods;
     }
     return body.isLarge() ? largeWorkloads : workloads;
@@ -49,7 +49,7 @@ final class Lanes {
 
   /** Never less than it takes to hold the largest body beside ordinary ones. */
   private static MemoryBudget memory() {
-    return new MemoryBudget(Math.max(2L * Body.MAX_BYTES, Runtime.getRuntime().maxMemory() / 16));
+    return new MemoryBudget(Math.max(2L * ReviewBody.MAX_BYTES, Runtime.getRuntime().maxMemory() / 16));
   }
 
   private static FairQueue lane(String name, int threads, MeterRegistry meters) {

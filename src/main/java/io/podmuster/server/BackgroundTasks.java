@@ -10,8 +10,8 @@ import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
 /** Everything that runs beside the routes, so that it can be stopped together. */
-final class Background {
-  private static final Logger LOG = Logger.getLogger(Background.class);
+final class BackgroundTasks {
+  private static final Logger LOG = Logger.getLogger(BackgroundTasks.class);
 
   private final Deque<AutoCloseable> running = new ArrayDeque<>();
 

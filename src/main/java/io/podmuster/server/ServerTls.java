@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where the HTTPS port gets its certificate, and whom it believes. Both change without a restart.
  */
-final class Tls {
-  private static final Logger LOG = Logger.getLogger(Tls.class);
+final class ServerTls {
+  private static final Logger LOG = Logger.getLogger(ServerTls.class);
   private static final Duration FILE_PERIOD = Duration.ofSeconds(1);
 
   private final Settings settings;
@@ -32,7 +32,7 @@ final class Tls {
   private final ServingIdentity identity;
   private final Optional<ClientTrust> clients;
 
-  Tls(Settings settings, MeterRegistry meters) {
+  ServerTls(Settings settings, MeterRegistry meters) {
     this.settings = settings;
     this.meters = meters;
     this.identity = new ServingIdentity(meters);
@@ -48,7 +48,7 @@ final class Tls {
     }
   }
 
-  void start(@Nullable Path folder, Optional<Cluster> cluster, Clock clock, Background background) {
+  void start(@Nullable Path folder, Optional<Cluster> cluster, Clock clock, BackgroundTasks background) {
     clients.ifPresent(trust -> background.every(FILE_PERIOD, "client-ca", trust::reload));
     if (folder != null) {
       background.every(

@@ -20,11 +20,11 @@ import org.jboss.logging.Logger;
  * Lets requests for logs in. Callers who have not been authenticated wait in a line of their own,
  * with threads of its own, so they use up nothing that users or the webhooks need.
  */
-final class LogDoor {
-  private static final Logger LOG = Logger.getLogger(LogDoor.class);
+final class LogQueues {
+  private static final Logger LOG = Logger.getLogger(LogQueues.class);
 
   /** Each waiting request holds one of the 1,024 connections that the webhooks use too. */
-  private static final int MOST_STRANGERS = 256;
+  private static final int MOST_UNAUTHENTICATED = 256;
 
   private static final int MOST_OF_AN_ADDRESS = 192;
   private static final int MOST_CHECKS = 128;
@@ -36,19 +36,19 @@ final class LogDoor {
   private static final Duration REMEMBER_USER = Duration.ofHours(1);
   private static final Duration REMEMBER_REFUSAL = Duration.ofSeconds(5);
 
-  private final Slots strangers = new Slots(MOST_STRANGERS, MOST_OF_AN_ADDRESS);
+  private final Slots unauthenticated = new Slots(MOST_UNAUTHENTICATED, MOST_OF_AN_ADDRESS);
   private final Slots checks = new Slots(MOST_CHECKS, MOST_CHECKS_OF_A_USER);
-  private final FairPool strangerThreads = new FairPool("log-strangers", 16, 4);
+  private final FairPool authenticationThreads = new FairPool("log-authentication", 16, 4);
   private final FairPool userThreads = new FairPool("log-users", 8, 2);
 
   /** Only chooses the line: every request is authenticated anew. */
-  private final Recent users = new Recent(REMEMBER_USER);
+  private final ExpiringTexts users = new ExpiringTexts(REMEMBER_USER);
 
-  private final Recent refusals = new Recent(REMEMBER_REFUSAL);
+  private final ExpiringTexts refusals = new ExpiringTexts(REMEMBER_REFUSAL);
   private final Clock clock;
   private Instant nextFailure = Instant.MIN;
 
-  LogDoor(Clock clock) {
+  LogQueues(Clock clock) {
     this.clock = clock;
   }
 
@@ -77,10 +77,10 @@ final class LogDoor {
       asUser(known.get(), () -> serve.accept(identify(digest, authenticate)), response);
       return;
     }
-    if (!strangers.take(address)) {
+    if (!unauthenticated.take(address)) {
       throw new LogRefusal(429, "too many requests for logs wait to be authenticated; try again");
     }
-    strangerThreads.execute(
+    authenticationThreads.execute(
         address,
         () -> {
           boolean isUser = false;
@@ -93,7 +93,7 @@ final class LogDoor {
                     },
                     response);
           } finally {
-            strangers.release(address);
+            unauthenticated.release(address);
           }
           if (!isUser) {
             pause();
@@ -161,27 +161,27 @@ final class LogDoor {
   }
 
   /** A text for each of the latest digests of credentials. */
-  private final class Recent {
+  private final class ExpiringTexts {
     private static final int MOST_ENTRIES = 4096;
 
-    private record Entry(String text, Instant until) {}
+    private record TimedText(String text, Instant until) {}
 
-    private final Map<String, Entry> entries = new LinkedHashMap<>();
+    private final Map<String, TimedText> entries = new LinkedHashMap<>();
     private final Duration lifetime;
 
-    Recent(Duration lifetime) {
+    ExpiringTexts(Duration lifetime) {
       this.lifetime = lifetime;
     }
 
     synchronized Optional<String> get(String digest) {
       return Optional.ofNullable(entries.get(digest))
           .filter(entry -> clock.instant().isBefore(entry.until()))
-          .map(Entry::text);
+          .map(TimedText::text);
     }
 
     synchronized void put(String digest, String text) {
       entries.remove(digest);
-      entries.put(digest, new Entry(text, clock.instant().plus(lifetime)));
+      entries.put(digest, new TimedText(text, clock.instant().plus(lifetime)));
       if (entries.size() > MOST_ENTRIES) {
         entries.remove(entries.keySet().iterator().next());
       }

@@ -30,15 +30,15 @@ import org.bouncycastle.openssl.PEMParser;
 import org.jspecify.annotations.Nullable;
 
 /** Turns PEM text into what TLS needs. */
-final class Tls {
+final class TlsManagers {
   private static final Pattern CERTIFICATE =
       Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----");
 
-  private Tls() {}
+  private TlsManagers() {}
 
   /** The cluster's authorities alone, as in kubectl, or the system's if it names none. */
-  static TrustManager[] trust(Entry cluster, String authorities) {
-    Entry insecure = cluster.get("insecure-skip-tls-verify");
+  static TrustManager[] trust(KubeconfigField cluster, String authorities) {
+    KubeconfigField insecure = cluster.get("insecure-skip-tls-verify");
     boolean trustsAll = insecure.isTrue();
     if (trustsAll && !authorities.isEmpty()) {
       throw insecure.problem("cannot be set together with certificate-authority");
@@ -61,7 +61,7 @@ final class Tls {
   }
 
   /** None without a certificate. */
-  static KeyManager[] identity(UserCredentials credentials, Entry source) {
+  static KeyManager[] identity(UserCredentials credentials, KubeconfigField source) {
     if (credentials.certificates().isEmpty()) {
       return new KeyManager[0];
     }

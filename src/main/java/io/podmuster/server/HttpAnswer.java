@@ -3,14 +3,14 @@ package io.podmuster.server;
 import io.podmuster.json.Json;
 
 /** An HTTP answer to a review. */
-record Answer(int status, @SuppressWarnings("ArrayRecordComponent") byte[] body) {
+record HttpAnswer(int status, @SuppressWarnings("ArrayRecordComponent") byte[] body) {
   static final int OK = 200;
   static final int BUSY = 429;
   static final int TIMED_OUT = 408;
 
   /** A Kubernetes Status, whose message the API server quotes to its own caller. */
-  static Answer failure(int status, String message) {
-    return new Answer(
+  static HttpAnswer failure(int status, String message) {
+    return new HttpAnswer(
         status,
         Json.bytes(
             Json.object()

@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class LogDoorTest {
-  private final LogDoor door = new LogDoor(Clock.systemUTC());
+class LogQueuesTest {
+  private final LogQueues queues = new LogQueues(Clock.systemUTC());
   private final CompletableFuture<Void> apiServerAnswers = new CompletableFuture<>();
   private final AtomicInteger reviews = new AtomicInteger();
 
@@ -69,7 +69,7 @@ class LogDoorTest {
   private CompletableFuture<Integer> enter(String address, String token) {
     Caller caller = new Caller(new CompletableFuture<>());
     try {
-      door.enter(address, token, () -> review(token), user -> caller.start(), caller);
+      queues.enter(address, token, () -> review(token), user -> caller.start(), caller);
     } catch (LogRefusal e) {
       caller.refuse(e.status(), "");
     }

@@ -24,15 +24,15 @@ import java.util.concurrent.TimeUnit;
  * Starts a server on loopback, uses it once and stops it, so that the launcher can record the
  * classes that {@code serve} loads. It touches no cluster and reads no settings.
  */
-public final class Rehearsal {
+public final class TrainingRun {
   private static final String HOST = "127.0.0.1";
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
-  private Rehearsal() {}
+  private TrainingRun() {}
 
   public static void main(String[] unused) throws IOException {
     ServeOptions options = onFreePorts();
-    Threads.start("rehearsal", () -> useAndStop(options));
+    Threads.start("training-run", () -> useAndStop(options));
     // Whatever hangs, a build must go on.
     CompletableFuture.delayedExecutor(PATIENCE.toSeconds(), TimeUnit.SECONDS)
         .execute(() -> Runtime.getRuntime().halt(2));
@@ -58,7 +58,7 @@ public final class Rehearsal {
         callAsIfItWereACluster(options);
       }
     } catch (IOException | InterruptedException e) {
-      throw new IllegalStateException("the rehearsal failed", e);
+      throw new IllegalStateException("the training run failed", e);
     } finally {
       Quarkus.asyncExit();
     }

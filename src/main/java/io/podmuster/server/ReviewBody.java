@@ -21,17 +21,17 @@ import org.jspecify.annotations.Nullable;
  * too long to hold. A request that is turned away is answered at once, and the rest of its body is
  * dropped as it comes: a client that is cut off while it sends never sees the answer.
  */
-final class Body {
+final class ReviewBody {
   /** The API server takes objects of 3 MiB; an update carries two of them and the envelope. */
   static final int MAX_BYTES = 8 << 20;
 
-  private static final Logger LOG = Logger.getLogger(Body.class);
+  private static final Logger LOG = Logger.getLogger(ReviewBody.class);
   private static final byte[] EMPTY = {};
 
   /** Up to here a body is held without asking whose it is. */
   static final int SMALL_BYTES = 32 << 10;
 
-  private final CompletableFuture<Body> complete = new CompletableFuture<>();
+  private final CompletableFuture<ReviewBody> complete = new CompletableFuture<>();
   private final MemoryBudget.Share share;
   private final long declared;
   private byte[] bytes = EMPTY;
@@ -39,16 +39,16 @@ final class Body {
   private ReviewReader.@Nullable Head head;
   private @Nullable Outline outline;
 
-  private Body(MemoryBudget.Share share, long declared) {
+  private ReviewBody(MemoryBudget.Share share, long declared) {
     this.share = share;
     this.declared = declared;
   }
 
   /** Call on the request's event loop. Fails with a {@link Rejection}. */
-  static CompletableFuture<Body> read(
+  static CompletableFuture<ReviewBody> read(
       Vertx vertx, HttpServerRequest request, MemoryBudget.Share share, Duration timeout) {
     String header = request.getHeader(HttpHeaders.CONTENT_LENGTH);
-    Body body = new Body(share, header == null ? -1 : Long.parseLong(header));
+    ReviewBody body = new ReviewBody(share, header == null ? -1 : Long.parseLong(header));
     if (request.isEnded()) {
       return CompletableFuture.completedFuture(body);
     }
@@ -62,7 +62,7 @@ final class Body {
         problem -> {
           LOG.debug("A connection broke in the middle of a body", problem);
           body.reject(
-              new Rejection(Answer.TIMED_OUT, "the connection broke before the body arrived"));
+              new Rejection(HttpAnswer.TIMED_OUT, "the connection broke before the body arrived"));
         });
     request.endHandler(
         unused -> {
@@ -171,7 +171,7 @@ final class Body {
     if (!complete.isDone()) {
       reject(
           new Rejection(
-              Answer.TIMED_OUT, "the body did not arrive within " + timeout.toMillis() + " ms"));
+              HttpAnswer.TIMED_OUT, "the body did not arrive within " + timeout.toMillis() + " ms"));
     } else if (request.version() != HttpVersion.HTTP_2 && !request.isEnded()) {
       request.connection().close();
     }

@@ -16,17 +16,17 @@ import java.util.List;
  *
  * @param title such as {@code user "ada"}; empty for a whole file
  */
-record Entry(Path file, String title, Field field) {
+record KubeconfigField(Path file, String title, Field field) {
   /** The same part, with paths that start here. */
-  Entry titled(String name) {
-    return new Entry(file, name, Field.at(field.node(), FieldPath.ROOT));
+  KubeconfigField titled(String name) {
+    return new KubeconfigField(file, name, Field.at(field.node(), FieldPath.ROOT));
   }
 
-  Entry get(String key) {
+  KubeconfigField get(String key) {
     if (field.isPresent() && !field.node().isObject()) {
       throw problem("must be a map");
     }
-    return new Entry(file, title, field.get(key));
+    return new KubeconfigField(file, title, field.get(key));
   }
 
   List<String> keys() {
@@ -36,11 +36,11 @@ record Entry(Path file, String title, Field field) {
     return List.copyOf(field.entries().keySet());
   }
 
-  List<Entry> items() {
+  List<KubeconfigField> items() {
     if (field.isPresent() && !field.node().isArray()) {
       throw problem("must be a list");
     }
-    return field.items().stream().map(item -> new Entry(file, title, item)).toList();
+    return field.items().stream().map(item -> new KubeconfigField(file, title, item)).toList();
   }
 
   String text() {
@@ -86,7 +86,7 @@ record Entry(Path file, String title, Field field) {
 
   /** PEM text from the file at {@code key}, or from its twin that ends in {@code -data}. */
   String pem(String key) {
-    Entry data = get(key + "-data");
+    KubeconfigField data = get(key + "-data");
     if (!data.isSet()) {
       return get(key).isSet() ? get(key).readFile() : "";
     }

@@ -9,20 +9,20 @@ import jakarta.enterprise.event.ObservesAsync;
 import jakarta.inject.Singleton;
 import org.jboss.logging.Logger;
 
-/** Starts and stops the features with the process. */
+/** Starts and stops the background work with the process. */
 @Singleton
-final class Lifecycle {
-  private static final Logger LOG = Logger.getLogger(Lifecycle.class);
+final class StartAndStop {
+  private static final Logger LOG = Logger.getLogger(StartAndStop.class);
 
-  private final Features features;
+  private final Wiring wiring;
 
-  Lifecycle(Features features) {
-    this.features = features;
+  StartAndStop(Wiring wiring) {
+    this.wiring = wiring;
   }
 
-  /** Asks for {@link Reviews} so that its metrics exist before the first request. */
-  void start(@Observes StartupEvent event, Reviews unused) {
-    features.start();
+  /** Asks for {@link ReviewHandler} so that its metrics exist before the first request. */
+  void start(@Observes StartupEvent event, ReviewHandler unused) {
+    wiring.start();
     ServeOptions options = Server.launch().options();
     LOG.infof(
         "Serving on %s: webhooks on port %s, probes and metrics on port %s",
@@ -44,6 +44,6 @@ final class Lifecycle {
   }
 
   void stop(@Observes ShutdownEvent event) {
-    features.stop();
+    wiring.stop();
   }
 }

@@ -3,7 +3,7 @@ package io.podmuster.server;
 import java.util.Locale;
 
 /** The two admission routes. */
-enum Webhook {
+enum WebhookRoute {
   MUTATE,
   VALIDATE;
 

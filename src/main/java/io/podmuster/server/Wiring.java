@@ -38,9 +38,9 @@ import java.util.concurrent.TimeUnit;
 
 /** The one place that builds Podmuster's plain classes and connects them. */
 @Singleton
-final class Features {
+final class Wiring {
   /** What exists only with a cluster. */
-  record Connection(Cluster cluster, Caches caches, CachedView view, Events events) {}
+  record ClusterAccess(Cluster cluster, Caches caches, CachedView view, Events events) {}
 
   /** Stamping needs no cache, so a list that is slow or hangs delays it no longer than this. */
   private static final Duration WAIT_FOR_CACHES = Duration.ofSeconds(20);
@@ -48,22 +48,22 @@ final class Features {
   private final long startedAt = System.nanoTime();
   private final ServeOptions options = Server.launch().options();
   private final Clock clock = Clock.systemUTC();
-  private final Background background = new Background();
+  private final BackgroundTasks background = new BackgroundTasks();
   private final MeterRegistry meters;
   private final ReloadingSettings settings;
-  private final Tls tls;
-  private final Optional<Connection> connection;
+  private final ServerTls tls;
+  private final Optional<ClusterAccess> connection;
   private final Mutating mutating;
   private final Validating validating;
   private final Optional<LogRelay> logs;
   private volatile boolean cachesFilled;
 
-  Features(MeterRegistry meters) {
+  Wiring(MeterRegistry meters) {
     this.meters = meters;
     this.settings =
         new ReloadingSettings(
             options.config(), System.getenv(), Server.launch().settings(), meters);
-    this.tls = new Tls(settings.get(), meters);
+    this.tls = new ServerTls(settings.get(), meters);
     this.connection = options.noCluster() ? Optional.empty() : Optional.of(connect());
     this.logs = connection.map(to -> new LogRelay(to.cluster(), settings, clock, meters));
     this.mutating = new Mutating(settings, view());
@@ -71,7 +71,7 @@ final class Features {
   }
 
   /** The controllers. Each runs on the replica that holds the Lease. */
-  List<LeaderTask> leaderTasks(Connection to) {
+  List<LeaderTask> leaderTasks(ClusterAccess to) {
     List<LeaderTask> tasks = new ArrayList<>();
     if (settings.get().server().releasePods()) {
       tasks.add(
@@ -86,7 +86,7 @@ final class Features {
 
   void start() {
     background.every(Duration.ofSeconds(1), "settings", settings::reload);
-    tls.start(options.tlsDir(), connection.map(Connection::cluster), clock, background);
+    tls.start(options.tlsDir(), connection.map(ClusterAccess::cluster), clock, background);
     connection.ifPresent(this::campaign);
   }
 
@@ -94,14 +94,14 @@ final class Features {
     background.stop();
   }
 
-  private Connection connect() {
+  private ClusterAccess connect() {
     try {
       Cluster cluster =
           background.keep(Cluster.connectServer(options.kubeconfig(), settings.get().server()));
       Caches caches =
           background.keep(
               new Caches(cluster, CacheBudget.ofHeap(Runtime.getRuntime().maxMemory()), settings));
-      return new Connection(
+      return new ClusterAccess(
           cluster, caches, new CachedView(caches), background.keep(new Events(cluster, clock)));
     } catch (ApiException e) {
       throw new StartupException(
@@ -109,7 +109,7 @@ final class Features {
     }
   }
 
-  private void campaign(Connection to) {
+  private void campaign(ClusterAccess to) {
     ServerSettings server = settings.get().server();
     Leadership leadership =
         background.keep(
@@ -154,18 +154,18 @@ final class Features {
     return logs;
   }
 
-  Tls tls() {
+  ServerTls tls() {
     return tls;
   }
 
-  CompletableFuture<Verdict> review(Webhook webhook, Review review) {
+  CompletableFuture<Verdict> review(WebhookRoute webhook, Review review) {
     return switch (webhook) {
       case MUTATE -> CompletableFuture.completedFuture(mutating.review(review));
       case VALIDATE -> validating.review(review).toCompletableFuture();
     };
   }
 
-  Verdict review(Webhook webhook, Review outline, Excess excess) {
+  Verdict review(WebhookRoute webhook, Review outline, Excess excess) {
     return switch (webhook) {
       case MUTATE -> mutating.review(outline, excess);
       case VALIDATE -> validating.review(outline, excess);
@@ -177,14 +177,14 @@ final class Features {
   }
 
   /** A review that reads nothing from the API server, whatever it holds. */
-  CompletableFuture<Verdict> rehearse(Webhook webhook, Review review) {
-    return webhook == Webhook.MUTATE
+  CompletableFuture<Verdict> reviewFromCaches(WebhookRoute webhook, Review review) {
+    return webhook == WebhookRoute.MUTATE
         ? review(webhook, review)
         : new Validating(settings, view()).review(review).toCompletableFuture();
   }
 
   private ClusterView view() {
-    return connection.<ClusterView>map(Connection::view).orElse(ClusterView.BLIND);
+    return connection.<ClusterView>map(ClusterAccess::view).orElse(ClusterView.BLIND);
   }
 
   private ClusterView liveView() {
