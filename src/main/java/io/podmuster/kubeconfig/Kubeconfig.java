@@ -60,7 +60,8 @@ public record Kubeconfig(
         namespace.isEmpty() ? "default" : namespace);
   }
 
-  private static KubeconfigField referenced(KubeconfigFiles files, KubeconfigField context, String section) {
+  private static KubeconfigField referenced(
+      KubeconfigFiles files, KubeconfigField context, String section) {
     KubeconfigField reference = context.get(section);
     String name = reference.text();
     return files
@@ -82,7 +83,8 @@ public record Kubeconfig(
             .put("certificate-authority", folder.resolve("ca.crt").toString())
             .put("tokenFile", folder.resolve("token").toString())
             .put("namespace", folder.resolve("namespace").toString());
-    KubeconfigField account = new KubeconfigField(folder, "the pod's ServiceAccount", Field.of(fields));
+    KubeconfigField account =
+        new KubeconfigField(folder, "the pod's ServiceAccount", Field.of(fields));
     ApiServer server = new ApiServer(account, environment);
     String namespace = environment.getOrDefault("POD_NAMESPACE", "");
     if (namespace.isEmpty()) {

@@ -17,7 +17,8 @@ final class Proxies {
 
   private Proxies() {}
 
-  static Optional<URI> choose(KubeconfigField cluster, URI server, Map<String, String> environment) {
+  static Optional<URI> choose(
+      KubeconfigField cluster, URI server, Map<String, String> environment) {
     KubeconfigField given = cluster.get("proxy-url");
     if (given.isSet()) {
       return Optional.of(parse(given.text()).orElseThrow(() -> given.problem(EXPECTED)));

@@ -1,6 +1,7 @@
 package io.podmuster.server;
 
 import io.podmuster.cluster.Threads;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -10,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
 /** Everything that runs beside the routes, so that it can be stopped together. */
+@Singleton
 final class BackgroundTasks {
   private static final Logger LOG = Logger.getLogger(BackgroundTasks.class);
 

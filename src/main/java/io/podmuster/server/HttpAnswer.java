@@ -1,8 +1,10 @@
 package io.podmuster.server;
 
 import io.podmuster.json.Json;
+import jakarta.ws.rs.core.MediaType;
+import org.jboss.resteasy.reactive.RestResponse.ResponseBuilder;
 
-/** An HTTP answer to a review. */
+/** An HTTP answer with a JSON body. */
 record HttpAnswer(int status, @SuppressWarnings("ArrayRecordComponent") byte[] body) {
   static final int OK = 200;
   static final int BUSY = 429;
@@ -19,5 +21,11 @@ record HttpAnswer(int status, @SuppressWarnings("ArrayRecordComponent") byte[] b
                 .put("status", "Failure")
                 .put("code", status)
                 .put("message", message)));
+  }
+
+  ResponseBuilder<byte[]> toResponse() {
+    return ResponseBuilder.<byte[]>create(status)
+        .entity(body)
+        .type(MediaType.APPLICATION_JSON_TYPE);
   }
 }

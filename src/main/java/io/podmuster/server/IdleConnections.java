@@ -1,5 +1,6 @@
 package io.podmuster.server;
 
+import io.podmuster.settings.Settings;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.eclipse.microprofile.config.ConfigProvider;
 
 /**
  * Hangs up unused connections halfway through the shutdown delay. The API server keeps spare ones
@@ -22,6 +22,11 @@ import org.eclipse.microprofile.config.ConfigProvider;
 @Singleton
 final class IdleConnections {
   private final Map<HttpConnection, Long> idleSince = new WeakHashMap<>();
+  private final Duration shutdownDelay;
+
+  IdleConnections(Settings settings) {
+    this.shutdownDelay = settings.server().shutdownDelay();
+  }
 
   synchronized void busy(HttpServerRequest request) {
     idleSince.remove(request.connection());
@@ -35,8 +40,7 @@ final class IdleConnections {
   }
 
   void leave(@Observes ShutdownDelayInitiatedEvent event) {
-    long delay =
-        ConfigProvider.getConfig().getValue("quarkus.shutdown.delay", Duration.class).toNanos();
+    long delay = shutdownDelay.toNanos();
     CompletableFuture.delayedExecutor(delay / 2, TimeUnit.NANOSECONDS)
         .execute(() -> closeIdleFor(delay / 4));
   }

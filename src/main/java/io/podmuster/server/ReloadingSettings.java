@@ -6,28 +6,26 @@ import io.podmuster.judge.Policy;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsException;
 import io.podmuster.settings.SettingsLoader;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** The settings in force. A file that cannot be used leaves the last good ones in place. */
+@Singleton
 final class ReloadingSettings implements Supplier<Settings> {
   private static final Logger LOG = Logger.getLogger(ReloadingSettings.class);
 
   private final @Nullable Path file;
-  private final Map<String, String> environment;
   private volatile Settings current;
   private volatile String problem = "";
   private String lastText = "";
 
-  ReloadingSettings(
-      @Nullable Path file, Map<String, String> environment, Settings first, MeterRegistry meters) {
-    this.file = file;
-    this.environment = environment;
+  ReloadingSettings(ServeOptions options, Settings first, MeterRegistry meters) {
+    this.file = options.config();
     this.current = first;
     warnOfUnknownRules(first);
     Gauge.builder("podmuster.settings.valid", () -> problem.isEmpty() ? 1 : 0)
@@ -54,7 +52,7 @@ final class ReloadingSettings implements Supplier<Settings> {
         throw new SettingsException("the file is empty; write {} to get the defaults");
       }
       if (!text.equals(lastText)) {
-        adopt(SettingsLoader.parse(text, environment));
+        adopt(SettingsLoader.parse(text, System.getenv()));
         lastText = text;
       }
       problem = "";

@@ -171,7 +171,8 @@ final class ReviewBody {
     if (!complete.isDone()) {
       reject(
           new Rejection(
-              HttpAnswer.TIMED_OUT, "the body did not arrive within " + timeout.toMillis() + " ms"));
+              HttpAnswer.TIMED_OUT,
+              "the body did not arrive within " + timeout.toMillis() + " ms"));
     } else if (request.version() != HttpVersion.HTTP_2 && !request.isEnded()) {
       request.connection().close();
     }

@@ -12,6 +12,7 @@ import io.podmuster.admission.Verdict;
 import io.podmuster.json.Field;
 import io.podmuster.rules.Judgement;
 import io.podmuster.server.ReviewMetrics.Outcome;
+import io.podmuster.settings.Settings;
 import io.podmuster.text.Printable;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
@@ -33,28 +34,36 @@ final class ReviewHandler {
   private static final int STEPS_ON_EVENT_LOOP = 15_000;
 
   private final Vertx vertx;
-  private final Wiring wiring;
+  private final Reviewers reviewers;
+  private final ReviewLanes lanes;
+  private final ServerTls tls;
   private final WarmUp warmUp;
   private final ReviewMetrics counted;
   private final ReviewMetrics uncounted = new ReviewMetrics(new SimpleMeterRegistry());
   private final Duration bodyTimeout;
 
-  private final ReviewLanes lanes;
-
-  ReviewHandler(Vertx vertx, Wiring wiring, WarmUp warmUp, MeterRegistry meters) {
-    this.warmUp = warmUp;
+  ReviewHandler(
+      Vertx vertx,
+      Reviewers reviewers,
+      ReviewLanes lanes,
+      ServerTls tls,
+      WarmUp warmUp,
+      Settings settings,
+      MeterRegistry meters) {
     this.vertx = vertx;
-    this.wiring = wiring;
+    this.reviewers = reviewers;
+    this.lanes = lanes;
+    this.tls = tls;
+    this.warmUp = warmUp;
     this.counted = new ReviewMetrics(meters);
-    this.bodyTimeout = wiring.settings().server().bodyTimeout();
-    counted.startAtZero(wiring.settings());
-    this.lanes = new ReviewLanes(meters);
+    this.bodyTimeout = settings.server().bodyTimeout();
+    counted.startAtZero(settings);
   }
 
   /** Never fails: whatever goes wrong becomes an answer. */
   CompletableFuture<HttpAnswer> answer(WebhookRoute webhook, HttpServerRequest request) {
     Exchange exchange = new Exchange(webhook, warmUp.sent(request), request.response()::closed);
-    if (!exchange.isWarmUp && !wiring.tls().maySendReviews(request)) {
+    if (!exchange.isWarmUp && !tls.maySendReviews(request)) {
       return CompletableFuture.completedFuture(
           exchange.fail(
               new Rejection(
@@ -90,7 +99,7 @@ final class ReviewHandler {
         ReviewReader.Parsed parsed = parse(body);
         Review review = parsed.review();
         if (parsed.excess().isEmpty() && Mutating.isPod(review)) {
-          Optional<Verdict> quick = wiring.mutateWithin(STEPS_ON_EVENT_LOOP, review);
+          Optional<Verdict> quick = reviewers.mutating().reviewWithin(STEPS_ON_EVENT_LOOP, review);
           if (quick.isPresent()) {
             return CompletableFuture.completedFuture(succeed(review, quick.get()));
           }
@@ -119,12 +128,12 @@ final class ReviewHandler {
               .excess()
               .map(
                   excess ->
-                      CompletableFuture.completedFuture(wiring.review(webhook, review, excess)))
+                      CompletableFuture.completedFuture(reviewers.review(webhook, review, excess)))
               .orElseGet(
                   () ->
                       isWarmUp
-                          ? wiring.reviewFromCaches(webhook, review)
-                          : wiring.review(webhook, review));
+                          ? reviewers.reviewFromCaches(webhook, review)
+                          : reviewers.review(webhook, review));
       // The trees outlive this call if the verdict waits for a read. Without room, so does the
       // lane.
       if (!verdict.isDone() && !share.take(parsed.heap())) {

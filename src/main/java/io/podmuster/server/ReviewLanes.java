@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podmuster.cluster.Threads;
 import io.podmuster.kube.Kinds;
+import jakarta.inject.Singleton;
 import java.util.concurrent.Executors;
 
 /**
@@ -11,6 +12,7 @@ import java.util.concurrent.Executors;
  * mutation shares no memory with validation. Large reviews take turns on one thread of each side,
  * which bounds their trees.
  */
+@Singleton
 final class ReviewLanes {
   /** As many as a replica takes connections. */
   private static final int MOST_WAITING_PER_NAMESPACE = 1024;
@@ -49,7 +51,8 @@ final class ReviewLanes {
 
   /** Never less than it takes to hold the largest body beside ordinary ones. */
   private static MemoryBudget memory() {
-    return new MemoryBudget(Math.max(2L * ReviewBody.MAX_BYTES, Runtime.getRuntime().maxMemory() / 16));
+    return new MemoryBudget(
+        Math.max(2L * ReviewBody.MAX_BYTES, Runtime.getRuntime().maxMemory() / 16));
   }
 
   private static FairQueue lane(String name, int threads, MeterRegistry meters) {

@@ -9,16 +9,10 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Starts Quarkus. No other command loads any of its classes. */
 public final class Server {
-  /** What the command line hands to the beans. */
-  record Launch(ServeOptions options, Settings settings) {}
-
-  private static final AtomicReference<Launch> LAUNCH = new AtomicReference<>();
-
   private Server() {}
 
   /**
@@ -39,7 +33,7 @@ public final class Server {
       }
     }
     configure(options, settings.server());
-    LAUNCH.set(new Launch(options, settings));
+    Launch.prepare(options, settings);
     AtomicReference<Throwable> failure = new AtomicReference<>();
     Quarkus.run(null, (code, problem) -> failure.set(problem));
     Throwable cause = failure.get();
@@ -51,10 +45,6 @@ public final class Server {
           ? refusal
           : new StartupException("the server did not start: " + cause, failure.get());
     }
-  }
-
-  static Launch launch() {
-    return Objects.requireNonNull(LAUNCH.get(), "the server starts through `podmuster serve`");
   }
 
   /**

@@ -8,11 +8,14 @@ import io.podmuster.certs.OwnCertificates;
 import io.podmuster.certs.ServingIdentity;
 import io.podmuster.cluster.Cluster;
 import io.podmuster.settings.Settings;
+import io.quarkus.vertx.http.HttpServerOptionsCustomizer;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.JdkSSLEngineOptions;
 import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.TrustOptions;
+import jakarta.inject.Singleton;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -23,16 +26,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where the HTTPS port gets its certificate, and whom it believes. Both change without a restart.
  */
-final class ServerTls {
+@Singleton
+final class ServerTls implements HttpServerOptionsCustomizer {
   private static final Logger LOG = Logger.getLogger(ServerTls.class);
   private static final Duration FILE_PERIOD = Duration.ofSeconds(1);
 
+  private final @Nullable Path folder;
   private final Settings settings;
   private final MeterRegistry meters;
   private final ServingIdentity identity;
   private final Optional<ClientTrust> clients;
 
-  ServerTls(Settings settings, MeterRegistry meters) {
+  ServerTls(ServeOptions options, Settings settings, MeterRegistry meters) {
+    this.folder = options.tlsDir();
     this.settings = settings;
     this.meters = meters;
     this.identity = new ServingIdentity(meters);
@@ -48,7 +54,7 @@ final class ServerTls {
     }
   }
 
-  void start(@Nullable Path folder, Optional<Cluster> cluster, Clock clock, BackgroundTasks background) {
+  void start(Optional<Cluster> cluster, Clock clock, BackgroundTasks background) {
     clients.ifPresent(trust -> background.every(FILE_PERIOD, "client-ca", trust::reload));
     if (folder != null) {
       background.every(
@@ -65,7 +71,10 @@ final class ServerTls {
     background.every(own.period(), "certificates", own::refresh);
   }
 
-  void configure(HttpServerOptions options) {
+  @Override
+  public void customizeHttpsServer(HttpServerOptions options) {
+    // Without the pool each answer takes a new 16 kB buffer, a quarter of a review's garbage.
+    options.setSslEngineOptions(new JdkSSLEngineOptions().setPooledHeapBuffers(true));
     options.setKeyCertOptions(KeyCertOptions.wrap(identity.keyManager()));
     // Requested, not required: the people who read logs on this port have no client certificate.
     clients.ifPresent(

@@ -14,16 +14,19 @@ import org.jboss.logging.Logger;
 final class StartAndStop {
   private static final Logger LOG = Logger.getLogger(StartAndStop.class);
 
+  private final ServeOptions options;
   private final Wiring wiring;
+  private final BackgroundTasks background;
 
-  StartAndStop(Wiring wiring) {
+  StartAndStop(ServeOptions options, Wiring wiring, BackgroundTasks background) {
+    this.options = options;
     this.wiring = wiring;
+    this.background = background;
   }
 
   /** Asks for {@link ReviewHandler} so that its metrics exist before the first request. */
   void start(@Observes StartupEvent event, ReviewHandler unused) {
     wiring.start();
-    ServeOptions options = Server.launch().options();
     LOG.infof(
         "Serving on %s: webhooks on port %s, probes and metrics on port %s",
         options.bind(),
@@ -44,6 +47,6 @@ final class StartAndStop {
   }
 
   void stop(@Observes ShutdownEvent event) {
-    wiring.stop();
+    background.stop();
   }
 }

@@ -3,9 +3,11 @@ package io.podmuster.server;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.podmuster.admission.ReviewWriter;
+import io.podmuster.certs.ServingIdentity;
 import io.podmuster.cluster.Threads;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.settings.Settings;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.io.BufferedReader;
@@ -48,20 +50,23 @@ final class WarmUp {
   /** Known to this process alone, since it stands in for a client certificate. */
   private final String token = UUID.randomUUID().toString();
 
-  private final Wiring wiring;
+  private final ServeOptions options;
+  private final Duration limit;
+  private final ServingIdentity identity;
   private volatile boolean done;
 
-  WarmUp(Wiring wiring) {
-    this.wiring = wiring;
+  WarmUp(ServeOptions options, Settings settings, ServerTls tls) {
+    this.options = options;
+    this.limit = settings.server().warmUp();
+    this.identity = tls.identity();
   }
 
   /** Call once the port is open. */
   void start() {
-    Duration limit = wiring.settings().server().warmUp();
     if (limit.isZero()) {
       done = true;
     } else {
-      Threads.start("warm-up", () -> run(limit));
+      Threads.start("warm-up", this::run);
     }
   }
 
@@ -73,10 +78,10 @@ final class WarmUp {
     return !done && token.equals(request.getHeader(HEADER));
   }
 
-  private void run(Duration limit) {
+  private void run() {
     try {
       List<byte[]> samples = samples();
-      while (!wiring.tls().identity().isValid()) {
+      while (!identity.isValid()) {
         Thread.sleep(20);
       }
       long end = System.nanoTime() + limit.toNanos();
@@ -98,10 +103,9 @@ final class WarmUp {
    */
   private int sendOverOneConnection(List<byte[]> samples, long end)
       throws IOException, GeneralSecurityException {
-    ServeOptions options = Server.launch().options();
     InetAddress bound = InetAddress.getByName(options.bind());
     SSLContext context = SSLContext.getInstance("TLS");
-    context.init(null, new TrustManager[] {wiring.tls().identity().trustInItself()}, null);
+    context.init(null, new TrustManager[] {identity.trustInItself()}, null);
     try (Socket socket = new Socket(Proxy.NO_PROXY)) {
       socket.setTcpNoDelay(true);
       socket.setSoTimeout(TIMEOUT_MILLIS);

@@ -1,11 +1,8 @@
 package io.podmuster.server;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.podmuster.admission.Excess;
 import io.podmuster.admission.Mutating;
-import io.podmuster.admission.Review;
 import io.podmuster.admission.Validating;
-import io.podmuster.admission.Verdict;
 import io.podmuster.cluster.ApiException;
 import io.podmuster.cluster.CacheBudget;
 import io.podmuster.cluster.CachedView;
@@ -21,8 +18,8 @@ import io.podmuster.kube.ClusterView;
 import io.podmuster.offload.LogRelay;
 import io.podmuster.offload.OffloadController;
 import io.podmuster.settings.ServerSettings;
-import io.podmuster.settings.Settings;
 import io.podmuster.watchdog.Watchdog;
+import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -31,47 +28,61 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** The one place that builds Podmuster's plain classes and connects them. */
+/**
+ * Builds the classes that know no Quarkus, from the caches to the controllers, and connects them.
+ */
 @Singleton
 final class Wiring {
   /** What exists only with a cluster. */
-  record ClusterAccess(Cluster cluster, Caches caches, CachedView view, Events events) {}
+  private record ClusterAccess(Cluster cluster, Caches caches, CachedView view, Events events) {}
 
   /** Stamping needs no cache, so a list that is slow or hangs delays it no longer than this. */
   private static final Duration WAIT_FOR_CACHES = Duration.ofSeconds(20);
 
   private final long startedAt = System.nanoTime();
-  private final ServeOptions options = Server.launch().options();
   private final Clock clock = Clock.systemUTC();
-  private final BackgroundTasks background = new BackgroundTasks();
-  private final MeterRegistry meters;
   private final ReloadingSettings settings;
   private final ServerTls tls;
+  private final BackgroundTasks background;
+  private final MeterRegistry meters;
   private final Optional<ClusterAccess> connection;
-  private final Mutating mutating;
-  private final Validating validating;
-  private final Optional<LogRelay> logs;
   private volatile boolean cachesFilled;
 
-  Wiring(MeterRegistry meters) {
+  Wiring(
+      ServeOptions options,
+      ReloadingSettings settings,
+      ServerTls tls,
+      BackgroundTasks background,
+      MeterRegistry meters) {
+    this.settings = settings;
+    this.tls = tls;
+    this.background = background;
     this.meters = meters;
-    this.settings =
-        new ReloadingSettings(
-            options.config(), System.getenv(), Server.launch().settings(), meters);
-    this.tls = new ServerTls(settings.get(), meters);
-    this.connection = options.noCluster() ? Optional.empty() : Optional.of(connect());
-    this.logs = connection.map(to -> new LogRelay(to.cluster(), settings, clock, meters));
-    this.mutating = new Mutating(settings, view());
-    this.validating = new Validating(settings, view(), this::liveView, freshReaders());
+    this.connection = options.noCluster() ? Optional.empty() : Optional.of(connect(options));
+  }
+
+  @Produces
+  @Singleton
+  Reviewers reviewers() {
+    return new Reviewers(
+        new Mutating(settings, view()),
+        new Validating(settings, view(), this::liveView, freshReaders()),
+        new Validating(settings, view()));
+  }
+
+  /** Empty without a cluster. */
+  @Produces
+  @Singleton
+  Optional<LogRelay> logs() {
+    return connection.map(to -> new LogRelay(to.cluster(), settings, clock, meters));
   }
 
   /** The controllers. Each runs on the replica that holds the Lease. */
-  List<LeaderTask> leaderTasks(ClusterAccess to) {
+  private List<LeaderTask> leaderTasks(ClusterAccess to) {
     List<LeaderTask> tasks = new ArrayList<>();
     if (settings.get().server().releasePods()) {
       tasks.add(
@@ -86,15 +97,11 @@ final class Wiring {
 
   void start() {
     background.every(Duration.ofSeconds(1), "settings", settings::reload);
-    tls.start(options.tlsDir(), connection.map(ClusterAccess::cluster), clock, background);
+    tls.start(connection.map(ClusterAccess::cluster), clock, background);
     connection.ifPresent(this::campaign);
   }
 
-  void stop() {
-    background.stop();
-  }
-
-  private ClusterAccess connect() {
+  private ClusterAccess connect(ServeOptions options) {
     try {
       Cluster cluster =
           background.keep(Cluster.connectServer(options.kubeconfig(), settings.get().server()));
@@ -144,43 +151,6 @@ final class Wiring {
   /** What cannot be looked up at present, by resource. */
   Map<String, String> unknown() {
     return connection.<Map<String, String>>map(to -> to.caches().unknown()).orElse(Map.of());
-  }
-
-  Settings settings() {
-    return settings.get();
-  }
-
-  Optional<LogRelay> logs() {
-    return logs;
-  }
-
-  ServerTls tls() {
-    return tls;
-  }
-
-  CompletableFuture<Verdict> review(WebhookRoute webhook, Review review) {
-    return switch (webhook) {
-      case MUTATE -> CompletableFuture.completedFuture(mutating.review(review));
-      case VALIDATE -> validating.review(review).toCompletableFuture();
-    };
-  }
-
-  Verdict review(WebhookRoute webhook, Review outline, Excess excess) {
-    return switch (webhook) {
-      case MUTATE -> mutating.review(outline, excess);
-      case VALIDATE -> validating.review(outline, excess);
-    };
-  }
-
-  Optional<Verdict> mutateWithin(long steps, Review review) {
-    return mutating.reviewWithin(steps, review);
-  }
-
-  /** A review that reads nothing from the API server, whatever it holds. */
-  CompletableFuture<Verdict> reviewFromCaches(WebhookRoute webhook, Review review) {
-    return webhook == WebhookRoute.MUTATE
-        ? review(webhook, review)
-        : new Validating(settings, view()).review(review).toCompletableFuture();
   }
 
   private ClusterView view() {

@@ -18,7 +18,7 @@ final class BareHandler implements AutoCloseable {
   enum Style {
     /** A REST resource, as most are written. The targets refer to this one. */
     REST,
-    /** A Vert.x route with pooled TLS buffers, as Podmuster's are. */
+    /** A Vert.x route, with pooled TLS buffers like Podmuster's. */
     ROUTE
   }
 

@@ -1,5 +1,6 @@
 package io.podmuster.e2e;
 
+import static io.podmuster.testing.Reviews.leaderWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.cluster.Threads;
@@ -8,10 +9,9 @@ import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.Identity;
 import io.podmuster.e2e.harness.Replica;
 import io.podmuster.e2e.harness.Scratch;
+import io.podmuster.e2e.harness.WebhookClient;
 import io.podmuster.testing.Reviews;
 import java.io.IOException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,8 +25,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -35,19 +33,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BadInputIT {
   private static final Identity SERVING = Identity.generate();
   private static final int SEVEN_MIB = 7 << 20;
-  private static final String LEADER =
-      """
-      apiVersion: v1
-      kind: Pod
-      metadata:
-        name: serve-0
-        labels: {leaderworkerset.sigs.k8s.io/name: serve, leaderworkerset.sigs.k8s.io/worker-index: "0"}
-        annotations: {leaderworkerset.sigs.k8s.io/size: "2"}
-      spec: {subdomain: serve, containers: [{name: main, image: server}], extra: HOLE}
-      """;
 
   private static Replica replica;
-  private WebhookClient client =
+  private final WebhookClient client =
       new WebhookClient(replica.port(), Identity.trusting(SERVING.certificate()));
 
   @BeforeAll
@@ -74,42 +62,6 @@ class BadInputIT {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "GET /mutate, 405",
-    "PUT /validate, 405",
-    "POST /, 404",
-    "POST /mutate/pods, 404",
-    "POST /validate/, 400"
-  })
-  void onlyAPostToAWebhooksPathIsReadAsAReview(String request, int status) throws IOException {
-    SSLSocket socket = client.connect();
-    WebhookClient.write(
-        socket,
-        request + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
-
-    assertThat(WebhookClient.rest(socket)).startsWith("HTTP/1.1 " + status);
-  }
-
-  @ParameterizedTest
-  @EnumSource(HttpClient.Version.class)
-  void whatIsNoReviewGetsAClearAnswer(HttpClient.Version version) {
-    client = new WebhookClient(replica.port(), Identity.trusting(SERVING.certificate()), version);
-    double before = replica.metric("podmuster_reviews_total", "outcome=\"invalid\"");
-
-    for (String path : List.of("/mutate", "/validate")) {
-      assertRefused(path, "", 400, "the body is not a JSON object");
-      assertRefused(path, "{\"request\":", 400, "the body is not JSON: it ends early");
-      assertRefused(
-          path, leaderWith("0").replace("\"CREATE\"", "[]"), 400, "request.operation must be");
-      assertRefused(path, "{\"a\":" + "[".repeat(300), 400, "it ends early");
-    }
-    assertRefused("/validate", " ".repeat((8 << 20) + 1), 413, "the body is larger than 8 MiB");
-
-    assertThat(replica.metric("podmuster_reviews_total", "outcome=\"invalid\""))
-        .isEqualTo(before + 9);
-  }
-
-  @ParameterizedTest
   @ValueSource(strings = {"/mutate", "/validate"})
   void anObjectPastALimitIsRefusedWithAVerdict(String path) {
     assertThat(refusal(path, leaderWith("[".repeat(300) + "]".repeat(300))))
@@ -120,32 +72,6 @@ class BadInputIT {
       assertThat(refusal(path, leaderWith(value)))
           .contains("[limit.too-large] spec.extra", "longer than 8 MiB");
     }
-  }
-
-  @Test
-  void aBodyOfUndeclaredLengthHasTheSameLimit() {
-    assertThat(chunked(leaderWith("\"" + "x".repeat(300_000) + "\""))).isEqualTo(200);
-    assertThat(chunked(" ".repeat(9 << 20))).isEqualTo(413);
-  }
-
-  @Test
-  void anUnknownKindIsAllowedAndAddsNoSeries() {
-    Answer answer =
-        client.post("/validate", Reviews.toCreate("{apiVersion: example.org/v1, kind: Gadget}"));
-
-    assertThat(answer.body().at("/response/allowed").asBoolean()).isTrue();
-    assertThat(replica.metrics())
-        .doesNotContain("Gadget")
-        .contains("podmuster_reviews_total{kind=\"other\",outcome=\"allowed\"");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"\"0\"", "\"1099511627776\"", "[]"})
-  void anImpossibleSizeIsDeniedAtItsField(String size) {
-    Answer answer = client.post("/mutate", leaderWith("0").replace("\"2\"", size));
-
-    assertThat(answer.body().at("/response/status/message").asText())
-        .contains("metadata.annotations[leaderworkerset.sigs.k8s.io/size]", "Fix: ");
   }
 
   @Test
@@ -222,25 +148,8 @@ class BadInputIT {
         .contains("The YAML was not checked");
   }
 
-  private void assertRefused(String path, String body, int code, String message) {
-    Answer answer = client.post(path, body);
-    assertThat(answer.code()).isEqualTo(code);
-    assertThat(answer.message()).contains(message);
-  }
-
   private String refusal(String path, String body) {
     return client.post(path, body).succeeded().at("/response/status/message").asText();
-  }
-
-  private int chunked(String body) {
-    return client
-        .send("/mutate", BodyPublishers.fromPublisher(BodyPublishers.ofString(body)))
-        .join()
-        .statusCode();
-  }
-
-  private static String leaderWith(String json) {
-    return Reviews.toCreate(LEADER).toString().replace("\"HOLE\"", json);
   }
 
   private String statusWhenAlone(byte[] body) throws IOException {

@@ -11,6 +11,7 @@ import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Identity;
 import io.podmuster.e2e.harness.Installation;
 import io.podmuster.e2e.harness.Replica;
+import io.podmuster.e2e.harness.WebhookClient;
 import io.podmuster.kube.Kinds;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

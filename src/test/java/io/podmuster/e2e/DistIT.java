@@ -7,6 +7,7 @@ import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.Daemon;
 import io.podmuster.e2e.harness.Identity;
 import io.podmuster.e2e.harness.Scratch;
+import io.podmuster.e2e.harness.WebhookClient;
 import io.podmuster.judge.Examples;
 import io.podmuster.testing.Reviews;
 import java.io.IOException;
@@ -120,7 +121,8 @@ class DistIT {
                   .filter(line -> line.contains(shared))
                   .map(line -> line.split(" ")[1]))
           .contains(
-              "io.podmuster.server.ReviewHandler", "org.bouncycastle.cert.X509v3CertificateBuilder");
+              "io.podmuster.server.ReviewHandler",
+              "org.bouncycastle.cert.X509v3CertificateBuilder");
     }
   }
 

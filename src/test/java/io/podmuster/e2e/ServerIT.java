@@ -1,5 +1,6 @@
 package io.podmuster.e2e;
 
+import static io.podmuster.testing.Reviews.FAULTY_JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.e2e.harness.Await;
@@ -7,28 +8,14 @@ import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.Identity;
 import io.podmuster.e2e.harness.Replica;
 import io.podmuster.e2e.harness.Scratch;
+import io.podmuster.e2e.harness.WebhookClient;
 import io.podmuster.json.Json;
-import io.podmuster.testing.Reviews;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.security.KeyFactory;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
-import java.security.cert.X509Certificate;
-import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -40,27 +27,15 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ServerIT {
   private static final Identity API_SERVER = Identity.generate();
-  private static final Identity NEIGHBOUR = Identity.generate();
+  private static final Identity SERVING = Identity.generate();
   private static final Path FOLDER = Scratch.folder("server");
-  private static final String JOB =
-      Reviews.toCreate(
-              """
-      apiVersion: batch/v1
-      kind: Job
-      metadata: {name: train}
-      spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: a, resources: {claims: [{name: gpu}]}}]}}}
-      """)
-          .toString();
 
-  private static Identity serving = Identity.generate();
   private static Replica replica;
 
   @BeforeAll
-  static void start() throws Exception {
-    serving.writeTo(FOLDER);
-    Path clients =
-        Scratch.write(
-            FOLDER.resolve("clients.crt"), API_SERVER.certificate() + NEIGHBOUR.certificate());
+  static void start() {
+    SERVING.writeTo(FOLDER);
+    Path clients = Scratch.write(FOLDER.resolve("clients.crt"), API_SERVER.certificate());
     replica =
         Replica.alone(
                 List.of(
@@ -72,9 +47,8 @@ class ServerIT {
                     "QUARKUS_MANAGEMENT_PORT", "tcp://127.0.0.1:443",
                     "PODMUSTER_CONFIG_CERTIFICATES",
                         "{clientCaFile: '%s', clientNames: ['%s']}"
-                            .formatted(clients, commonName(API_SERVER)),
+                            .formatted(clients, API_SERVER.commonName()),
                     "PODMUSTER_CONFIG_SERVER_WARM_UP", "1s",
-                    "PODMUSTER_CONFIG_SERVER_BODY_TIMEOUT", "3s",
                     "PODMUSTER_CONFIG_SERVER_SHUTDOWN_DELAY", "6s",
                     "PODMUSTER_CONFIG_SERVER_LOG_FORMAT", "json"))
             .awaitReady();
@@ -97,9 +71,9 @@ class ServerIT {
   }
 
   @Test
-  void aDenialIsAnsweredCountedAndLoggedAsJson() throws Exception {
+  void aDenialIsAnsweredCountedAndLoggedAsJson() {
     String message =
-        client(API_SERVER).post("/validate", JOB).body().at("/response/status/message").asText();
+        client().post("/validate", FAULTY_JOB).body().at("/response/status/message").asText();
 
     assertThat(message)
         .startsWith(
@@ -120,76 +94,6 @@ class ServerIT {
   }
 
   @Test
-  void onlyTheNamedClientMaySendReviews() throws Exception {
-    assertThat(client(API_SERVER).post("/mutate", JOB).code()).isEqualTo(200);
-    assertThat(client(NEIGHBOUR).post("/mutate", JOB).code()).isEqualTo(403);
-    assertThat(client(Identity.generate()).post("/mutate", JOB).code()).isEqualTo(403);
-    assertThat(
-            new WebhookClient(replica.port(), Identity.trusting(serving.certificate()))
-                .post("/validate", JOB)
-                .message())
-        .contains("client certificate");
-  }
-
-  @Test
-  void settingsReloadAndABrokenFileKeepsTheLastGoodOnes() throws Exception {
-    WebhookClient client = client(API_SERVER);
-    BooleanSupplier allowed =
-        () -> client.post("/validate", JOB).body().at("/response/allowed").asBoolean();
-
-    Scratch.write(
-        FOLDER.resolve("settings.yaml"), "rules: {dra.dangling-claim: warn, dra.unheard-of: deny}");
-    Await.until("a warning in place of the denial", allowed);
-    Scratch.write(FOLDER.resolve("settings.yaml"), "rulez: {}");
-    Await.until("the fault to show", () -> replica.metric("podmuster_settings_valid") == 0);
-
-    assertThat(allowed.getAsBoolean()).isTrue();
-    assertThat(replica.process().log())
-        .contains("dra.unheard-of, but this release has no such rule", "rulez: unknown setting");
-    Scratch.write(FOLDER.resolve("settings.yaml"), "{}");
-    Await.until("the denial to return", () -> !allowed.getAsBoolean());
-  }
-
-  @Test
-  void aNewCertificateIsServedOnceItsKeyHasArrived() throws Exception {
-    Identity next = Identity.generate();
-    WebhookClient connected = client(API_SERVER);
-    connected.post("/mutate", JOB).succeeded();
-
-    Scratch.write(FOLDER.resolve("tls.crt"), next.certificate());
-    Await.until(
-        "the mismatch to show",
-        () -> replica.metric("podmuster_certificate_errors_total", "source=\"files\"") > 0);
-    client(API_SERVER).post("/mutate", JOB).succeeded();
-
-    serving = next;
-    next.writeTo(FOLDER);
-    String subject = commonName(next);
-    Await.until("the new pair", () -> replica.process().log().contains(subject));
-    client(API_SERVER).post("/mutate", JOB).succeeded();
-    connected.post("/mutate", JOB).succeeded();
-  }
-
-  @Test
-  void slowClientsAreCutOffAndHoldNobodyUp() throws Exception {
-    WebhookClient client = client(API_SERVER);
-    List<SSLSocket> slow = new ArrayList<>();
-    for (int i = 0; i < 30; i++) {
-      slow.add(client.begin("/validate", 7 << 20, " ".repeat(i % 2 == 0 ? 10 : 200_000)));
-    }
-    client.begin("/validate", 1000, "{").close();
-
-    client.post("/validate", JOB).succeeded();
-    for (SSLSocket socket : slow) {
-      assertThat(WebhookClient.rest(socket))
-          .containsAnyOf(
-              "the body did not arrive within 3000 ms", "too many reviews are in flight");
-    }
-    assertThat(replica.metric("podmuster_review_memory_bytes")).isZero();
-    assertThat(replica.process().log()).doesNotContain("\"exception\"");
-  }
-
-  @Test
   void aStartThatCannotWorkSaysWhyInOneLine() throws IOException {
     assertRefusesToStart(
         "--port: cannot listen on 127.0.0.1:" + replica.port(), "--port=" + replica.port());
@@ -201,24 +105,24 @@ class ServerIT {
   @Test
   @Order(Integer.MAX_VALUE)
   void afterSigtermItIsUnreadyButServesAndSendsClientsAway() throws Exception {
-    WebhookClient client = client(API_SERVER);
-    SSLSocket inFlight = client.begin("/validate", JOB.length(), "{");
+    WebhookClient client = client();
+    SSLSocket inFlight = client.begin("/validate", FAULTY_JOB.length(), "{");
     SSLSocket spare = client.connect();
     WebhookClient.write(
         spare,
         "POST /validate HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: "
-            + JOB.length()
+            + FAULTY_JOB.length()
             + "\r\n\r\n"
-            + JOB);
+            + FAULTY_JOB);
     assertThat(spare.getInputStream().read()).isEqualTo('H');
 
     replica.process().signal("TERM");
     Await.until("readiness to fail", () -> !replica.isReady());
-    WebhookClient.write(inFlight, JOB.substring(1));
+    WebhookClient.write(inFlight, FAULTY_JOB.substring(1));
 
     // The idle connection is hung up while reviews are still served.
     assertThat(WebhookClient.rest(spare)).contains(" 200 ");
-    var late = client(API_SERVER).send("/validate", BodyPublishers.ofString(JOB)).join();
+    var late = client().send("/validate", BodyPublishers.ofString(FAULTY_JOB)).join();
     assertThat(late.statusCode()).isEqualTo(200);
     assertThat(late.headers().firstValue("Connection")).contains("close");
     assertThat(WebhookClient.rest(inFlight)).startsWith("HTTP/1.1 200");
@@ -242,35 +146,7 @@ class ServerIT {
     assertThat(serve.out() + serve.err()).startsWith("podmuster: " + message).hasLineCount(1);
   }
 
-  private static WebhookClient client(Identity own) throws Exception {
-    char[] password = {};
-    KeyStore keys = KeyStore.getInstance("PKCS12");
-    keys.load(null, null);
-    byte[] der = Base64.getMimeDecoder().decode(own.key().replaceAll("-----.*-----", ""));
-    keys.setKeyEntry(
-        "own",
-        KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(der)),
-        password,
-        new Certificate[] {parse(own)});
-    keys.setCertificateEntry("server", parse(serving));
-    KeyManagerFactory keyManagers = KeyManagerFactory.getInstance("SunX509");
-    keyManagers.init(keys, password);
-    TrustManagerFactory trustManagers = TrustManagerFactory.getInstance("PKIX");
-    trustManagers.init(keys);
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keyManagers.getKeyManagers(), trustManagers.getTrustManagers(), null);
-    return new WebhookClient(replica.port(), context);
-  }
-
-  private static String commonName(Identity identity) throws Exception {
-    return parse(identity).getSubjectX500Principal().getName().substring("CN=".length());
-  }
-
-  private static X509Certificate parse(Identity identity) throws Exception {
-    return (X509Certificate)
-        CertificateFactory.getInstance("X.509")
-            .generateCertificate(
-                new ByteArrayInputStream(
-                    identity.certificate().getBytes(StandardCharsets.US_ASCII)));
+  private static WebhookClient client() {
+    return new WebhookClient(replica.port(), API_SERVER.calling(SERVING));
   }
 }

@@ -8,7 +8,6 @@ import io.podmuster.settings.SettingsLoader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,7 +24,8 @@ class ReloadingSettingsTest {
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
     file = Files.writeString(folder.resolve("settings.yaml"), WARN_ONLY);
-    settings = new ReloadingSettings(file, Map.of(), SettingsLoader.parse(WARN_ONLY), meters);
+    ServeOptions options = new ServeOptions("127.0.0.1", 8443, 8080, null, null, true, file);
+    settings = new ReloadingSettings(options, SettingsLoader.parse(WARN_ONLY), meters);
     settings.reload();
   }
 

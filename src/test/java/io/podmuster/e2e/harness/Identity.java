@@ -18,8 +18,10 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.Date;
 import java.util.UUID;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.Extension;
@@ -37,6 +39,14 @@ public record Identity(String commonName, String certificate, String key) {
 
   /** For loopback and another Service. */
   public static Identity forService(String service, String namespace) {
+    return issue(service + "." + namespace + ".svc", Instant.now().plus(Duration.ofDays(30)));
+  }
+
+  public static Identity expiringAt(Instant end) {
+    return issue("localhost", end);
+  }
+
+  private static Identity issue(String host, Instant end) {
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(256);
@@ -47,14 +57,14 @@ public record Identity(String commonName, String certificate, String key) {
       GeneralName[] names = {
         new GeneralName(GeneralName.iPAddress, "127.0.0.1"),
         new GeneralName(GeneralName.dNSName, "localhost"),
-        new GeneralName(GeneralName.dNSName, service + "." + namespace + ".svc")
+        new GeneralName(GeneralName.dNSName, host)
       };
       byte[] certificate =
           new JcaX509v3CertificateBuilder(
                   subject,
                   BigInteger.ONE,
                   Date.from(now.minus(Duration.ofHours(1))),
-                  Date.from(now.plus(Duration.ofDays(30))),
+                  Date.from(end),
                   subject,
                   pair.getPublic())
               .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names))
@@ -70,6 +80,30 @@ public record Identity(String commonName, String certificate, String key) {
   }
 
   public static SSLContext trusting(String bundle) {
+    return context(null, trustManagers(bundle));
+  }
+
+  /** For a server that shows this certificate. */
+  SSLContext serving() {
+    return context(keyManagers(), null);
+  }
+
+  /** For a client that shows this certificate, and trusts only that server. */
+  public SSLContext calling(Identity server) {
+    return context(keyManagers(), trustManagers(server.certificate()));
+  }
+
+  private static SSLContext context(KeyManager[] keys, TrustManager[] trust) {
+    try {
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(keys, trust, null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static TrustManager[] trustManagers(String bundle) {
     try {
       KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
       store.load(null, null);
@@ -81,16 +115,13 @@ public record Identity(String commonName, String certificate, String key) {
       }
       TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
       trust.init(store);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
-      return context;
+      return trust.getTrustManagers();
     } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException(e);
     }
   }
 
-  /** For a server that shows this certificate. */
-  SSLContext serving() {
+  private KeyManager[] keyManagers() {
     try {
       byte[] der = Base64.getMimeDecoder().decode(key.replaceAll("-----[A-Z ]+-----", ""));
       KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
@@ -106,9 +137,7 @@ public record Identity(String commonName, String certificate, String key) {
           });
       KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
       keys.init(store, new char[0]);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(keys.getKeyManagers(), null, null);
-      return context;
+      return keys.getKeyManagers();
     } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException(e);
     }

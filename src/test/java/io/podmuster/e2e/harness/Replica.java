@@ -1,24 +1,15 @@
 package io.podmuster.e2e.harness;
 
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** One {@code podmuster serve} process. */
 public final class Replica {
-  private static final HttpClient HTTP =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
   private final int port = Scratch.freePort();
   private final int managementPort = Scratch.freePort();
+  private final ManagementClient management = new ManagementClient(managementPort);
   private final ServiceProxy service;
   private final Daemon process;
 
@@ -74,27 +65,22 @@ public final class Replica {
   }
 
   public boolean isReady() {
-    return management("/readyz").isPresent();
+    return management.text("/readyz").isPresent();
   }
 
   /** The text of /readyz, once it is ready. */
   public String readiness() {
-    return management("/readyz").orElseThrow();
+    return management.text("/readyz").orElseThrow();
   }
 
   /** The text of /metrics. */
   public String metrics() {
-    return management("/metrics").orElseThrow();
+    return management.text("/metrics").orElseThrow();
   }
 
   /** The sum of a metric's series that have all these labels, each written as name="value". */
   public double metric(String name, String... labels) {
-    return metrics()
-        .lines()
-        .filter(line -> line.startsWith(name + " ") || line.startsWith(name + "{"))
-        .filter(line -> Stream.of(labels).allMatch(line::contains))
-        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
-        .sum();
+    return management.metric(name, labels);
   }
 
   /** SIGKILL. */
@@ -108,17 +94,5 @@ public final class Replica {
     process.signal("TERM");
     service.remove(port);
     return process.awaitExit();
-  }
-
-  private Optional<String> management(String path) {
-    HttpRequest request =
-        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + managementPort + path))
-            .timeout(Duration.ofSeconds(30))
-            .build();
-    return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString())
-        .thenApply(
-            response -> Optional.of(response.body()).filter(body -> response.statusCode() == 200))
-        .exceptionally(unreachable -> Optional.empty())
-        .join();
   }
 }

@@ -74,15 +74,17 @@ public final class Scratch {
   private static Path root() {
     try {
       Path root = Files.createTempDirectory("podmuster-e2e-");
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(root)));
+      // Linked now: Quarkus closes a test's class loader before the hook runs.
+      Runnable killAll = Daemon::killAll;
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(killAll, root)));
       return root;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static void cleanUp(Path root) {
-    Daemon.killAll();
+  private static void cleanUp(Runnable killAll, Path root) {
+    killAll.run();
     try (Stream<Path> files = Files.walk(root)) {
       files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
     } catch (IOException e) {

@@ -1,66 +1,77 @@
 package io.podmuster.server;
 
 import io.podmuster.offload.LogRelay;
+import io.smallrye.common.annotation.NonBlocking;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.HttpVersion;
-import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import jakarta.enterprise.event.Observes;
-import jakarta.inject.Singleton;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jboss.resteasy.reactive.RestResponse.ResponseBuilder;
 
-/** {@code GET /logs/{namespace}/{pod}}, streamed. */
-@Singleton
-final class LogsRoute {
+/** The log of an offloaded pod, streamed. */
+@Path("/logs/{namespace}/{pod}")
+@NonBlocking
+public final class LogsResource {
   private static final long WRITE_TIMEOUT_SECONDS = 60;
 
-  void register(@Observes Router router, Wiring wiring) {
-    router.get("/logs/:namespace/:pod").handler(context -> serve(context, wiring.logs()));
+  private final Optional<LogRelay> relay;
+
+  LogsResource(Optional<LogRelay> relay) {
+    this.relay = relay;
   }
 
-  private static void serve(RoutingContext context, Optional<LogRelay> relay) {
-    HttpServerRequest request = context.request();
+  @GET
+  public CompletionStage<RestResponse<byte[]>> read(
+      @RestPath String namespace, @RestPath String pod, RoutingContext call) {
+    HttpServerRequest request = call.request();
     Map<String, String> parameters = new HashMap<>();
-    context.queryParams().forEach(entry -> parameters.put(entry.getKey(), entry.getValue()));
+    call.queryParams().forEach(entry -> parameters.put(entry.getKey(), entry.getValue()));
     String credentials =
         Stream.of(LogRelay.HEADER, "Authorization")
             .map(request::getHeader)
             .filter(Objects::nonNull)
             .findFirst()
             .orElse("");
-    Caller caller = new Caller(context.response(), request.version());
+    String address = request.connection().remoteAddress().hostAddress();
+    Caller caller = new Caller(call.response(), request.version(), new CompletableFuture<>());
     relay.ifPresentOrElse(
-        logs ->
-            logs.serve(
-                context.pathParam("namespace"),
-                context.pathParam("pod"),
-                parameters,
-                request.connection().remoteAddress().hostAddress(),
-                credentials,
-                caller),
+        logs -> logs.serve(namespace, pod, parameters, address, credentials, caller),
         () -> caller.refuse(404, "this server runs without a cluster"));
+    return caller.result();
   }
 
-  private record Caller(HttpServerResponse response, HttpVersion version)
+  /**
+   * Writes a log to the response itself, so that a slow reader holds the site back.
+   *
+   * @param result ends the response. Quarkus cancels it if the connection closes first
+   */
+  private record Caller(
+      HttpServerResponse response,
+      HttpVersion version,
+      CompletableFuture<RestResponse<byte[]>> result)
       implements LogRelay.Response {
     /** As a Kubernetes Status, which clients of the API server's proxy know how to show. */
     @Override
     public void refuse(int status, String message) {
+      ResponseBuilder<byte[]> refusal = HttpAnswer.failure(status, message).toResponse();
       // The webhooks need the connections that a refused caller would leave idle.
       if (version != HttpVersion.HTTP_2) {
-        response.putHeader("Connection", "close");
+        refusal.header("Connection", "close");
       }
-      response
-          .setStatusCode(status)
-          .putHeader("Content-Type", "application/json")
-          .end(Buffer.buffer(HttpAnswer.failure(status, message).body()));
+      result.complete(refusal.build());
     }
 
     @Override
@@ -86,7 +97,7 @@ final class LogsRoute {
     @Override
     public void end(boolean isComplete) {
       if (isComplete) {
-        response.end();
+        result.complete(RestResponse.ok());
       } else {
         response.reset();
       }
@@ -94,15 +105,17 @@ final class LogsRoute {
 
     @Override
     public boolean isClosed() {
-      return response.closed();
+      return result.isCancelled();
     }
 
     @Override
     public void onClose(Runnable action) {
-      response.closeHandler(unused -> action.run());
-      if (response.closed()) {
-        action.run();
-      }
+      result.whenComplete(
+          (answer, failure) -> {
+            if (result.isCancelled()) {
+              action.run();
+            }
+          });
     }
   }
 }

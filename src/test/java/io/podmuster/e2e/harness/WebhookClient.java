@@ -1,7 +1,6 @@
-package io.podmuster.e2e;
+package io.podmuster.e2e.harness;
 
 import io.podmuster.cluster.Threads;
-import io.podmuster.e2e.harness.Answer;
 import io.podmuster.json.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -21,30 +20,30 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 
 /** Calls one replica's HTTPS port directly, to send what an API server never would. */
-final class WebhookClient {
+public final class WebhookClient {
   private static final int CHUNK = 1 << 14;
 
   private final int port;
   private final SSLContext tls;
   private final HttpClient http;
 
-  WebhookClient(int port, SSLContext tls, HttpClient.Version version) {
+  public WebhookClient(int port, SSLContext tls, HttpClient.Version version) {
     this.port = port;
     this.tls = tls;
     this.http = HttpClient.newBuilder().version(version).sslContext(tls).build();
   }
 
-  WebhookClient(int port, SSLContext tls) {
+  public WebhookClient(int port, SSLContext tls) {
     this(port, tls, HttpClient.Version.HTTP_1_1);
   }
 
-  Answer post(String path, Object body) {
+  public Answer post(String path, Object body) {
     HttpResponse<String> response =
         send(path, HttpRequest.BodyPublishers.ofString(body.toString())).join();
     return new Answer(response.statusCode(), Json.parse(response.body()), List.of());
   }
 
-  CompletableFuture<HttpResponse<String>> send(String path, HttpRequest.BodyPublisher body) {
+  public CompletableFuture<HttpResponse<String>> send(String path, HttpRequest.BodyPublisher body) {
     return http.sendAsync(
         HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + port + path + "?timeout=3s"))
             .timeout(Duration.ofMinutes(2))
@@ -54,7 +53,7 @@ final class WebhookClient {
         HttpResponse.BodyHandlers.ofString());
   }
 
-  SSLSocket connect() {
+  public SSLSocket connect() {
     try {
       SSLSocket socket = (SSLSocket) tls.getSocketFactory().createSocket("127.0.0.1", port);
       socket.setSoTimeout(120_000);
@@ -66,7 +65,7 @@ final class WebhookClient {
   }
 
   /** Declares a body and sends only its beginning. */
-  SSLSocket begin(String path, int length, String beginning) throws IOException {
+  public SSLSocket begin(String path, int length, String beginning) throws IOException {
     SSLSocket socket = connect();
     write(
         socket,
@@ -79,13 +78,13 @@ final class WebhookClient {
     return socket;
   }
 
-  static void write(SSLSocket socket, String text) throws IOException {
+  public static void write(SSLSocket socket, String text) throws IOException {
     socket.getOutputStream().write(text.getBytes(StandardCharsets.UTF_8));
     socket.getOutputStream().flush();
   }
 
   /** Everything up to the server's closing of the connection. */
-  static String rest(SSLSocket socket) throws IOException {
+  public static String rest(SSLSocket socket) throws IOException {
     try (socket) {
       return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     }
@@ -95,7 +94,7 @@ final class WebhookClient {
    * Returns the answer's status line and headers. Like the API server, it stops sending once it has
    * them.
    */
-  static String upload(SSLSocket socket, byte[] body) {
+  public static String upload(SSLSocket socket, byte[] body) {
     try (socket) {
       AtomicBoolean answered = new AtomicBoolean();
       Threads.start(
