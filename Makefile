@@ -18,7 +18,8 @@ lint: ## Lint the scripts, the workflow and the chart
 format: ## Format the Java sources
 	$(MVN) -q spotless:apply
 
-manifests: ## Rewrite the plain manifests from the Helm chart
+manifests: test-programs ## Rewrite the chart's list of kinds, and the plain manifests from the chart
+	@$(RUN) io.podmuster.ChartKinds
 	scripts/render-manifests
 
 docs: ## Rewrite docs/rules.md from the rule catalogue

@@ -16,25 +16,25 @@ metadata:
   labels:
     app.kubernetes.io/name: podmuster
 rules:
-  - {verbs: [get, list, watch], apiGroups: [""], resources: [pods, namespaces, limitranges]}
-  - {verbs: [get, list, watch], apiGroups: [apps], resources: [deployments, replicasets, statefulsets]}
-  - {verbs: [get, list, watch], apiGroups: [batch], resources: [jobs, cronjobs]}
-  - {verbs: [get, list, watch], apiGroups: [node.k8s.io], resources: [runtimeclasses]}
-  - {verbs: [get, list, watch], apiGroups: [resource.k8s.io], resources: [resourceclaims, resourceclaimtemplates, deviceclasses]}
-  - {verbs: [get, list, watch], apiGroups: [leaderworkerset.x-k8s.io], resources: [leaderworkersets]}
-  - {verbs: [get, list, watch], apiGroups: [disaggregatedset.x-k8s.io], resources: [disaggregatedsets]}
-  - {verbs: [get, list, watch], apiGroups: [jobset.x-k8s.io], resources: [jobsets]}
-  - {verbs: [get, list, watch], apiGroups: [trainer.kubeflow.org], resources: [trainjobs, trainingruntimes, clustertrainingruntimes]}
-  - {verbs: [get, list, watch], apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices]}
-  - {verbs: [get, list, watch], apiGroups: [kubeflow.org], resources: [mpijobs, pytorchjobs]}
-  - {verbs: [get, list, watch], apiGroups: [flux-framework.org], resources: [miniclusters]}
-  - {verbs: [get, list, watch], apiGroups: [ensemble.flux-framework.org], resources: [ensembles]}
-  - {verbs: [get, list, watch], apiGroups: [scheduling.k8s.io], resources: [podgroups, workloads, priorityclasses]}
-  - {verbs: [get, list, watch], apiGroups: [scheduling.volcano.sh, scheduling.run.ai], resources: [podgroups, queues]}
-  - {verbs: [get, list, watch], apiGroups: [scheduling.x-k8s.io, scheduling.sigs.k8s.io], resources: [podgroups]}
-  - verbs: [get, list, watch]
-    apiGroups: [kueue.x-k8s.io]
-    resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses, workloads]
+  - {verbs: [get, list, watch], apiGroups: [""], resources: ["limitranges","namespaces","pods"]}
+  - {verbs: [get, list, watch], apiGroups: ["apps"], resources: ["deployments","replicasets","statefulsets"]}
+  - {verbs: [get, list, watch], apiGroups: ["batch"], resources: ["cronjobs","jobs"]}
+  - {verbs: [get, list, watch], apiGroups: ["disaggregatedset.x-k8s.io"], resources: ["disaggregatedsets"]}
+  - {verbs: [get, list, watch], apiGroups: ["ensemble.flux-framework.org"], resources: ["ensembles"]}
+  - {verbs: [get, list, watch], apiGroups: ["flux-framework.org"], resources: ["miniclusters"]}
+  - {verbs: [get, list, watch], apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"]}
+  - {verbs: [get, list, watch], apiGroups: ["kubeflow.org"], resources: ["mpijobs","pytorchjobs"]}
+  - {verbs: [get, list, watch], apiGroups: ["kueue.x-k8s.io"], resources: ["admissionchecks","clusterqueues","cohorts","localqueues","resourceflavors","topologies","workloadpriorityclasses"]}
+  - {verbs: [get, list, watch], apiGroups: ["leaderworkerset.x-k8s.io"], resources: ["leaderworkersets"]}
+  - {verbs: [get, list, watch], apiGroups: ["node.k8s.io"], resources: ["runtimeclasses"]}
+  - {verbs: [get, list, watch], apiGroups: ["ray.io"], resources: ["rayclusters","rayjobs","rayservices"]}
+  - {verbs: [get, list, watch], apiGroups: ["resource.k8s.io"], resources: ["deviceclasses","resourceclaims","resourceclaimtemplates"]}
+  - {verbs: [get, list, watch], apiGroups: ["scheduling.k8s.io"], resources: ["podgroups","priorityclasses","workloads"]}
+  - {verbs: [get, list, watch], apiGroups: ["scheduling.run.ai"], resources: ["podgroups","queues"]}
+  - {verbs: [get, list, watch], apiGroups: ["scheduling.sigs.k8s.io"], resources: ["podgroups"]}
+  - {verbs: [get, list, watch], apiGroups: ["scheduling.volcano.sh"], resources: ["podgroups","queues"]}
+  - {verbs: [get, list, watch], apiGroups: ["scheduling.x-k8s.io"], resources: ["podgroups"]}
+  - {verbs: [get, list, watch], apiGroups: ["trainer.kubeflow.org"], resources: ["clustertrainingruntimes","trainingruntimes","trainjobs"]}
   - {verbs: [create], apiGroups: [""], resources: [events]}
 ---
 # The off switch: while this role is bound to the service account podmuster-off, the API server calls no webhook
@@ -57,9 +57,9 @@ metadata:
     app.kubernetes.io/name: podmuster
 rules:
   - {verbs: [patch], apiGroups: [""], resources: [pods]}
-  - {verbs: [create, patch, delete], apiGroups: [scheduling.k8s.io], resources: [podgroups, workloads]}
-  - {verbs: [create, patch, delete], apiGroups: [scheduling.volcano.sh], resources: [podgroups]}
-  - {verbs: [create, patch, delete], apiGroups: [scheduling.x-k8s.io], resources: [podgroups]}
+  - {verbs: [create, patch, delete], apiGroups: ["scheduling.k8s.io"], resources: ["podgroups","workloads"]}
+  - {verbs: [create, patch, delete], apiGroups: ["scheduling.volcano.sh"], resources: ["podgroups"]}
+  - {verbs: [create, patch, delete], apiGroups: ["scheduling.x-k8s.io"], resources: ["podgroups"]}
 ---
 # Trainer keeps each TrainJob's runtime in a ConfigMap, and RBAC cannot match names by suffix.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -83,9 +83,9 @@ webhooks:
 
   - name: defaults.podmuster.io
     rules:
-      - {operations: [CREATE], apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [trainjobs]}
-      - {operations: [CREATE, UPDATE], apiGroups: [flux-framework.org], apiVersions: [v1alpha2], resources: [miniclusters]}
-      - {operations: [CREATE, UPDATE], apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
+      - {operations: [CREATE], apiGroups: ["trainer.kubeflow.org"], apiVersions: ["v1alpha1"], resources: ["trainjobs"]}
+      - {operations: [CREATE], apiGroups: ["flux-framework.org"], apiVersions: ["v1alpha2"], resources: ["miniclusters"]}
+      - {operations: [CREATE], apiGroups: ["ensemble.flux-framework.org"], apiVersions: ["v1alpha1"], resources: ["ensembles"]}
     matchConditions:
       - name: changed
         expression: |-

@@ -10,19 +10,24 @@ metadata:
 webhooks:
   - name: workloads.podmuster.io
     rules:
-      - {operations: [CREATE, UPDATE], apiGroups: [leaderworkerset.x-k8s.io], apiVersions: [v1], resources: [leaderworkersets, leaderworkersets/scale]}
-      - {operations: [CREATE, UPDATE], apiGroups: [disaggregatedset.x-k8s.io], apiVersions: [v1], resources: [disaggregatedsets]}
-      - {operations: [CREATE, UPDATE], apiGroups: [jobset.x-k8s.io], apiVersions: [v1alpha2], resources: [jobsets]}
-      - {operations: [CREATE, UPDATE], apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [trainjobs, trainingruntimes, clustertrainingruntimes]}
-      - {operations: [CREATE, UPDATE], apiGroups: [ray.io], apiVersions: [v1], resources: [rayclusters, rayjobs, rayservices]}
-      - {operations: [CREATE, UPDATE], apiGroups: [kubeflow.org], apiVersions: [v2beta1], resources: [mpijobs]}
-      - {operations: [CREATE, UPDATE], apiGroups: [kubeflow.org], apiVersions: [v1], resources: [pytorchjobs, pytorchjobs/scale]}
-      - {operations: [CREATE, UPDATE], apiGroups: [flux-framework.org], apiVersions: [v1alpha2], resources: [miniclusters, miniclusters/scale]}
-      - {operations: [CREATE, UPDATE], apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
-      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.k8s.io], apiVersions: [v1beta1, v1alpha2, v1alpha3], resources: [podgroups, workloads]}
-      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.volcano.sh], apiVersions: [v1beta1], resources: [podgroups]}
-      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.x-k8s.io, scheduling.sigs.k8s.io], apiVersions: [v1alpha1], resources: [podgroups]}
-      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.run.ai], apiVersions: [v2alpha2], resources: [podgroups]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["leaderworkerset.x-k8s.io"], apiVersions: ["v1"], resources: ["leaderworkersets","leaderworkersets/scale"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["disaggregatedset.x-k8s.io"], apiVersions: ["v1"], resources: ["disaggregatedsets"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["jobset.x-k8s.io"], apiVersions: ["v1alpha2"], resources: ["jobsets"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["trainer.kubeflow.org"], apiVersions: ["v1alpha1"], resources: ["trainjobs"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["trainer.kubeflow.org"], apiVersions: ["v1alpha1"], resources: ["trainingruntimes"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["trainer.kubeflow.org"], apiVersions: ["v1alpha1"], resources: ["clustertrainingruntimes"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["ray.io"], apiVersions: ["v1"], resources: ["rayclusters"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["ray.io"], apiVersions: ["v1"], resources: ["rayjobs"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["ray.io"], apiVersions: ["v1"], resources: ["rayservices"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["kubeflow.org"], apiVersions: ["v2beta1"], resources: ["mpijobs"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["kubeflow.org"], apiVersions: ["v1"], resources: ["pytorchjobs","pytorchjobs/scale"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["flux-framework.org"], apiVersions: ["v1alpha2"], resources: ["miniclusters","miniclusters/scale"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["ensemble.flux-framework.org"], apiVersions: ["v1alpha1"], resources: ["ensembles"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["scheduling.k8s.io"], apiVersions: ["v1beta1","v1alpha2","v1alpha3"], resources: ["podgroups"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["scheduling.k8s.io"], apiVersions: ["v1beta1","v1alpha2","v1alpha3"], resources: ["workloads"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["scheduling.volcano.sh"], apiVersions: ["v1beta1"], resources: ["podgroups"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["scheduling.x-k8s.io"], apiVersions: ["v1alpha1"], resources: ["podgroups"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["scheduling.run.ai"], apiVersions: ["v2alpha2"], resources: ["podgroups"]}
     matchConditions:
       - name: changed-by-someone-else
         expression: |-
@@ -76,11 +81,15 @@ webhooks:
             || t.?spec.?scheduling.hasValue()
             || t.?spec.?schedulerName.orValue('default-scheduler') != 'default-scheduler'
             || [dyn(t.?metadata.?labels.orValue({})), dyn(t.?metadata.?annotations.orValue({}))].exists(keys, size(keys) > 100 || keys.exists(key,
-                 key.startsWith('podmuster.io/') || key.startsWith('kueue.x-k8s.io/')
+                 key.startsWith('podmuster.io/')
+                 || key.startsWith('kueue.x-k8s.io/')
                  || key.startsWith('leaderworkerset.sigs.k8s.io/')
-                 || key.startsWith('scheduling.k8s.io/') || key.startsWith('scheduling.x-k8s.io/')
-                 || key.contains('volcano.sh/') || key.contains('scheduling.koordinator.sh/')
-                 || key.startsWith('pod-group') || key.startsWith('kai.scheduler/')
+                 || key.startsWith('scheduling.k8s.io/')
+                 || key.contains('volcano.sh/')
+                 || key.startsWith('scheduling.x-k8s.io/')
+                 || key.startsWith('pod-group')
+                 || key.startsWith('kai.scheduler/')
+                 || key.contains('scheduling.koordinator.sh/')
                  || key.startsWith('yunikorn.apache.org/')))))
           && (!authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed() || authorizer.serviceAccount('podmuster-system', 'podmuster-nobody').group('podmuster.io').resource('switches').check('use').allowed())
     admissionReviewVersions: [v1]

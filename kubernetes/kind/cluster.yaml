@@ -1,7 +1,7 @@
 # Set up like the local test control plane, so that the same tests run on both.
 kind: Cluster
 apiVersion: kind.x-k8s.io/v1alpha4
-# Frees scheduling.k8s.io for the stand-in PodGroup and Workload.
+# Frees scheduling.k8s.io for the simulated PodGroup and Workload.
 runtimeConfig:
   scheduling.k8s.io/v1: "false"
 nodes:

@@ -19,6 +19,30 @@ system:serviceaccount:{{ .Release.Namespace }}:podmuster
 {{ if and (include "podmuster.enforcesAnywhere" .) (dig "offload" "endpoints" dict .Values.settings) }}true{{ end }}
 {{- end }}
 
+{{/* As JSON: what kinds.yaml says of the built-in kinds, and the same for those in settings.kinds. */}}
+{{- define "podmuster.kinds" -}}
+{{- $kinds := .Files.Get "kinds.yaml" | fromYaml }}
+{{- range $index, $declared := dig "kinds" list .Values.settings }}
+{{- range list "group" "version" "plural" }}
+{{- if not (regexMatch "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$" (get $declared . | toString)) }}
+{{- fail (printf "settings.kinds[%d].%s must be a lower-case name" $index .) }}
+{{- end }}
+{{- end }}
+{{- if not (contains "." $declared.group) }}
+{{- fail (printf "settings.kinds[%d].group must be the API group of a custom resource, such as kubeflow.org" $index) }}
+{{- end }}
+{{- $right := dict "apiGroups" (list $declared.group) "resources" (list $declared.plural) }}
+{{- $_ := set $kinds "read" (append $kinds.read $right) }}
+{{- $_ := set $kinds "validated" (append $kinds.validated (merge (dict "apiVersions" (list $declared.version)) $right)) }}
+{{- end }}
+{{- toJson $kinds }}
+{{- end }}
+
+{{/* The rest of a webhook rule or a right, from an entry of podmuster.kinds. */}}
+{{- define "podmuster.rule" -}}
+apiGroups: {{ toJson .apiGroups }}, {{ with .apiVersions }}apiVersions: {{ toJson . }}, {{ end }}resources: {{ toJson .resources }}
+{{- end }}
+
 {{/* A binding of a role to Podmuster: (list $ role-kind role-name namespace), cluster-wide without a namespace. */}}
 {{- define "podmuster.binding" -}}
 {{- $namespace := index . 3 -}}

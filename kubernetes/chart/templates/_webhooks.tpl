@@ -85,10 +85,5 @@ gives the reason for the sizes; ConcernIT fails when the two differ.
             .exists(names, size(names) > 16 || names.exists(name, name.contains('/')))))
   {{- end }}
   || [dyn(t.?metadata.?labels.orValue({})), dyn(t.?metadata.?annotations.orValue({}))].exists(keys, size(keys) > 100 || keys.exists(key,
-       key.startsWith('podmuster.io/') || key.startsWith('kueue.x-k8s.io/')
-       || key.startsWith('leaderworkerset.sigs.k8s.io/')
-       || key.startsWith('scheduling.k8s.io/') || key.startsWith('scheduling.x-k8s.io/')
-       || key.contains('volcano.sh/') || key.contains('scheduling.koordinator.sh/')
-       || key.startsWith('pod-group') || key.startsWith('kai.scheduler/')
-       || key.startsWith('yunikorn.apache.org/')))))
+       {{ (include "podmuster.kinds" . | fromJson).keyTests | join "\n       || " }}))))
 {{- end }}

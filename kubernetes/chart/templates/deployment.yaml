@@ -16,7 +16,7 @@ spec:
         {{- include "podmuster.labels" . | nindent 8 }}
       annotations:
         # These settings are read once, at start, so a change of them has to replace the pods.
-        podmuster.io/start-settings: {{ pick (include "podmuster.settings" . | fromYaml) "server" "certificates" | toJson | sha256sum | trunc 16 | quote }}
+        podmuster.io/start-settings: {{ pick (include "podmuster.settings" . | fromYaml) "server" "certificates" "kinds" | toJson | sha256sum | trunc 16 | quote }}
         {{- with .Values.podAnnotations }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

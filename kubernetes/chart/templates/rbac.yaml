@@ -1,3 +1,4 @@
+{{- $kinds := include "podmuster.kinds" . | fromJson -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -11,25 +12,9 @@ metadata:
   labels:
     {{- include "podmuster.labels" . | nindent 4 }}
 rules:
-  - {verbs: [get, list, watch], apiGroups: [""], resources: [pods, namespaces, limitranges]}
-  - {verbs: [get, list, watch], apiGroups: [apps], resources: [deployments, replicasets, statefulsets]}
-  - {verbs: [get, list, watch], apiGroups: [batch], resources: [jobs, cronjobs]}
-  - {verbs: [get, list, watch], apiGroups: [node.k8s.io], resources: [runtimeclasses]}
-  - {verbs: [get, list, watch], apiGroups: [resource.k8s.io], resources: [resourceclaims, resourceclaimtemplates, deviceclasses]}
-  - {verbs: [get, list, watch], apiGroups: [leaderworkerset.x-k8s.io], resources: [leaderworkersets]}
-  - {verbs: [get, list, watch], apiGroups: [disaggregatedset.x-k8s.io], resources: [disaggregatedsets]}
-  - {verbs: [get, list, watch], apiGroups: [jobset.x-k8s.io], resources: [jobsets]}
-  - {verbs: [get, list, watch], apiGroups: [trainer.kubeflow.org], resources: [trainjobs, trainingruntimes, clustertrainingruntimes]}
-  - {verbs: [get, list, watch], apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices]}
-  - {verbs: [get, list, watch], apiGroups: [kubeflow.org], resources: [mpijobs, pytorchjobs]}
-  - {verbs: [get, list, watch], apiGroups: [flux-framework.org], resources: [miniclusters]}
-  - {verbs: [get, list, watch], apiGroups: [ensemble.flux-framework.org], resources: [ensembles]}
-  - {verbs: [get, list, watch], apiGroups: [scheduling.k8s.io], resources: [podgroups, workloads, priorityclasses]}
-  - {verbs: [get, list, watch], apiGroups: [scheduling.volcano.sh, scheduling.run.ai], resources: [podgroups, queues]}
-  - {verbs: [get, list, watch], apiGroups: [scheduling.x-k8s.io, scheduling.sigs.k8s.io], resources: [podgroups]}
-  - verbs: [get, list, watch]
-    apiGroups: [kueue.x-k8s.io]
-    resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, topologies, workloadpriorityclasses, workloads]
+  {{- range $kinds.read }}
+  - {verbs: [get, list, watch], {{ include "podmuster.rule" . }}}
+  {{- end }}
   - {verbs: [create], apiGroups: [""], resources: [events]}
   {{- if include "podmuster.offloads" . }}
   # To check who asks for an offloaded pod's logs.
@@ -73,14 +58,10 @@ metadata:
     {{- include "podmuster.labels" . | nindent 4 }}
 rules:
   - {verbs: [patch], apiGroups: [""], resources: [pods]}
-  {{- if has "kubernetes" .Values.providers }}
-  - {verbs: [create, patch, delete], apiGroups: [scheduling.k8s.io], resources: [podgroups, workloads]}
+  {{- range .Values.providers }}
+  {{- range get $kinds.written . }}
+  - {verbs: [create, patch, delete], {{ include "podmuster.rule" . }}}
   {{- end }}
-  {{- if has "volcano" .Values.providers }}
-  - {verbs: [create, patch, delete], apiGroups: [scheduling.volcano.sh], resources: [podgroups]}
-  {{- end }}
-  {{- if has "coscheduling" .Values.providers }}
-  - {verbs: [create, patch, delete], apiGroups: [scheduling.x-k8s.io], resources: [podgroups]}
   {{- end }}
 {{- $enforced := ternary (list "") .Values.enforcedNamespaces (eq .Values.profile "enforce") }}
 {{- range $enforced }}

@@ -7,19 +7,9 @@ metadata:
 webhooks:
   - name: workloads.podmuster.io
     rules:
-      - {operations: [CREATE, UPDATE], apiGroups: [leaderworkerset.x-k8s.io], apiVersions: [v1], resources: [leaderworkersets, leaderworkersets/scale]}
-      - {operations: [CREATE, UPDATE], apiGroups: [disaggregatedset.x-k8s.io], apiVersions: [v1], resources: [disaggregatedsets]}
-      - {operations: [CREATE, UPDATE], apiGroups: [jobset.x-k8s.io], apiVersions: [v1alpha2], resources: [jobsets]}
-      - {operations: [CREATE, UPDATE], apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [trainjobs, trainingruntimes, clustertrainingruntimes]}
-      - {operations: [CREATE, UPDATE], apiGroups: [ray.io], apiVersions: [v1], resources: [rayclusters, rayjobs, rayservices]}
-      - {operations: [CREATE, UPDATE], apiGroups: [kubeflow.org], apiVersions: [v2beta1], resources: [mpijobs]}
-      - {operations: [CREATE, UPDATE], apiGroups: [kubeflow.org], apiVersions: [v1], resources: [pytorchjobs, pytorchjobs/scale]}
-      - {operations: [CREATE, UPDATE], apiGroups: [flux-framework.org], apiVersions: [v1alpha2], resources: [miniclusters, miniclusters/scale]}
-      - {operations: [CREATE, UPDATE], apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
-      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.k8s.io], apiVersions: [v1beta1, v1alpha2, v1alpha3], resources: [podgroups, workloads]}
-      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.volcano.sh], apiVersions: [v1beta1], resources: [podgroups]}
-      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.x-k8s.io, scheduling.sigs.k8s.io], apiVersions: [v1alpha1], resources: [podgroups]}
-      - {operations: [CREATE, UPDATE], apiGroups: [scheduling.run.ai], apiVersions: [v2alpha2], resources: [podgroups]}
+      {{- range (include "podmuster.kinds" . | fromJson).validated }}
+      - {operations: [CREATE, UPDATE], {{ include "podmuster.rule" . }}}
+      {{- end }}
     matchConditions:
       - name: changed-by-someone-else
         expression: |-

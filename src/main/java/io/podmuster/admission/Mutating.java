@@ -15,53 +15,41 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
-import io.podmuster.kube.LwsKeys;
+import io.podmuster.model.Context;
+import io.podmuster.model.Integration;
+import io.podmuster.model.Registry;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.rules.TooLarge;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
-import io.podmuster.stamp.EnsembleDefaults;
-import io.podmuster.stamp.GangStamp;
-import io.podmuster.stamp.LwsDefaults;
-import io.podmuster.stamp.LwsStamp;
-import io.podmuster.stamp.MiniClusterDefaults;
 import io.podmuster.stamp.Mutation;
 import io.podmuster.stamp.Mutator;
-import io.podmuster.stamp.OffloadStamp;
-import io.podmuster.stamp.ProcessCountMutator;
 import io.podmuster.stamp.Refusal;
-import io.podmuster.stamp.VolcanoTaskStamp;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /** Answers {@code /mutate}. It never blocks. */
 public final class Mutating {
+  private final Registry registry;
   private final Supplier<Settings> settings;
   private final ClusterView cluster;
-  private final Map<Kind, List<Mutator>> mutators =
-      Map.ofEntries(
-          Map.entry(
-              Kinds.POD,
-              List.of(
-                  new LwsStamp(ThreadLocalRandom::current),
-                  new GangStamp(),
-                  new VolcanoTaskStamp(),
-                  new OffloadStamp())),
-          Map.entry(Kinds.TRAIN_JOB, List.of(new ProcessCountMutator())),
-          Map.entry(Kinds.LEADER_WORKER_SET, List.of(new LwsDefaults())),
-          Map.entry(Kinds.MINI_CLUSTER, List.of(new MiniClusterDefaults())),
-          Map.entry(Kinds.ENSEMBLE, List.of(new EnsembleDefaults())));
+  private final Map<Kind, List<Mutator>> mutators;
 
-  public Mutating(Supplier<Settings> settings, ClusterView cluster) {
+  public Mutating(Registry registry, Supplier<Settings> settings, ClusterView cluster) {
+    this.registry = registry;
     this.settings = settings;
     this.cluster = cluster;
+    this.mutators =
+        registry.all(Mutator.class).stream()
+            .sorted(Comparator.comparing(step -> !step.precedesGroup()))
+            .collect(Collectors.groupingBy(Mutator::kind));
   }
 
   /** Takes over {@code review.object()} and changes it in place. */
@@ -89,21 +77,29 @@ public final class Mutating {
     boolean needsNoStamp =
         isPod(review)
             && excess.isOutlined()
-            && Stream.of(Keys.GANG, Keys.OFFLOAD, LwsKeys.NAME)
-                .allMatch(key -> object.label(key).isAbsent());
+            && object.get("metadata", "labels").node().size() < Outline.MOST_LABELS
+            && Lists.all(stampedLabels(), key -> object.label(key).isAbsent());
     // An update is left to validation, which knows the ones that must pass.
     return !review.isCreate() || stepsFor(review).isEmpty() || needsNoStamp
         ? Verdict.allow()
         : tooLarge(review, excess.at(), excess.limit());
   }
 
+  /** The labels of which a pod must have one to be stamped. */
+  private List<String> stampedLabels() {
+    return Lists.concat(
+        List.of(Keys.GANG, Keys.OFFLOAD),
+        Lists.map(registry.all(Integration.StampedLabel.class), Integration.StampedLabel::key));
+  }
+
   public static boolean isPod(Review review) {
-    return review.knownKind().filter(Kinds.POD::equals).isPresent();
+    return review.kind().equals(Kinds.POD.name())
+        && review.apiVersion().equals(Kinds.POD.apiVersion());
   }
 
   private List<Mutator> stepsFor(Review review) {
     return review.subResource().isEmpty() && (review.isCreate() || review.isUpdate())
-        ? review.knownKind().map(mutators::get).orElse(List.of())
+        ? review.knownKind(registry).map(mutators::get).orElse(List.of())
         : List.of();
   }
 
@@ -113,7 +109,7 @@ public final class Mutating {
       return refuse(TooLarge.toStamp(at, limit));
     }
     return Verdict.of(
-        new Judge(settings.get(), cluster)
+        new Judge(new Context(registry, settings.get(), cluster))
             .tooLarge(
                 object, review.namespace(), severity -> TooLarge.toJudge(severity, at, limit)));
   }
@@ -125,12 +121,11 @@ public final class Mutating {
     }
     Mutation mutation =
         new Mutation(
-            review.knownKind().orElseThrow(),
+            review.knownKind(registry).orElseThrow(),
             review.isCreate(),
             review.namespace(),
             new JsonPatch(object),
-            settings.get(),
-            new MeteredView(cluster));
+            new Context(registry, settings.get(), new MeteredView(cluster)));
     Judgement hidden = findingsHiddenBy(steps, mutation);
     if (hidden.denies()) {
       return Verdict.of(hidden);
@@ -162,9 +157,9 @@ public final class Mutating {
       return Judgement.CLEAN;
     }
     return new Judge(
-            mutation.settings(),
-            mutation.cluster(),
-            Lists.filter(Catalogue.rules(), rule -> rules.contains(rule.id())))
+            mutation.context(),
+            Lists.filter(
+                Catalogue.of(mutation.registry()).rules(), rule -> rules.contains(rule.id())))
         .judge(mutation.kind(), mutation.object(), mutation.namespace());
   }
 

@@ -18,8 +18,9 @@ import io.podmuster.json.FieldPath;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Digests;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.LwsKeys;
+import io.podmuster.kube.Names;
 import io.podmuster.kube.OffloadKeys;
+import io.podmuster.kube.Pods;
 import io.podmuster.rules.TooLarge;
 import io.podmuster.text.Printable;
 import java.io.IOException;
@@ -68,13 +69,19 @@ public final class Outline {
               under("/request", "kind/group", "kind/version", "kind/kind", "userInfo/username"),
               under("/request/resource", "group", "resource"),
               under(OBJECT + "/metadata", "name", "generateName", "deletionTimestamp"),
-              under(LABELS, Keys.GANG, Keys.GROUP, Keys.OFFLOAD, LwsKeys.NAME, "pod-template-hash"),
+              under(LABELS, Keys.GANG, Keys.GROUP, Keys.OFFLOAD, Pods.TEMPLATE_HASH),
               under(ANNOTATIONS, OffloadKeys.JOB_UID, OffloadKeys.JOB_ID),
               under(ANNOTATIONS, Keys.EXEMPT_PREFIX + TooLarge.ID),
               under(OWNER, "apiVersion", "kind", "name", "uid", "controller"),
               Stream.of(FINALIZER, GATE + "/name"))
           .flatMap(places -> places.flatMap(Outline::withAncestors))
           .collect(Collectors.toUnmodifiableSet());
+
+  /**
+   * So many labels are kept beside Podmuster's own, since an operator's label can call for a stamp
+   * too.
+   */
+  static final int MOST_LABELS = 64;
 
   /** More gates or finalizers than fit into 3 MiB. */
   private static final int MOST_ITEMS = 1 << 20;
@@ -222,7 +229,13 @@ public final class Outline {
       return null;
     }
     String place = parent.place + "/" + (parent.isList ? "*" : parent.member);
-    return place.equals("/request/oldObject") ? OBJECT : KEPT.contains(place) ? place : null;
+    boolean earlyLabel =
+        LABELS.equals(parent.place)
+            && parent.entries < MOST_LABELS
+            && parent.member.length() <= Names.MAX_SUBDOMAIN + 1 + Names.MAX_LABEL;
+    return place.equals("/request/oldObject")
+        ? OBJECT
+        : earlyLabel || KEPT.contains(place) ? place : null;
   }
 
   private static FieldPath next(Container level) {

@@ -2,7 +2,7 @@ package io.podmuster.admission;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.Registry;
 import java.util.Optional;
 
 /**
@@ -37,7 +37,7 @@ public record Review(
   }
 
   /** The kind of {@code object}, if Podmuster knows it. */
-  public Optional<Kind> knownKind() {
-    return Kinds.of(apiVersion, kind);
+  public Optional<Kind> knownKind(Registry registry) {
+    return registry.kindOf(apiVersion, kind);
   }
 }

@@ -5,26 +5,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
-import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
-import java.util.Map;
+import io.podmuster.kube.Lists;
+import io.podmuster.model.Registry;
+import io.podmuster.model.WorkloadKind;
 import java.util.Optional;
 
 /** Turns a write to the scale subresource into the update of the parent that it stands for. */
 final class Scaling {
-  private static final Map<Kind, String> SIZE_POINTERS =
-      Map.of(
-          Kinds.LEADER_WORKER_SET, "/spec/replicas",
-          Kinds.DEPLOYMENT, "/spec/replicas",
-          Kinds.STATEFUL_SET, "/spec/replicas",
-          Kinds.MINI_CLUSTER, "/spec/size",
-          Kinds.PYTORCH_JOB, "/spec/pytorchReplicaSpecs/Worker/replicas");
-
   private Scaling() {}
 
-  static Optional<Kind> parentKind(Review review) {
-    return Kinds.ofResource(review.resourceGroup(), review.resource())
-        .filter(SIZE_POINTERS::containsKey);
+  static Optional<WorkloadKind> parentKind(Review review, Registry registry) {
+    return Lists.first(
+        registry.all(WorkloadKind.class),
+        kind ->
+            kind.scalePath().isPresent()
+                && kind.api().group().equals(review.resourceGroup())
+                && kind.api().plural().equals(review.resource()));
   }
 
   /** A Scale leaves out a size of 0. */
@@ -32,8 +28,8 @@ final class Scaling {
     return Field.of(scale).get("spec", "replicas").numberOr(0);
   }
 
-  static Field resized(Kind kind, Field parent, JsonNode scale) {
-    JsonPointer size = JsonPointer.compile(SIZE_POINTERS.get(kind));
+  static Field resized(WorkloadKind kind, Field parent, JsonNode scale) {
+    JsonPointer size = kind.scalePath().orElseThrow();
     return Field.of(with(parent.node(), size, size(scale)));
   }
 

@@ -3,8 +3,7 @@ package io.podmuster.admission;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.Submission;
+import io.podmuster.model.Workload;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,12 +24,12 @@ final class Updates {
         || (Meta.isTerminating(old) && finalizers(object) < finalizers(old));
   }
 
-  static boolean resizes(Submission now, Submission before) {
+  static boolean resizes(List<Workload> now, List<Workload> before) {
     return !sizes(now).equals(sizes(before));
   }
 
-  private static List<Long> sizes(Submission submission) {
-    return Adapters.adapt(submission).stream()
+  private static List<Long> sizes(List<Workload> workloads) {
+    return workloads.stream()
         .flatMap(workload -> workload.podSets().stream())
         .flatMap(set -> Stream.of(set.count().value(), set.replicas().value()))
         .toList();

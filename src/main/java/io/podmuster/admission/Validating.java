@@ -5,21 +5,21 @@ import static java.util.concurrent.CompletableFuture.completedStage;
 import io.podmuster.json.Field;
 import io.podmuster.json.Work;
 import io.podmuster.judge.Judge;
-import io.podmuster.judge.Owners;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
+import io.podmuster.model.Context;
+import io.podmuster.model.Registry;
+import io.podmuster.model.RuntimeUse;
+import io.podmuster.model.Submission;
+import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.rules.TooLarge;
 import io.podmuster.rules.offload.OffloadGuard;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.Submission;
-import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +39,9 @@ public final class Validating {
 
   private static final CompletionStage<Verdict> ALLOWED = completedStage(Verdict.allow());
 
+  private static final System.Logger LOG = System.getLogger(Validating.class.getName());
+
+  private final Registry registry;
   private final Supplier<Settings> settings;
   private final ClusterView cached;
   private final Supplier<ClusterView> live;
@@ -48,10 +51,12 @@ public final class Validating {
    * @param live gives a view that asks the API server; it is used for one review, on a worker
    */
   public Validating(
+      Registry registry,
       Supplier<Settings> settings,
       ClusterView cached,
       Supplier<ClusterView> live,
       Executor workers) {
+    this.registry = registry;
     this.settings = settings;
     this.cached = cached;
     this.live = live;
@@ -59,8 +64,8 @@ public final class Validating {
   }
 
   /** For a view that never blocks and is never stale. */
-  public Validating(Supplier<Settings> settings, ClusterView cluster) {
-    this(settings, cluster, () -> cluster, Runnable::run);
+  public Validating(Registry registry, Supplier<Settings> settings, ClusterView cluster) {
+    this(registry, settings, cluster, () -> cluster, Runnable::run);
   }
 
   /**
@@ -69,13 +74,13 @@ public final class Validating {
    */
   public CompletionStage<Verdict> review(Review review) {
     if (review.subResource().equals("scale") && review.isUpdate()) {
-      return Scaling.parentKind(review).map(kind -> scale(kind, review)).orElse(ALLOWED);
+      return Scaling.parentKind(review, registry).map(kind -> scale(kind, review)).orElse(ALLOWED);
     }
     Field object = Field.of(review.object());
     try {
       return Work.runningOrOn(object, Field.of(review.oldObject())).get(() -> judgeObject(review));
     } catch (Work.Spent e) {
-      return answer(new Judge(settings.get(), cached).overBudget(object, review.namespace()));
+      return answer(new Judge(context(cached)).overBudget(object, review.namespace()));
     }
   }
 
@@ -95,9 +100,9 @@ public final class Validating {
     }
     // Its owner was judged, and only a resize would be judged again.
     boolean isChild =
-        Owners.isChildOfJudged(object) && settings.get().policy().trusts(review.user());
+        registry.isChildOfJudged(object) && settings.get().policy().trusts(review.user());
     return Verdict.of(
-        new Judge(settings.get(), cached)
+        new Judge(context(cached))
             .tooLarge(
                 object,
                 review.namespace(),
@@ -114,15 +119,36 @@ public final class Validating {
       return answer(new Judgement(tampering));
     }
     Kind kind = judgedKind(review).orElse(null);
-    if (kind == null || !needsJudging(kind, review)) {
-      return ALLOWED;
+    if (kind == null) {
+      return skip(review, ReviewSkip.NOT_JUDGED);
     }
-    return kind.equals(Kinds.TRAIN_JOB) ? trainJob(review) : answer(judge(kind, review, cached));
+    return reasonToSkip(kind, review)
+        .map(reason -> skip(review, reason))
+        .orElseGet(
+            () ->
+                registry
+                    .definitionOf(kind)
+                    .runtimeUse()
+                    .map(use -> judgeWithRuntime(kind, use, review))
+                    .orElseGet(() -> answer(judge(kind, review, cached))));
+  }
+
+  private static CompletionStage<Verdict> skip(Review review, ReviewSkip reason) {
+    LOG.log(
+        System.Logger.Level.DEBUG,
+        () ->
+            "%s %s/%s is not judged: %s"
+                .formatted(review.kind(), review.namespace(), review.name(), reason));
+    return ALLOWED;
+  }
+
+  private Context context(ClusterView view) {
+    return new Context(registry, settings.get(), view);
   }
 
   private Optional<Kind> judgedKind(Review review) {
     return review.subResource().isEmpty() && (review.isCreate() || review.isUpdate())
-        ? review.knownKind().filter(kind -> Adapters.judges(kind, settings.get()))
+        ? review.knownKind(registry).filter(kind -> registry.isJudged(kind, settings.get()))
         : Optional.empty();
   }
 
@@ -133,60 +159,63 @@ public final class Validating {
         : List.of();
   }
 
-  private boolean needsJudging(Kind kind, Review review) {
+  private Optional<ReviewSkip> reasonToSkip(Kind kind, Review review) {
     Field object = Field.of(review.object());
-    if (!review.isUpdate()) {
-      return !isWrittenByItsOwner(kind, object, review);
-    }
     Field old = Field.of(review.oldObject());
-    return !Work.uncounted(() -> Updates.isHarmless(object, old))
-        && (!isWrittenByItsOwner(kind, object, review)
-            || Updates.resizes(
-                new Submission(kind, object, review.namespace(), cached, settings.get()),
-                new Submission(kind, old, review.namespace(), cached, settings.get())));
+    if (review.isUpdate() && Work.uncounted(() -> Updates.isHarmless(object, old))) {
+      return Optional.of(ReviewSkip.HARMLESS_UPDATE);
+    }
+    Context context = context(cached);
+    boolean spokenFor =
+        isWrittenByItsOwner(
+                new Submission(registry.definitionOf(kind), object, review.namespace(), context),
+                review.user())
+            && !(review.isUpdate()
+                && Updates.resizes(
+                    context.adapt(kind, object, review.namespace()),
+                    context.adapt(kind, old, review.namespace())));
+    return spokenFor ? Optional.of(ReviewSkip.WRITTEN_BY_OWNER) : Optional.empty();
   }
 
   /** Anyone can write an owner reference, so it counts only from a controller's own account. */
-  private boolean isWrittenByItsOwner(Kind kind, Field object, Review review) {
-    Settings now = settings.get();
-    return Owners.isChildOfJudged(object)
-        && (now.policy().trusts(review.user())
-            || (now.policy().trustsAsKubeRay(review.user())
-                && RayChildren.isCoveredByOwner(
-                    new Submission(kind, object, review.namespace(), cached, now))));
+  private boolean isWrittenByItsOwner(Submission child, String user) {
+    return registry.isChildOfJudged(child.object())
+        && (child.settings().policy().trusts(user)
+            || registry
+                .definitionFor(Meta.controller(child.object()))
+                .filter(owner -> owner.isOperator(user, child))
+                .isPresent());
   }
 
   private Judgement judge(Kind kind, Review review, ClusterView view) {
-    Judge judge = new Judge(settings.get(), view);
+    Judge judge = new Judge(context(view));
     Field object = Field.of(review.object());
     return review.isUpdate()
         ? judge.judgeUpdate(kind, object, Field.of(review.oldObject()), review.namespace())
         : judge.judge(kind, object, review.namespace());
   }
 
-  private CompletionStage<Verdict> trainJob(Review review) {
-    Judgement judgement = judge(Kinds.TRAIN_JOB, review, cached);
+  private CompletionStage<Verdict> judgeWithRuntime(Kind kind, RuntimeUse use, Review review) {
+    Judgement judgement = judge(kind, review, cached);
     if (TooLarge.isIn(judgement)
-        || isCacheEnough(Work.uncounted(() -> runtime(review, cached)), judgement, review)) {
+        || isCacheEnough(Work.uncounted(() -> runtime(use, review, cached)), judgement, review)) {
       return answer(judgement);
     }
     Work work = Work.runningOrOn();
     return afresh(
         fresh ->
-            Work.uncounted(() -> runtime(review, fresh)) instanceof Lookup.Unknown
+            Work.uncounted(() -> runtime(use, review, fresh)) instanceof Lookup.Unknown
                 ? Optional.empty()
                 : Optional.of(
-                    work.get(
-                        () -> judge(Kinds.TRAIN_JOB, review, new RuntimesFrom(fresh, cached)))),
+                    work.get(() -> judge(kind, review, new RuntimesFrom(use, fresh, cached)))),
         () ->
             softened(
-                judgement,
-                judge(Kinds.TRAIN_JOB, review, new RuntimesFrom(ClusterView.BLIND, cached))));
+                judgement, judge(kind, review, new RuntimesFrom(use, ClusterView.BLIND, cached))));
   }
 
   /**
    * A runtime that was applied in the same file may not have reached the cache yet, and the
-   * snapshot that an existing TrainJob runs from is never cached. Without a cache there is no
+   * snapshot that an existing workload runs from is never cached. Without a cache there is no
    * cluster to ask.
    */
   private static boolean isCacheEnough(Lookup runtime, Judgement judgement, Review review) {
@@ -194,19 +223,19 @@ public final class Validating {
         || (review.isCreate() && !runtime.isAbsent() && !judgement.denies());
   }
 
-  private CompletionStage<Verdict> scale(Kind kind, Review review) {
+  private CompletionStage<Verdict> scale(WorkloadKind kind, Review review) {
     if (Scaling.size(review.object()) == Scaling.size(review.oldObject())) {
       return ALLOWED;
     }
     Function<Field, Judgement> judge =
         parent ->
-            new Judge(settings.get(), cached)
+            new Judge(context(cached))
                 .judgeUpdate(
-                    kind,
+                    kind.api(),
                     Scaling.resized(kind, parent, review.object()),
                     Scaling.resized(kind, parent, review.oldObject()),
                     review.namespace());
-    Optional<Field> parent = cached.get(kind, review.namespace(), review.name()).found();
+    Optional<Field> parent = cached.get(kind.api(), review.namespace(), review.name()).found();
     Judgement judgement = parent.map(judge).orElse(Judgement.CLEAN);
     // A Scale carries the resource version of its parent.
     String current = Meta.resourceVersion(Field.of(review.oldObject()));
@@ -217,7 +246,7 @@ public final class Validating {
       return answer(judgement);
     }
     return afresh(
-        fresh -> fresh.get(kind, review.namespace(), review.name()).found().map(judge),
+        fresh -> fresh.get(kind.api(), review.namespace(), review.name()).found().map(judge),
         () -> softened(judgement, Judgement.CLEAN));
   }
 
@@ -250,14 +279,8 @@ public final class Validating {
         judgement.exemptions());
   }
 
-  private static Lookup runtime(Review review, ClusterView view) {
-    Field trainJob = Field.of(review.object());
-    return TrainingRuntime.kindFor(trainJob)
-        .map(
-            kind ->
-                view.get(
-                    kind, review.namespace(), trainJob.get("spec", "runtimeRef", "name").text()))
-        .orElseGet(() -> new Lookup.Unknown("the runtime is of no kind of Trainer's"));
+  private static Lookup runtime(RuntimeUse use, Review review, ClusterView view) {
+    return use.lookUp().find(Field.of(review.object()), review.namespace(), view);
   }
 
   private static CompletionStage<Verdict> answer(Judgement judgement) {

@@ -7,16 +7,15 @@ import io.podmuster.cluster.Selection;
 import io.podmuster.json.Field;
 import io.podmuster.json.Packed;
 import io.podmuster.judge.Coverage;
-import io.podmuster.judge.Owners;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.Context;
+import io.podmuster.model.Registry;
 import io.podmuster.report.JudgedObject;
 import io.podmuster.report.RunOutcome;
 import io.podmuster.settings.Settings;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.Lifecycle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,20 +27,23 @@ final class Audit {
   private record Child(Kind kind, Field object) {}
 
   private final Cluster cluster;
+  private final Registry registry;
   private final Settings settings;
   private final LiveView view;
   private final Coverage coverage;
   private final RunOutcome outcome;
   private final ProgressLine progress;
-  private final JudgedParents parents = new JudgedParents();
+  private final JudgedParents parents;
   private final List<Child> awaitingParent = new ArrayList<>();
   private int objectsRead;
 
-  Audit(Cluster cluster, Settings settings, RunOutcome outcome, ProgressLine progress) {
+  Audit(Cluster cluster, Context context, RunOutcome outcome, ProgressLine progress) {
     this.cluster = cluster;
-    this.settings = settings;
+    this.registry = context.registry();
+    this.settings = context.settings();
+    this.parents = new JudgedParents(registry);
     this.view = new LiveView(cluster);
-    this.coverage = new Coverage(settings, view, null);
+    this.coverage = new Coverage(context.with(view), null);
     this.outcome = outcome;
     this.progress = progress;
   }
@@ -73,8 +75,8 @@ final class Audit {
   private List<Kind> parentsFirst() {
     List<Kind> last = List.of(Kinds.JOB, Kinds.STATEFUL_SET, Kinds.REPLICA_SET, Kinds.POD);
     return Stream.concat(
-            Kinds.all().stream()
-                .filter(kind -> Adapters.judges(kind, settings) && !last.contains(kind)),
+            registry.kinds().stream()
+                .filter(kind -> registry.isJudged(kind, settings) && !last.contains(kind)),
             last.stream())
         .toList();
   }
@@ -102,14 +104,14 @@ final class Audit {
       showProgress(kind);
     }
     parents.add(object);
-    if (!Adapters.judges(kind, settings)) {
+    if (!registry.isJudged(kind, settings)) {
       return;
     }
     if (parents.standFor(object)) {
       outcome.skip(JudgedParents.CHILDREN, 1);
-    } else if (Meta.isTerminating(object) || Lifecycle.isFinished(object)) {
+    } else if (Meta.isTerminating(object) || registry.lifecycleOf(object).isFinished(object)) {
       outcome.skip("finished or being deleted", 1);
-    } else if (Owners.isChildOfJudged(object)) {
+    } else if (registry.isChildOfJudged(object)) {
       awaitingParent.add(new Child(kind, Packed.pack(object)));
     } else if (Meta.controller(object).isPresent() && Pods.hasNode(object)) {
       outcome.skip("scheduled pods of other controllers", 1);

@@ -1,8 +1,8 @@
 package io.podmuster.cli;
 
 import io.podmuster.cluster.Cluster;
+import io.podmuster.model.Context;
 import io.podmuster.report.RunOutcome;
-import io.podmuster.settings.Settings;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -24,11 +24,11 @@ final class AuditCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     PrintWriter err = command.commandLine().getErr();
-    Settings settings = config.loadForJudging(err);
-    RunOutcome outcome = report.newOutcome();
+    Context context = config.loadForJudging(err);
+    RunOutcome outcome = report.newOutcome(context.registry());
     try (Cluster cluster = target.connect();
         ProgressLine progress = new ProgressLine(err, Terminal.showsProgress())) {
-      new Audit(cluster, settings, outcome, progress)
+      new Audit(cluster, context, outcome, progress)
           .run(allNamespaces.isSet() ? "" : target.namespaceOr(cluster));
     }
     return report.finish(outcome, command.commandLine().getOut());

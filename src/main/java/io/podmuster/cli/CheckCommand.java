@@ -5,18 +5,17 @@ import io.podmuster.cluster.LiveView;
 import io.podmuster.json.Field;
 import io.podmuster.judge.Coverage;
 import io.podmuster.judge.ObjectsView;
-import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.DryRun;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.manifest.Document;
 import io.podmuster.manifest.Manifests;
+import io.podmuster.model.Context;
+import io.podmuster.model.Registry;
 import io.podmuster.report.JudgedObject;
 import io.podmuster.report.RunOutcome;
 import io.podmuster.rules.Judgement;
-import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Adapters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -55,14 +54,14 @@ final class CheckCommand implements Callable<Integer> {
     if (!live && (target.kubeconfig() != null || target.context() != null)) {
       throw new CommandException("--kubeconfig and --context need --cluster");
     }
-    Settings settings = config.loadForJudging(command.commandLine().getErr());
-    RunOutcome outcome = report.newOutcome();
+    Context context = config.loadForJudging(command.commandLine().getErr());
+    RunOutcome outcome = report.newOutcome(context.registry());
     if (live) {
       try (Cluster cluster = target.connect()) {
         requireAnswer(cluster);
         LiveView view = new LiveView(cluster);
         LiveDryRun dryRun = new LiveDryRun(cluster, view);
-        Coverage coverage = check(target.namespaceOr(cluster), settings, view, dryRun, outcome);
+        Coverage coverage = check(target.namespaceOr(cluster), context.with(view), dryRun, outcome);
         SkipReasons.noteForCluster(coverage, outcome, view);
         dryRun
             .failures()
@@ -72,8 +71,7 @@ final class CheckCommand implements Callable<Integer> {
                         List.of(LiveDryRun.RULE), "in namespace " + namespace + " (" + why + ")"));
       }
     } else {
-      Coverage coverage =
-          check(target.namespace().orElse("default"), settings, ClusterView.BLIND, null, outcome);
+      Coverage coverage = check(target.namespace().orElse("default"), context, null, outcome);
       SkipReasons.noteForFiles(coverage, outcome);
     }
     return report.finish(outcome, command.commandLine().getOut());
@@ -81,29 +79,33 @@ final class CheckCommand implements Callable<Integer> {
 
   /** Without this, a cluster that is down would make every lookup unknown, and the check pass. */
   private static void requireAnswer(Cluster cluster) {
-    cluster.version(Kinds.LEADER_WORKER_SET);
+    // The core kinds are taken as served, without a call.
+    cluster.version(Kinds.RUNTIME_CLASS);
   }
 
   private Coverage check(
-      String namespace,
-      Settings settings,
-      ClusterView behind,
-      @Nullable DryRun dryRun,
-      RunOutcome outcome) {
-    Manifests manifests = new Manifests(namespace);
+      String namespace, Context context, @Nullable DryRun dryRun, RunOutcome outcome) {
+    Registry registry = context.registry();
+    Manifests manifests = new Manifests(registry, namespace);
     paths.forEach(new InputFiles(manifests)::read);
     manifests.problems().forEach(outcome::add);
     outcome.skip("not Kubernetes objects", manifests.unrelated());
 
     List<Field> objects = manifests.objects().stream().map(Document::root).toList();
-    JudgedParents parents = new JudgedParents();
+    JudgedParents parents = new JudgedParents(registry);
     objects.forEach(parents::add);
-    Coverage coverage = new Coverage(settings, new ObjectsView(objects, namespace, behind), dryRun);
+    Coverage coverage =
+        new Coverage(
+            context.with(new ObjectsView(registry, objects, namespace, context.cluster())), dryRun);
     for (Document document : manifests.objects()) {
       Field object = document.root();
-      Kind kind = Kinds.of(object).filter(each -> Adapters.judges(each, settings)).orElse(null);
+      Kind kind =
+          registry
+              .kindOf(object)
+              .filter(each -> registry.isJudged(each, context.settings()))
+              .orElse(null);
       if (kind == null) {
-        outcome.skipKind(kindOf(object));
+        outcome.skipKind(kindOf(object, registry));
       } else if (parents.standFor(object)) {
         outcome.skip(JudgedParents.CHILDREN, 1);
       } else {
@@ -116,10 +118,10 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   /** With the API version where that is what keeps an object from being judged. */
-  private static String kindOf(Field object) {
+  private static String kindOf(Field object, Registry registry) {
     String name = object.get("kind").text();
     boolean judgedElsewhere =
-        Adapters.kinds().stream().anyMatch(kind -> kind.name().equalsIgnoreCase(name));
+        registry.judged().stream().anyMatch(kind -> kind.name().equalsIgnoreCase(name));
     return judgedElsewhere ? name + " of " + object.get("apiVersion").text() : name;
   }
 

@@ -1,6 +1,9 @@
 package io.podmuster.cli;
 
+import io.podmuster.BuiltIns;
 import io.podmuster.judge.Policy;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.model.Context;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.text.Printable;
@@ -22,16 +25,18 @@ final class ConfigOption {
   }
 
   /** Also warns of rule ids that name no rule, since a misspelt one would do nothing. */
-  Settings loadForJudging(PrintWriter err) {
-    Settings settings = load();
-    for (String id : Policy.unknownRules(settings)) {
+  Context loadForJudging(PrintWriter err) {
+    Context context = load();
+    for (String id : Policy.unknownRules(context.registry(), context.settings())) {
       err.println(
           "podmuster: warning: the settings name \"" + Printable.of(id) + "\", which is no rule");
     }
-    return settings;
+    return context;
   }
 
-  Settings load() {
-    return SettingsLoader.load(file, System.getenv());
+  /** The settings and the kinds that they make known, with no cluster yet. */
+  Context load() {
+    Settings settings = SettingsLoader.load(file, System.getenv());
+    return new Context(BuiltIns.registry(settings), settings, ClusterView.BLIND);
   }
 }

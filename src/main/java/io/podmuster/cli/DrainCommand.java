@@ -53,7 +53,7 @@ final class DrainCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     PrintWriter out = command.commandLine().getOut();
-    String namespace = target.namespace().orElse(config.load().server().namespace());
+    String namespace = target.namespace().orElse(config.load().settings().server().namespace());
     Instant cancelAt = Instant.now().plus(duration("--grace", grace));
     Instant deadline = cancelAt.plus(duration("--timeout", timeout));
     try (Cluster cluster = target.connect()) {

@@ -3,7 +3,7 @@ package io.podmuster.cli;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
-import io.podmuster.workload.Adapters;
+import io.podmuster.model.Registry;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -13,10 +13,15 @@ import java.util.Set;
 final class JudgedParents {
   static final String CHILDREN = "judged through their owner";
 
+  private final Registry registry;
   private final Set<String> judged = new HashSet<>();
 
   /** A ReplicaSet is not judged, but stands between a Deployment and its pods. */
   private final Map<String, String> ownersOfReplicaSets = new HashMap<>();
+
+  JudgedParents(Registry registry) {
+    this.registry = registry;
+  }
 
   void add(Field object) {
     String uid = Meta.uid(object);
@@ -25,7 +30,7 @@ final class JudgedParents {
     }
     if (Kinds.REPLICA_SET.describes(object)) {
       ownersOfReplicaSets.put(uid, ownerOf(object));
-    } else if (Kinds.of(object).filter(Adapters::supports).isPresent()) {
+    } else if (registry.kindOf(object).filter(registry::isJudged).isPresent()) {
       judged.add(uid);
     }
   }

@@ -84,7 +84,7 @@ final class LogsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    Settings settings = config.load();
+    Settings settings = config.load().settings();
     try (Cluster cluster = target.connect()) {
       LogQuery query =
           new LogQuery(

@@ -6,14 +6,14 @@ import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.FairPool;
 import io.podmuster.cluster.PatchType;
 import io.podmuster.cluster.Selection;
-import io.podmuster.gate.Action;
+import io.podmuster.gate.plan.Action;
 import io.podmuster.json.Field;
 import io.podmuster.json.Packed;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.settings.Settings;
+import io.podmuster.model.Context;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +50,7 @@ final class ReleaseCommand implements Callable<Integer> {
   public Integer call() {
     PrintWriter out = command.commandLine().getOut();
     PrintWriter err = command.commandLine().getErr();
-    Settings settings = config.load();
+    Context context = config.load();
     try (Cluster cluster = target.connect()) {
       String namespace = allNamespaces.isSet() ? "" : target.namespaceOr(cluster);
       List<Field> waiting = waitingPods(cluster, namespace);
@@ -63,7 +63,7 @@ final class ReleaseCommand implements Callable<Integer> {
           gated.size(),
           dryRun ? "would be released" : "released",
           namespace.isEmpty() ? "all namespaces" : "namespace " + namespace);
-      new ReleaseReport(cluster, settings, err).print(namespace, waiting, out);
+      new ReleaseReport(cluster, context, err).print(namespace, waiting, out);
       return failures == 0 ? ExitCode.PASSED : ExitCode.UNUSABLE;
     }
   }

@@ -4,14 +4,8 @@ import io.podmuster.cluster.ApiException;
 import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.LiveView;
 import io.podmuster.cluster.Selection;
-import io.podmuster.gang.GroupLink;
-import io.podmuster.gang.Level;
-import io.podmuster.gang.Membership;
-import io.podmuster.gate.DroppedLink;
-import io.podmuster.gate.GroupKey;
-import io.podmuster.gate.Lineage;
+import io.podmuster.gate.plan.GroupKey;
 import io.podmuster.json.Field;
-import io.podmuster.judge.Owners;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
@@ -19,10 +13,12 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.settings.Settings;
+import io.podmuster.model.Context;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.Level;
+import io.podmuster.model.OwnerChain;
+import io.podmuster.model.Registry;
 import io.podmuster.text.Plural;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.Submission;
 import java.io.PrintWriter;
 import java.util.Collection;
 import java.util.HashMap;
@@ -37,13 +33,15 @@ import java.util.function.Function;
 final class ReleaseReport {
   private final Cluster cluster;
   private final LiveView live;
-  private final Settings settings;
+  private final Context context;
+  private final Registry registry;
   private final PrintWriter err;
 
-  ReleaseReport(Cluster cluster, Settings settings, PrintWriter err) {
+  ReleaseReport(Cluster cluster, Context context, PrintWriter err) {
     this.cluster = cluster;
     this.live = new LiveView(cluster);
-    this.settings = settings;
+    this.context = context.with(live);
+    this.registry = context.registry();
     this.err = err;
   }
 
@@ -52,10 +50,19 @@ final class ReleaseReport {
    */
   void print(String namespace, List<Field> waiting, PrintWriter out) {
     section(out, "These stay stuck:", byWorkload(waiting, this::obstacle));
-    section(
-        out,
-        "These start one by one, because the API server dropped their spec.schedulingGroup:",
-        byWorkload(waiting, pod -> Optional.of("").filter(unused -> DroppedLink.afflicts(pod))));
+    for (GangScheduler provider : registry.schedulers().providers()) {
+      provider
+          .pitfalls()
+          .droppedField()
+          .ifPresent(
+              field ->
+                  section(
+                      out,
+                      "These start one by one, because the API server dropped their "
+                          + field.name()
+                          + ":",
+                      byWorkload(waiting, pod -> provider.droppedFrom(pod).map(unused -> ""))));
+    }
     section(
         out,
         "Without Podmuster, these lose their gang; their new pods are scheduled one by one:",
@@ -92,9 +99,9 @@ final class ReleaseReport {
               + Keys.OFFLOAD_GATE
               + ", which is never lifted; its job may be running remotely");
     }
-    return GroupKey.namedBy(pod)
+    return GroupKey.namedBy(pod, registry)
         // An API server without the native API drops the field, and then the pod names nothing.
-        .filter(key -> GroupLink.field(key.provider(), pod).is(key.name()))
+        .filter(key -> key.provider().groupNameOn(pod).is(key.name()))
         .flatMap(key -> flaw(key).map(flaw -> "waiting for " + key.describe() + ", " + flaw));
   }
 
@@ -108,19 +115,22 @@ final class ReleaseReport {
 
   private String workloadOf(Field pod) {
     Field top =
-        Membership.of(pod).map(member -> Lineage.of(pod, member, live).top()).orElse(Field.ABSENT);
+        registry
+            .membership(pod)
+            .map(member -> OwnerChain.of(pod, member, context).top())
+            .orElse(Field.ABSENT);
     return describe(top.or(pod));
   }
 
   private Collection<String> gangs(String namespace) {
     SortedSet<String> lines = new TreeSet<>();
-    for (Kind kind : Adapters.kinds()) {
+    for (Kind kind : registry.judged()) {
       try {
         if (!kind.equals(Kinds.POD) && kind.namespaced() && cluster.version(kind).isPresent()) {
           cluster.forEach(
               Selection.of(kind).in(namespace),
               object -> {
-                if (!Owners.isChildOfJudged(object) && hasGang(kind, object)) {
+                if (!registry.isChildOfJudged(object) && hasGang(kind, object)) {
                   lines.add(describe(object));
                 }
               });
@@ -133,8 +143,7 @@ final class ReleaseReport {
   }
 
   private boolean hasGang(Kind kind, Field object) {
-    return Adapters.adapt(new Submission(kind, object, Meta.namespace(object), live, settings))
-        .stream()
+    return context.adapt(kind, object, Meta.namespace(object)).stream()
         .flatMap(workload -> workload.members().stream())
         .anyMatch(set -> Level.of(set.template()).orElse(Level.EXISTING) != Level.EXISTING);
   }

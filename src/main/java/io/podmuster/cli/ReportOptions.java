@@ -1,5 +1,7 @@
 package io.podmuster.cli;
 
+import io.podmuster.judge.Catalogue;
+import io.podmuster.model.Registry;
 import io.podmuster.report.ReportFormat;
 import io.podmuster.report.RunOutcome;
 import java.io.PrintWriter;
@@ -16,8 +18,8 @@ final class ReportOptions {
   @Option(names = "--strict", description = "Fail on warnings too.")
   private boolean strict;
 
-  RunOutcome newOutcome() {
-    return new RunOutcome(Main.VERSION, strict);
+  RunOutcome newOutcome(Registry registry) {
+    return new RunOutcome(Main.VERSION, Catalogue.of(registry).rules(), strict);
   }
 
   /** Prints the outcome and returns the exit code. */

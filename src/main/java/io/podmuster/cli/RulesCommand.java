@@ -1,6 +1,7 @@
 package io.podmuster.cli;
 
 import io.podmuster.judge.Catalogue;
+import io.podmuster.model.Context;
 import io.podmuster.report.RuleListing;
 import io.podmuster.report.RuleReference;
 import io.podmuster.rules.NearNames;
@@ -43,20 +44,21 @@ final class RulesCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     PrintWriter out = command.commandLine().getOut();
-    RuleListing listing =
-        new RuleListing(config.loadForJudging(command.commandLine().getErr()), out);
-    List<Rule> rules = chosen();
+    Context context = config.loadForJudging(command.commandLine().getErr());
+    Catalogue catalogue = Catalogue.of(context.registry());
+    RuleListing listing = new RuleListing(context, out);
+    List<Rule> rules = chosen(catalogue);
     switch (output) {
-      case TEXT -> Catalogue.rule(id).ifPresentOrElse(listing::details, () -> listing.table(rules));
+      case TEXT -> catalogue.rule(id).ifPresentOrElse(listing::details, () -> listing.table(rules));
       case JSON -> listing.json(rules);
-      case MARKDOWN -> out.append(RuleReference.markdown(rules));
+      case MARKDOWN -> out.append(RuleReference.markdown(rules, context.registry()));
     }
     return ExitCode.PASSED;
   }
 
-  private List<Rule> chosen() {
+  private List<Rule> chosen(Catalogue catalogue) {
     List<Rule> rules =
-        Catalogue.rules().stream()
+        catalogue.rules().stream()
             .filter(rule -> id.isEmpty() || rule.id().equals(id) || rule.id().startsWith(id + "."))
             .sorted(Comparator.comparing(Rule::id))
             .toList();
@@ -66,7 +68,7 @@ final class RulesCommand implements Callable<Integer> {
               + " is no rule: it marks an object that is too large to judge. docs/policy.md has its limits and severity.");
     }
     if (rules.isEmpty()) {
-      List<String> ids = Catalogue.rules().stream().map(Rule::id).toList();
+      List<String> ids = catalogue.rules().stream().map(Rule::id).toList();
       throw new CommandException(
           "there is no rule \""
               + id

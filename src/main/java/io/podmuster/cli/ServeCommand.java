@@ -59,7 +59,7 @@ final class ServeCommand implements Callable<Integer> {
       Server.run(
           new ServeOptions(
               bind, port, managementPort, tlsDir, kubeconfig, noCluster, config.file()),
-          config.load());
+          config.load().settings());
       return ExitCode.PASSED;
     } catch (StartupException e) {
       throw new CommandException(String.valueOf(e.getMessage()), e);

@@ -3,7 +3,8 @@ package io.podmuster.cli;
 import io.podmuster.cluster.LiveView;
 import io.podmuster.judge.Coverage;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.Integration;
+import io.podmuster.model.Registry;
 import io.podmuster.report.RunOutcome;
 import java.util.List;
 import java.util.SortedSet;
@@ -27,20 +28,21 @@ final class SkipReasons {
 
   private static void note(
       Coverage coverage, RunOutcome outcome, Function<Kind, String> whyUnknown) {
-    for (Kind kind : Kinds.all()) {
+    for (Kind kind : coverage.registry().kinds()) {
       SortedSet<String> rules = coverage.blind().get(kind);
       if (rules != null) {
-        outcome.skipRules(rules, nameOf(kind), whyUnknown.apply(kind));
+        outcome.skipRules(rules, nameOf(kind, coverage.registry()), whyUnknown.apply(kind));
       }
     }
     outcome.skipRules(coverage.off(), "as the settings say");
   }
 
-  /** Several API groups have a PodGroup. A plain "Queue" is Volcano's. */
-  private static String nameOf(Kind kind) {
+  /** Several API groups have a PodGroup. */
+  private static String nameOf(Kind kind, Registry registry) {
     boolean ambiguous =
-        Kinds.all().stream().filter(other -> other.name().equals(kind.name())).count() > 1;
-    return ambiguous && !kind.equals(Kinds.VOLCANO_QUEUE)
+        registry.kinds().stream().filter(other -> other.name().equals(kind.name())).count() > 1;
+    return ambiguous
+            && !registry.all(Integration.PlainName.class).contains(new Integration.PlainName(kind))
         ? kind.name() + "." + kind.group()
         : kind.name();
   }

@@ -5,8 +5,9 @@ import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.LiveView;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
+import io.podmuster.model.Context;
+import io.podmuster.model.Registry;
 import io.podmuster.rules.NearNames;
-import io.podmuster.settings.Settings;
 import io.podmuster.why.Diagnosis;
 import io.podmuster.why.KindNames;
 import java.io.PrintWriter;
@@ -47,12 +48,13 @@ final class WhyCommand implements Callable<Integer> {
       throw new CommandException(
           "expected KIND/NAME, such as job/train, not \"" + String.join(" ", words) + "\"");
     }
-    List<Kind> kinds = kinds(parts[0]);
-    Settings settings = config.loadForJudging(command.commandLine().getErr());
+
+    Context context = config.loadForJudging(command.commandLine().getErr());
+    List<Kind> kinds = kinds(parts[0], context.registry());
     try (Cluster cluster = target.connect()) {
       Field object = find(cluster, kinds, target.namespaceOr(cluster), parts[1]);
       LiveView view = new LiveView(cluster);
-      Diagnosis diagnosis = Diagnosis.of(object, view, settings, Instant.now(), view::failures);
+      Diagnosis diagnosis = Diagnosis.of(object, context.with(view), Instant.now(), view::failures);
       PrintWriter out = command.commandLine().getOut();
       out.println(diagnosis.tree());
       out.println(diagnosis.conclusion());
@@ -60,11 +62,11 @@ final class WhyCommand implements Callable<Integer> {
     }
   }
 
-  private static List<Kind> kinds(String spelling) {
-    List<Kind> kinds = KindNames.meantBy(spelling);
+  private static List<Kind> kinds(String spelling, Registry registry) {
+    List<Kind> kinds = KindNames.meantBy(spelling, registry);
     if (kinds.isEmpty()) {
       List<String> known =
-          KindNames.explained().stream()
+          KindNames.explained(registry).stream()
               .map(kind -> kind.name().toLowerCase(Locale.ROOT))
               .distinct()
               .toList();

@@ -10,7 +10,6 @@ import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.kueue.PlainGroup;
-import io.podmuster.workload.Adapters;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -26,28 +25,6 @@ import java.util.stream.Stream;
  * unknown.
  */
 public final class CachedView implements ClusterView {
-  /** What rules look up, beside the judged kinds themselves. */
-  private static final List<Kind> CONSULTED =
-      List.of(
-          Kinds.NAMESPACE,
-          Kinds.LIMIT_RANGE,
-          Kinds.RUNTIME_CLASS,
-          Kinds.PRIORITY_CLASS,
-          Kinds.TRAINING_RUNTIME,
-          Kinds.CLUSTER_TRAINING_RUNTIME,
-          Kinds.RESOURCE_CLAIM,
-          Kinds.RESOURCE_CLAIM_TEMPLATE,
-          Kinds.DEVICE_CLASS,
-          Kinds.VOLCANO_QUEUE,
-          Kinds.KAI_QUEUE,
-          Kinds.KOORDINATOR_POD_GROUP,
-          Kinds.LOCAL_QUEUE,
-          Kinds.CLUSTER_QUEUE,
-          Kinds.COHORT,
-          Kinds.RESOURCE_FLAVOR,
-          Kinds.ADMISSION_CHECK,
-          Kinds.TOPOLOGY,
-          Kinds.WORKLOAD_PRIORITY_CLASS);
 
   /**
    * The JSON that one list may unpack, which takes some 20 ms. A namespace's owner can store any
@@ -60,7 +37,7 @@ public final class CachedView implements ClusterView {
 
   /** Starts the informers that it needs. */
   public CachedView(Caches caches) {
-    Stream.concat(CONSULTED.stream(), Adapters.kinds().stream())
+    caches.registry().cached().stream()
         .filter(kind -> !kind.equals(Kinds.POD))
         .forEach(kind -> byKind.put(kind, caches.of(kind)));
     Selection otherKueuePods =

@@ -3,6 +3,7 @@ package io.podmuster.cluster;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.model.Registry;
 import io.podmuster.settings.Settings;
 import java.util.Collection;
 import java.util.Collections;
@@ -30,13 +31,16 @@ public final class Caches implements AutoCloseable {
 
   private final Cluster cluster;
   private final CacheBudget budget;
+  private final Registry registry;
   private final Supplier<Settings> settings;
   private final Map<Selection, Informer> informers = new ConcurrentHashMap<>();
   private final Map<Informer, Thread> watchers = new ConcurrentHashMap<>();
   private final Semaphore newInformers = new Semaphore(0);
   private final Thread starter;
 
-  public Caches(Cluster cluster, CacheBudget budget, Supplier<Settings> settings) {
+  public Caches(
+      Cluster cluster, CacheBudget budget, Registry registry, Supplier<Settings> settings) {
+    this.registry = registry;
     this.settings = settings;
     this.budget = budget;
     this.cluster = cluster;
@@ -51,7 +55,8 @@ public final class Caches implements AutoCloseable {
   public Informer of(Selection selection) {
     Informer informer = informers.get(selection);
     if (informer == null) {
-      informer = informers.computeIfAbsent(selection, unused -> new Informer(selection, budget));
+      informer =
+          informers.computeIfAbsent(selection, unused -> new Informer(selection, budget, registry));
       newInformers.release();
     }
     return informer;
@@ -59,6 +64,11 @@ public final class Caches implements AutoCloseable {
 
   public Collection<Informer> all() {
     return Collections.unmodifiableCollection(informers.values());
+  }
+
+  /** What is known of the kinds, and so what is kept of each object. */
+  public Registry registry() {
+    return registry;
   }
 
   public CacheBudget budget() {
@@ -136,6 +146,7 @@ public final class Caches implements AutoCloseable {
         new ListAndWatch(
             cluster,
             informer,
+            registry,
             settings,
             () -> all().stream().anyMatch(Informer::isWatching),
             System::nanoTime);

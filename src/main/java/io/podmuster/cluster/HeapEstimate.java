@@ -6,6 +6,7 @@ import io.podmuster.judge.Waiting;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Resources;
+import io.podmuster.model.Registry;
 
 /**
  * Estimates the heap that a cached object costs the leader, with what its controllers remember of
@@ -30,13 +31,23 @@ final class HeapEstimate {
   /** Requests up to this size are the usual ones, which many pods share. */
   private static final long SHARED_REQUESTS = 1000;
 
-  private HeapEstimate() {}
+  private final Kind kind;
+  private final Registry registry;
 
-  static long of(Kind kind, Field packed) {
+  HeapEstimate(Kind kind, Registry registry) {
+    this.kind = kind;
+    this.registry = registry;
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  long of(Field packed) {
     return ENTRY
         + Packed.storedBytes(packed)
         + (kind.equals(Kinds.POD) ? POD + ofRequests(packed) : 0)
-        + (Waiting.isWaitingWorkload(kind, packed) ? WAITING : 0);
+        + (Waiting.isWaitingWorkload(registry, kind, packed) ? WAITING : 0);
   }
 
   private static long ofRequests(Field pod) {

@@ -5,6 +5,7 @@ import io.podmuster.json.Packed;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
+import io.podmuster.model.Registry;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -70,11 +71,11 @@ public final class Informer {
   private volatile boolean watching;
   private final AtomicLong expirations = new AtomicLong();
 
-  Informer(Selection selection, CacheBudget budget) {
+  Informer(Selection selection, CacheBudget budget, Registry registry) {
     this.selection = selection;
     this.kind = selection.kind();
     this.subscribers = new Subscribers(kind);
-    this.namespaces = new NamespaceCaches(kind, budget, subscribers);
+    this.namespaces = new NamespaceCaches(new HeapEstimate(kind, registry), budget, subscribers);
   }
 
   public Selection selection() {

@@ -168,7 +168,7 @@ public final class Leadership implements AutoCloseable {
   }
 
   private void write(ObjectNode lease) {
-    boolean stored = !Meta.resourceVersion(Field.of(lease)).isEmpty();
+    boolean stored = Meta.isStored(Field.of(lease));
     String path = cluster.path(Kinds.LEASE, namespace, LEASE);
     call(stored ? "PUT" : "POST", stored ? path : path.substring(0, path.lastIndexOf('/')), lease);
   }

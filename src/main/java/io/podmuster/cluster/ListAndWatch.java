@@ -4,6 +4,7 @@ import io.podmuster.cluster.Informer.State;
 import io.podmuster.json.Field;
 import io.podmuster.json.TreeReader;
 import io.podmuster.kube.Meta;
+import io.podmuster.model.Registry;
 import io.podmuster.settings.Settings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,6 +50,7 @@ final class ListAndWatch implements Runnable {
   private final Cluster cluster;
   private final Informer informer;
   private final Selection selection;
+  private final Registry registry;
   private final Supplier<Settings> settings;
   private final BooleanSupplier othersAreWatched;
   private final LongSupplier nanoTime;
@@ -68,10 +70,12 @@ final class ListAndWatch implements Runnable {
   ListAndWatch(
       Cluster cluster,
       Informer informer,
+      Registry registry,
       Supplier<Settings> settings,
       BooleanSupplier othersAreWatched,
       LongSupplier nanoTime) {
     this.nanoTime = nanoTime;
+    this.registry = registry;
     this.settings = settings;
     this.trimmedUnder = settings.get();
     this.othersAreWatched = othersAreWatched;
@@ -111,7 +115,7 @@ final class ListAndWatch implements Runnable {
           || !informer.isSynced()
           || !version.equals(informer.version())
           || informer.namespaces().canRefill()
-          || Trim.differs(selection.kind(), trimmedUnder, settings.get())) {
+          || Trim.differs(selection.kind(), registry, trimmedUnder, settings.get())) {
         list();
         informer.enter(State.SYNCED, version);
       }
@@ -183,7 +187,7 @@ final class ListAndWatch implements Runnable {
   private void list() {
     resourceVersion = "";
     Settings now = settings.get();
-    boolean anew = Trim.differs(selection.kind(), trimmedUnder, now);
+    boolean anew = Trim.differs(selection.kind(), registry, trimmedUnder, now);
     NamespaceCaches.Listing listing = informer.namespaces().startListing();
     String listed;
     try {
@@ -208,7 +212,7 @@ final class ListAndWatch implements Runnable {
   }
 
   private ReceivedObject trimmed(ReceivedObject item, Settings under) {
-    Trim.forCache(selection.kind(), item.object(), under);
+    Trim.forCache(selection.kind(), item.object(), registry, under);
     return item;
   }
 

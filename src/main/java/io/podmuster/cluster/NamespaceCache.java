@@ -2,7 +2,6 @@ package io.podmuster.cluster;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
 import java.util.Collection;
@@ -99,22 +98,22 @@ final class NamespaceCache {
   }
 
   /** Returns what it replaces. */
-  Field put(Kind kind, String name, Field packed) {
+  Field put(HeapEstimate estimate, String name, Field packed) {
     Field before = Objects.requireNonNullElse(objects.put(name, packed), Field.ABSENT);
     skipped.remove(name);
-    charge(kind, packed, 1);
-    charge(kind, before, -1);
+    charge(estimate, packed, 1);
+    charge(estimate, before, -1);
     return before;
   }
 
-  Field skip(Kind kind, String name, String problem) {
+  Field skip(HeapEstimate estimate, String name, String problem) {
     skipped.put(name, problem);
-    return take(kind, name);
+    return take(estimate, name);
   }
 
-  Field remove(Kind kind, String name) {
+  Field remove(HeapEstimate estimate, String name) {
     skipped.remove(name);
-    return take(kind, name);
+    return take(estimate, name);
   }
 
   /** A cache that only remembers how much this one held. */
@@ -126,10 +125,10 @@ final class NamespaceCache {
   }
 
   /** Counts an object that a dropped cache does not hold. The pods of a group come in a row. */
-  synchronized void countIn(Kind kind, Field packed) {
+  synchronized void countIn(HeapEstimate estimate, Field packed) {
     if (packed.isPresent()) {
-      String group = groupOf(kind, packed);
-      bytes += HeapEstimate.of(kind, packed) + (group.equals(latestGroup) ? 0 : HeapEstimate.GROUP);
+      String group = groupOf(estimate, packed);
+      bytes += estimate.of(packed) + (group.equals(latestGroup) ? 0 : HeapEstimate.GROUP);
       latestGroup = group;
     }
     unheld++;
@@ -142,26 +141,25 @@ final class NamespaceCache {
     }
   }
 
-  private Field take(Kind kind, String name) {
+  private Field take(HeapEstimate estimate, String name) {
     Field before = Objects.requireNonNullElse(objects.remove(name), Field.ABSENT);
-    charge(kind, before, -1);
+    charge(estimate, before, -1);
     return before;
   }
 
-  private synchronized void charge(Kind kind, Field packed, int sign) {
+  private synchronized void charge(HeapEstimate estimate, Field packed, int sign) {
     if (packed.isAbsent()) {
       return;
     }
     int groups = podsByGroup.size();
-    String group = groupOf(kind, packed);
+    String group = groupOf(estimate, packed);
     if (!group.isEmpty()) {
       podsByGroup.merge(group, sign, (count, more) -> count + more == 0 ? null : count + more);
     }
-    bytes +=
-        sign * HeapEstimate.of(kind, packed) + (podsByGroup.size() - groups) * HeapEstimate.GROUP;
+    bytes += sign * estimate.of(packed) + (podsByGroup.size() - groups) * HeapEstimate.GROUP;
   }
 
-  private static String groupOf(Kind kind, Field object) {
-    return kind.equals(Kinds.POD) ? object.label(Keys.GROUP).text() : "";
+  private static String groupOf(HeapEstimate estimate, Field object) {
+    return estimate.kind().equals(Kinds.POD) ? object.label(Keys.GROUP).text() : "";
   }
 }

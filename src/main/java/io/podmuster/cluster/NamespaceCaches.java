@@ -23,12 +23,14 @@ final class NamespaceCaches {
   private static final NamespaceCache EMPTY = new NamespaceCache(NamespaceCache.Mode.KEPT);
 
   private final Kind kind;
+  private final HeapEstimate estimate;
   private final CacheBudget budget;
   private final Subscribers subscribers;
   private final Map<String, NamespaceCache> byNamespace = new ConcurrentHashMap<>();
 
-  NamespaceCaches(Kind kind, CacheBudget budget, Subscribers subscribers) {
-    this.kind = kind;
+  NamespaceCaches(HeapEstimate estimate, CacheBudget budget, Subscribers subscribers) {
+    this.kind = estimate.kind();
+    this.estimate = estimate;
     this.budget = budget;
     this.subscribers = subscribers;
     budget.add(this);
@@ -96,7 +98,7 @@ final class NamespaceCaches {
             namespace, unused -> new NamespaceCache(NamespaceCache.Mode.KEPT));
     if (cache.mode() == NamespaceCache.Mode.DROPPED) {
       if (isNew) {
-        cache.countIn(kind, packed);
+        cache.countIn(estimate, packed);
       }
       subscribers.announce(Field.ABSENT, packed);
       return;
@@ -106,7 +108,9 @@ final class NamespaceCaches {
     }
     long bytes = cache.bytes();
     Field before =
-        item.tooLarge() ? cache.skip(kind, name, item.problem()) : cache.put(kind, name, packed);
+        item.tooLarge()
+            ? cache.skip(estimate, name, item.problem())
+            : cache.put(estimate, name, packed);
     budget.charge(cache.bytes() - bytes);
     if (before.isPresent() && !Meta.uid(before).equals(Meta.uid(item.object()))) {
       // A successor of the same name was first seen in a list: its predecessor is gone.
@@ -132,7 +136,7 @@ final class NamespaceCaches {
     NamespaceCache cache = byNamespace.get(namespace);
     if (cache != null && cache.mode() != NamespaceCache.Mode.DROPPED) {
       long bytes = cache.bytes();
-      Field before = cache.remove(kind, name);
+      Field before = cache.remove(estimate, name);
       budget.charge(cache.bytes() - bytes);
       forgetIfEmpty(namespace, cache);
       subscribers.replaced(before, Field.ABSENT);

@@ -5,16 +5,13 @@ import io.podmuster.json.Field;
 import io.podmuster.json.Shape;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.model.Concern;
+import io.podmuster.model.Registry;
+import io.podmuster.model.Trait;
 import io.podmuster.settings.Settings;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.Concern;
-import io.podmuster.workload.Lifecycle;
-import java.util.Set;
 
 /** Drops from an object what nobody reads from a cache. */
 final class Trim {
-  private static final Set<Kind> CORE_WORKLOADS =
-      Set.of(Kinds.JOB, Kinds.CRON_JOB, Kinds.DEPLOYMENT, Kinds.REPLICA_SET, Kinds.STATEFUL_SET);
 
   private static final Shape OBJECT =
       Shape.WHOLE.with(
@@ -61,17 +58,26 @@ final class Trim {
   }
 
   /** Whether the same object would be trimmed otherwise under the other settings. */
-  static boolean differs(Kind kind, Settings one, Settings other) {
-    return CORE_WORKLOADS.contains(kind) && !Concern.isSameUnder(one, other);
+  static boolean differs(Kind kind, Registry registry, Settings one, Settings other) {
+    return isFiltered(kind, registry) && !Concern.isSameUnder(one, other);
+  }
+
+  private static boolean isFiltered(Kind kind, Registry registry) {
+    return !kind.equals(Kinds.POD)
+        && registry
+            .findDefinition(kind)
+            .filter(definition -> definition.has(Trait.KUBERNETES_OWN))
+            .isPresent();
   }
 
   /** Changes the object in place. */
-  static Field forCache(Kind kind, Field object, Settings settings) {
+  static Field forCache(Kind kind, Field object, Registry registry, Settings settings) {
     shapeOf(kind).prune(object.node());
-    if (CORE_WORKLOADS.contains(kind) && !Concern.covers(object, settings)) {
+    if (isFiltered(kind, registry) && !Concern.covers(object, registry, settings)) {
       // Most of a cluster's Deployments and Jobs are none of Podmuster's business.
       UNRELATED.prune(object.node());
-    } else if (Adapters.supports(kind) && Lifecycle.isFinished(object)) {
+    } else if (registry.isJudged(kind)
+        && registry.definitionOf(kind).lifecycle().isFinished(object)) {
       // It is not judged again, and the size of a group depends on no script or variable.
       dropPrograms(object.node().path("spec"));
     }

@@ -157,4 +157,14 @@ public final class FieldPath {
   public int hashCode() {
     return (Objects.hashCode(parent) * 31 + name.hashCode()) * 31 + index;
   }
+
+  /** Whether this is a place below the other, in the same document. */
+  public boolean isWithin(FieldPath other) {
+    for (FieldPath above = parent; above != null; above = above.parent) {
+      if (above.equals(other)) {
+        return true;
+      }
+    }
+    return false;
+  }
 }

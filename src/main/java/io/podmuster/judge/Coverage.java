@@ -3,18 +3,16 @@ package io.podmuster.judge;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.json.Work;
-import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.DryRun;
 import io.podmuster.kube.Kind;
+import io.podmuster.model.Context;
+import io.podmuster.model.Registry;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.Judgement;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
-import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.Submission;
-import io.podmuster.workload.Workload;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,24 +44,28 @@ public final class Coverage {
 
   private record Likeness(Kind kind, Set<Kind> unknown) {}
 
-  private final Settings settings;
-  private final Gaps view;
+  private final Context context;
+  private final UnknownKindsView view;
   private final Judge judge;
   private final Map<Kind, SortedSet<String>> blind = new LinkedHashMap<>();
   private final SortedSet<String> off = new TreeSet<>();
   private final Set<String> namespaces = new HashSet<>();
   private final Map<Likeness, Integer> traces = new HashMap<>();
 
-  public Coverage(Settings settings, ClusterView cluster, @Nullable DryRun dryRun) {
-    this.settings = settings;
-    this.view = new Gaps(cluster, dryRun);
-    this.judge = new Judge(settings, view);
+  public Coverage(Context context, @Nullable DryRun dryRun) {
+    this.view = new UnknownKindsView(context.cluster(), dryRun);
+    this.context = context.with(view);
+    this.judge = new Judge(this.context);
+  }
+
+  public Registry registry() {
+    return context.registry();
   }
 
   public Judgement judge(Kind kind, Field object, String namespace) {
     if (namespaces.add(namespace)) {
-      Policy policy = new Policy(settings, view, namespace);
-      Catalogue.rules().stream()
+      Policy policy = new Policy(context, namespace);
+      Catalogue.of(registry()).rules().stream()
           .filter(rule -> policy.severityOf(rule) == Severity.OFF)
           .forEach(rule -> off.add(rule.id()));
     }
@@ -72,7 +74,7 @@ public final class Coverage {
     if (!unknown.isEmpty()
         && traces.merge(new Likeness(kind, unknown), 1, Integer::sum) <= MOST_TRACES) {
       try {
-        Work.on(object).run(() -> trace(new Submission(kind, object, namespace, view, settings)));
+        Work.on(object).run(() -> trace(kind, object, namespace));
       } catch (Work.Spent e) {
         view.take();
         unknown.forEach(each -> note(each, EVERY_POD_RULE));
@@ -92,16 +94,16 @@ public final class Coverage {
   }
 
   /** Runs each rule on a subject of its own, since rules that share one share its lookups. */
-  private void trace(Submission submission) {
-    Policy policy = new Policy(settings, view, submission.namespace());
+  private void trace(Kind judged, Field object, String namespace) {
+    Policy policy = new Policy(context, namespace);
     view.take();
-    List<Workload> workloads = Adapters.adapt(submission);
+    List<Workload> workloads = context.adapt(judged, object, namespace);
     Set<Kind> beneathAll = view.take();
     beneathAll.forEach(kind -> note(kind, EVERY_POD_RULE));
     for (Workload workload : workloads.subList(0, Math.min(workloads.size(), MOST_TRACES))) {
-      for (Rule rule : Catalogue.rules()) {
+      for (Rule rule : Catalogue.of(registry()).rules()) {
         if (policy.severityOf(rule) != Severity.OFF) {
-          rule.check(new Subject(workload, Optional.empty(), view, settings), IGNORED);
+          rule.check(new Subject(workload, Optional.empty(), context), IGNORED);
           view.take().forEach(kind -> note(kind, rule.id()));
         }
       }

@@ -2,9 +2,10 @@ package io.podmuster.judge;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
 import io.podmuster.manifest.Document;
 import io.podmuster.manifest.Manifests;
+import io.podmuster.model.Context;
+import io.podmuster.model.Registry;
 import io.podmuster.rules.Finding;
 import io.podmuster.settings.SettingsLoader;
 import java.io.IOException;
@@ -28,24 +29,26 @@ public record Examples(String bad, String good, String settings, String before) 
   }
 
   /** The findings for {@link #bad} or {@link #good}. */
-  public List<Finding> judge(String example) {
-    List<Field> objects = objectsOf(example);
+  public List<Finding> judge(String example, Registry registry) {
+    List<Field> objects = objectsOf(example, registry);
     Field last = objects.get(objects.size() - 1);
-    Kind kind = Kinds.of(last).orElseThrow();
+    Kind kind = registry.kindOf(last).orElseThrow();
     String namespace = last.get("metadata", "namespace").textOr(NAMESPACE);
     Judge judge =
         new Judge(
-            SettingsLoader.parse(settings),
-            new ObjectsView(objects, NAMESPACE, ServedApis.statedIn(example)));
+            new Context(
+                registry,
+                SettingsLoader.parse(settings),
+                new ObjectsView(registry, objects, NAMESPACE, ServedApis.statedIn(example))));
     if (before.isEmpty()) {
       return judge.judge(kind, last, namespace).findings();
     }
-    List<Field> old = objectsOf(before);
+    List<Field> old = objectsOf(before, registry);
     return judge.judgeUpdate(kind, last, old.get(old.size() - 1), namespace).findings();
   }
 
-  private static List<Field> objectsOf(String example) {
-    Manifests manifests = new Manifests(NAMESPACE);
+  private static List<Field> objectsOf(String example, Registry registry) {
+    Manifests manifests = new Manifests(registry, NAMESPACE);
     manifests.add("example", example.getBytes(StandardCharsets.UTF_8));
     if (manifests.objects().isEmpty() || !manifests.problems().isEmpty()) {
       throw new IllegalStateException("an example is missing or broken: " + manifests.problems());

@@ -1,7 +1,7 @@
 package io.podmuster.judge;
 
+import io.podmuster.model.GangFlag;
 import io.podmuster.rules.Finding;
-import io.podmuster.rules.gang.GangFlag;
 import io.podmuster.settings.GangFlagSettings;
 import io.podmuster.settings.Severity;
 import java.util.LinkedHashSet;
@@ -23,7 +23,7 @@ final class FlagDoubts {
       return findings;
     }
     List<Set<List<Object>>> supposed =
-        flag.suppositions().stream()
+        flag.option().suppositions().stream()
             .map(judge)
             .map(found -> found.stream().map(FlagDoubts::fault).collect(Collectors.toSet()))
             .toList();
@@ -52,8 +52,8 @@ final class FlagDoubts {
         finding.severity().atMost(Severity.WARN),
         finding.field(),
         "%s That may not hold if %s runs with %s."
-            .formatted(finding.message(), flag.operator(), flag.option()),
+            .formatted(finding.message(), flag.option().operator(), flag.option().name()),
         "%s An administrator can declare the flag in the setting %s."
-            .formatted(finding.fix(), flag.setting()));
+            .formatted(finding.fix(), flag.option().setting()));
   }
 }

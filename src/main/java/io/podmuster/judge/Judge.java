@@ -2,14 +2,13 @@ package io.podmuster.judge;
 
 import io.podmuster.json.Field;
 import io.podmuster.json.Work;
-import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Meta;
+import io.podmuster.model.Context;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.TooLarge;
-import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
 import java.util.List;
 import java.util.Set;
@@ -20,18 +19,16 @@ import java.util.function.Function;
  * every command get their verdicts here.
  */
 public final class Judge {
-  private final Settings settings;
-  private final ClusterView cluster;
+  private final Context context;
   private final List<Rule> rules;
 
-  public Judge(Settings settings, ClusterView cluster) {
-    this(settings, cluster, Catalogue.rules());
+  public Judge(Context context) {
+    this(context, Catalogue.of(context.registry()).rules());
   }
 
   /** A judge that runs only some of the rules. */
-  public Judge(Settings settings, ClusterView cluster, List<Rule> rules) {
-    this.settings = settings;
-    this.cluster = cluster;
+  public Judge(Context context, List<Rule> rules) {
+    this.context = context;
     this.rules = rules;
   }
 
@@ -65,7 +62,7 @@ public final class Judge {
   public Judgement tooLarge(Field object, String namespace, Function<Severity, Finding> finding) {
     return Work.uncounted(
         () -> {
-          Policy policy = new Policy(settings, cluster, namespace);
+          Policy policy = new Policy(context, namespace);
           Severity severity = policy.severityOfUnjudged();
           return severity == Severity.OFF
               ? Judgement.CLEAN
@@ -80,12 +77,12 @@ public final class Judge {
 
   private Judgement decide(
       Work work, Field object, String namespace, Function<Trial, Set<Finding>> question) {
-    ClusterView view = new MeteredView(cluster);
+    Context metered = context.with(new MeteredView(context.cluster()));
     try {
       return work.get(
           () -> {
-            Policy policy = new Policy(settings, view, namespace);
-            Trial trial = new Trial(settings, view, policy, rules);
+            Policy policy = new Policy(metered, namespace);
+            Trial trial = new Trial(metered, policy, rules);
             Set<Finding> findings = question.apply(trial);
             if (trial.lacksWarnings() && policy.severityOfUnjudged() != Severity.OFF) {
               findings.add(

@@ -3,9 +3,9 @@ package io.podmuster.judge;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
+import io.podmuster.model.Registry;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,11 +24,13 @@ public final class ObjectsView implements ClusterView {
    * @param defaultNamespace for objects that state none
    * @param behind answers for what the set lacks: a live cluster, or {@link ClusterView#BLIND}
    */
-  public ObjectsView(List<Field> objects, String defaultNamespace, ClusterView behind) {
+  public ObjectsView(
+      Registry registry, List<Field> objects, String defaultNamespace, ClusterView behind) {
     this.behind = behind;
     for (Field object : objects) {
       String namespace = object.get("metadata", "namespace").textOr(defaultNamespace);
-      Kinds.of(object)
+      registry
+          .kindOf(object)
           .ifPresent(
               kind ->
                   byKind

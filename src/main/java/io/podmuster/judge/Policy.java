@@ -1,10 +1,12 @@
 package io.podmuster.judge;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
+import io.podmuster.model.Context;
+import io.podmuster.model.OwnerChain;
+import io.podmuster.model.Registry;
 import io.podmuster.rules.Exemption;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
@@ -30,16 +32,16 @@ import java.util.stream.Stream;
 /** The settings' policy as it holds in one namespace. */
 public final class Policy {
   private final Settings settings;
-  private final ClusterView cluster;
+  private final Context context;
   private final String namespace;
   private final List<NamespacePolicy> matching = new ArrayList<>();
 
   /** Entries that select by label, where the namespace's labels cannot be read. */
   private final List<NamespacePolicy> undecided = new ArrayList<>();
 
-  Policy(Settings settings, ClusterView cluster, String namespace) {
-    this.settings = settings;
-    this.cluster = cluster;
+  Policy(Context context, String namespace) {
+    this.settings = context.settings();
+    this.context = context;
     this.namespace = namespace;
     for (NamespacePolicy entry : settings.policy().namespaces()) {
       if (!PolicySettings.matchesAny(entry.names(), namespace)
@@ -50,7 +52,7 @@ public final class Policy {
         matching.add(entry);
         continue;
       }
-      Optional<Field> object = cluster.get(Kinds.NAMESPACE, "", namespace).found();
+      Optional<Field> object = context.cluster().get(Kinds.NAMESPACE, "", namespace).found();
       if (object.isEmpty()) {
         undecided.add(entry);
       } else if (Meta.labels(object.get()).entrySet().containsAll(entry.labels().entrySet())) {
@@ -60,14 +62,14 @@ public final class Policy {
   }
 
   /** The rule ids and patterns in the settings that name no rule of this release. */
-  public static List<String> unknownRules(Settings settings) {
+  public static List<String> unknownRules(Registry registry, Settings settings) {
     Set<String> named = new TreeSet<>(settings.rules().keySet());
     named.addAll(settings.policy().exemptable());
     for (NamespacePolicy entry : settings.policy().namespaces()) {
       named.addAll(entry.rules().keySet());
       named.addAll(entry.exemptable());
     }
-    for (Rule rule : Catalogue.rules()) {
+    for (Rule rule : Catalogue.of(registry).rules()) {
       spellings(rule.id()).forEach(named::remove);
     }
     spellings(TooLarge.ID).forEach(named::remove);
@@ -101,7 +103,7 @@ public final class Policy {
    */
   Severity severityOfUnjudged() {
     Severity strictest =
-        Catalogue.rules().stream()
+        Catalogue.of(context.registry()).rules().stream()
             .map(this::severityOf)
             .max(Comparator.naturalOrder())
             .orElseThrow();
@@ -125,7 +127,7 @@ public final class Policy {
     if (findings.isEmpty()) {
       return Judgement.CLEAN;
     }
-    List<Field> lineage = Owners.lineage(object, namespace, cluster);
+    List<Field> lineage = OwnerChain.above(object, namespace, context, kind -> true);
     List<Finding> enforced = new ArrayList<>();
     List<Exemption> exemptions = new ArrayList<>();
     for (Finding finding : findings) {

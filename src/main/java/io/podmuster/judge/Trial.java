@@ -5,18 +5,14 @@ import io.podmuster.json.Work;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lists;
+import io.podmuster.model.Context;
+import io.podmuster.model.GangFlag;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.gang.FlaggedTemplates;
-import io.podmuster.rules.gang.GangFlag;
-import io.podmuster.rules.gang.GangRules;
-import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.Submission;
-import io.podmuster.workload.Workload;
-import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -31,15 +27,13 @@ import java.util.stream.Collectors;
 
 /** One object's run through the rules, on the budget of the thread. */
 final class Trial {
-  private final Settings settings;
-  private final ClusterView cluster;
+  private final Context context;
   private final Policy policy;
   private final List<Rule> rules;
   private boolean lacksWarnings;
 
-  Trial(Settings settings, ClusterView cluster, Policy policy, List<Rule> rules) {
-    this.settings = settings;
-    this.cluster = cluster;
+  Trial(Context context, Policy policy, List<Rule> rules) {
+    this.context = context;
     this.policy = policy;
     this.rules = rules;
   }
@@ -90,11 +84,15 @@ final class Trial {
   }
 
   private List<Workload> adapt(Kind kind, Field object, String namespace) {
-    return flagged(Adapters.adapt(new Submission(kind, object, namespace, cluster, settings)));
+    return Lists.map(
+        context.adapt(kind, object, namespace),
+        workload -> FlaggedTemplates.apply(workload, context));
   }
 
-  private List<Workload> flagged(List<Workload> workloads) {
-    return Lists.map(workloads, workload -> FlaggedTemplates.apply(workload, settings));
+  private List<Workload> adaptAgain(List<Workload> workloads) {
+    return workloads.isEmpty()
+        ? workloads
+        : adapt(workloads.get(0).kind(), workloads.get(0).object(), workloads.get(0).namespace());
   }
 
   private Set<Finding> findings(List<Workload> workloads, List<Workload> before) {
@@ -102,7 +100,7 @@ final class Trial {
     if (findings.isEmpty()) {
       return findings;
     }
-    GangFlag flag = GangFlag.of(workloads.get(0), settings).orElse(null);
+    GangFlag flag = workloads.get(0).operatorGroups().flag().orElse(null);
     if (flag == null) {
       return softenUnreadRuntime(findings, workloads.get(0), before);
     }
@@ -111,23 +109,27 @@ final class Trial {
         flag,
         flags -> {
           Trial supposing =
-              new Trial(settings.withGangFlags(flags), cluster, policy, GangRules.ALL);
-          return supposing.runRules(supposing.flagged(workloads), supposing.flagged(before));
+              new Trial(
+                  context.with(context.settings().withGangFlags(flags)),
+                  policy,
+                  Lists.filter(rules, rule -> rule.family().equals("gang")));
+          return supposing.runRules(supposing.adaptAgain(workloads), supposing.adaptAgain(before));
         });
   }
 
   /**
-   * Where a TrainJob may run from a snapshot that cannot be read, its runtime proves nothing, and
+   * Where a workload may run from a snapshot that cannot be read, its runtime proves nothing, and
    * only what is found without the runtime is denied.
    */
   private Set<Finding> softenUnreadRuntime(
       Set<Finding> findings, Workload job, List<Workload> before) {
-    if (TrainingRuntime.of(job).map(TrainingRuntime::certain).orElse(true)) {
+    if (job.runtime().map(Workload.UsedRuntime::certain).orElse(true)) {
       return findings;
     }
-    Submission alone =
-        new Submission(job.kind(), job.object(), job.namespace(), ClusterView.BLIND, settings);
-    Set<Finding> proven = runRules(Adapters.adapt(alone), before);
+    Set<Finding> proven =
+        runRules(
+            context.with(ClusterView.BLIND).adapt(job.kind(), job.object(), job.namespace()),
+            before);
     return findings.stream()
         .map(finding -> proven.contains(finding) ? finding : finding.atMost(Severity.WARN))
         .collect(Collectors.toCollection(LinkedHashSet::new));
@@ -149,7 +151,7 @@ final class Trial {
       // Parts that have names, as a DisaggregatedSet's roles do, may change places in an update.
       String name = workload.body().get("name").text();
       Workload previous = name.isEmpty() && i < before.size() ? before.get(i) : named.get(name);
-      Subject subject = new Subject(workload, Optional.ofNullable(previous), cluster, settings);
+      Subject subject = new Subject(workload, Optional.ofNullable(previous), context);
       // Even a rule that has nothing to say of a workload costs a little.
       Work.spend(3L * reports.size());
       for (RuleReport report : reports) {

@@ -30,6 +30,12 @@ public final class Keys {
    */
   public static final String PROVIDER = PREFIX + "provider";
 
+  /**
+   * Annotation: where a pod of a declared kind stands in its workload, so that an edited
+   * declaration strands no pod.
+   */
+  public static final String MEMBERSHIP = PREFIX + "membership";
+
   public static final String POD_GROUP_GATE = PREFIX + "pod-group";
   public static final String OFFLOAD_GATE = PREFIX + "offload";
 

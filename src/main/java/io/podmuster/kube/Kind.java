@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Kubernetes kind, whatever its version.
+ * A Kubernetes kind, in the versions that share one shape.
  *
  * @param versions those whose shape Podmuster knows, the preferred one first
  */
@@ -37,7 +37,7 @@ public record Kind(
     return apiVersion(versions.get(0));
   }
 
-  /** Whether an object, or an owner reference, is of this kind. */
+  /** Whether an object, or an owner reference, is of this kind, in whatever version. */
   public boolean describes(Field object) {
     return object.get("kind").is(name) && groupOf(object.get("apiVersion").text()).equals(group);
   }
@@ -54,7 +54,11 @@ public record Kind(
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Kind that && name.equals(that.name) && group.equals(that.group);
+    return this == other
+        || (other instanceof Kind that
+            && name.equals(that.name)
+            && group.equals(that.group)
+            && versions.equals(that.versions));
   }
 
   @Override

@@ -12,6 +12,10 @@ public final class Meta {
     return object.get("metadata").get("name").text();
   }
 
+  public static String nameOrPrefix(Field object) {
+    return object.get("metadata", "name").textOr(object.get("metadata", "generateName").text());
+  }
+
   public static String namespace(Field object) {
     return object.get("metadata").get("namespace").text();
   }
@@ -22,6 +26,11 @@ public final class Meta {
 
   public static String resourceVersion(Field object) {
     return object.get("metadata").get("resourceVersion").text();
+  }
+
+  /** False for an object in a file, and for one that is only now being created. */
+  public static boolean isStored(Field object) {
+    return !resourceVersion(object).isEmpty();
   }
 
   public static boolean isTerminating(Field object) {

@@ -3,10 +3,16 @@ package io.podmuster.kube;
 import io.podmuster.json.Field;
 import io.podmuster.json.Work;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** Reads pods and pod templates, which both have {@code metadata} and {@code spec}. */
 public final class Pods {
   public static final String DEFAULT_SCHEDULER = "default-scheduler";
+
+  /** The label that a Deployment puts on the pods of each of its ReplicaSets. */
+  public static final String TEMPLATE_HASH = "pod-template-hash";
+
+  private static final String COMPLETION_INDEX = "batch.kubernetes.io/job-completion-index";
 
   private Pods() {}
 
@@ -51,5 +57,10 @@ public final class Pods {
   public static boolean isFinished(Field pod) {
     Field phase = pod.get("status").get("phase");
     return phase.is("Succeeded") || phase.is("Failed");
+  }
+
+  /** The index that an Indexed Job gives its pod. */
+  public static OptionalLong completionIndex(Field pod) {
+    return Ordinals.parse(pod.annotation(COMPLETION_INDEX).or(pod.label(COMPLETION_INDEX)).text());
   }
 }

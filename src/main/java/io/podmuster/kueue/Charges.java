@@ -95,7 +95,7 @@ final class Charges {
       return Resources.NONE;
     }
     SortedMap<String, BigDecimal> counts = new TreeMap<>();
-    for (DeviceRequest request : DeviceRequest.ofPod(pod, cluster, namespace)) {
+    for (TemplateRequest request : TemplateRequest.ofPod(pod, cluster, namespace)) {
       settings
           .mappingOf(request.deviceClass())
           .filter(mapping -> mapping.sources().isEmpty())

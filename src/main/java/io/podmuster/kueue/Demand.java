@@ -4,10 +4,10 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lists;
-import io.podmuster.workload.CoreAdapters;
-import io.podmuster.workload.Count;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.Workload;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Roles;
+import io.podmuster.model.Workload;
+import io.podmuster.model.WorkloadKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
@@ -38,8 +38,8 @@ public record Demand(Field queue, String noun, List<Part> parts) {
   /** The label that Kueue will read; absent if the workload names no queue. */
   public static Field queueOf(Workload workload) {
     Field label = workload.queue();
-    // Kueue queues a Deployment's pods one by one, so a label on them does as well.
-    return label.isAbsent() && workload.is(Kinds.DEPLOYMENT)
+    // Where Kueue queues pods one by one, a label on them does as well.
+    return label.isAbsent() && isQueuedByPod(workload)
         ? workload.spec().get("template").label(KueueKeys.QUEUE_NAME).or(label)
         : label;
   }
@@ -54,15 +54,13 @@ public record Demand(Field queue, String noun, List<Part> parts) {
           .map(group -> new Demand(queue, "Pod group " + group.name(), group.parts()))
           .orElseGet(() -> new Demand(queue, "The pod", parts(workload, PodSet::total)));
     }
-    if (workload.is(Kinds.DEPLOYMENT)) {
+    if (isQueuedByPod(workload)) {
       return new Demand(queue, "Each pod", parts(workload, set -> Math.min(1, set.total())));
     }
-    if (workload.hasShape(Kinds.LEADER_WORKER_SET)) {
+    if (isQueuedByReplica(workload)) {
       return new Demand(queue, "Each replica", replica(workload));
     }
-    if (workload.hasShape(Kinds.RAY_CLUSTER)) {
-      return new Demand(queue, "The " + workload.kind(), parts(workload, Demand::rayCount));
-    }
+
     long least =
         workload.hasShape(Kinds.JOB)
             ? workload.body().annotation(KueueKeys.JOB_MIN_PARALLELISM).numberInText().orElse(0)
@@ -72,38 +70,33 @@ public record Demand(Field queue, String noun, List<Part> parts) {
             queue,
             "Even at its least parallelism the Job",
             parts(workload, set -> Math.min(least, set.total())))
-        : new Demand(queue, "The " + workload.kind(), parts(workload, PodSet::total));
+        : new Demand(queue, "The " + workload.kind(), parts(workload, PodSet::queued));
+  }
+
+  public static boolean isQueuedByPod(Workload workload) {
+    return workload.runner().kueueHold() == WorkloadKind.KueueHold.GATES_PODS_SINGLY;
+  }
+
+  public static boolean isQueuedByReplica(Workload workload) {
+    return workload.runner().kueueHold().gatesPods()
+        && workload.runner().replicas() == WorkloadKind.Replicas.OF_ALL_ROLES;
   }
 
   private static List<Part> replica(Workload workload) {
     List<Part> parts =
         parts(workload, set -> set.replicas().value() == 0 ? 0 : set.count().value());
-    if (parts.isEmpty()
-        || workload.spec().get("leaderWorkerTemplate", "leaderTemplate").isPresent()) {
+    // Roles that share their template are one pod set to Kueue.
+    if (parts.isEmpty() || workload.templates().size() > 1) {
       return parts;
     }
     return List.of(
-        new Part(
-            CoreAdapters.MAIN,
-            parts.get(0).template(),
-            parts.stream().mapToLong(Part::count).sum()));
-  }
-
-  /** Kueue reads a worker group's {@code replicas} as written, even below {@code minReplicas}. */
-  private static long rayCount(PodSet set) {
-    Field group = set.source();
-    return group.get("groupName").isAbsent()
-        ? set.total()
-        : Math.min(
-            set.total(),
-            Count.of(group.get("replicas"), 0).value()
-                * Math.max(1, Count.of(group.get("numOfHosts"), 1).value()));
+        new Part(Roles.MAIN, parts.get(0).template(), parts.stream().mapToLong(Part::count).sum()));
   }
 
   private static List<Part> parts(Workload workload, ToLongFunction<PodSet> count) {
     return Lists.filter(
         Lists.map(
-            workload.podSets(),
+            Lists.filter(workload.podSets(), set -> set.use() != PodSet.Use.FRAGMENT),
             set -> new Part(set.role(), set.template(), count.applyAsLong(set))),
         part -> part.count() > 0);
   }

@@ -6,8 +6,8 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
-import io.podmuster.workload.CoreAdapters;
-import io.podmuster.workload.Workload;
+import io.podmuster.model.Roles;
+import io.podmuster.model.Workload;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +70,7 @@ public final class PlainGroup {
     long total = Math.max(1, Math.min(totalCount().numberInText().orElse(1), Integer.MAX_VALUE));
     // Kueue deletes surplus pods, and which ones it keeps is not known.
     if (hasFastAdmission() || Lists.sum(others, PlainMembers.Sort::count) >= total) {
-      return List.of(new Demand.Part(CoreAdapters.MAIN, pod, hasFastAdmission() ? total : 1));
+      return List.of(new Demand.Part(Roles.MAIN, pod, hasFastAdmission() ? total : 1));
     }
     Map<Object, Demand.Part> roles = new LinkedHashMap<>();
     roles.put(PlainMembers.roleOf(pod), new Demand.Part(Meta.name(pod), pod, 1));

@@ -3,7 +3,7 @@ package io.podmuster.manifest;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.Registry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,13 +13,15 @@ import java.util.Optional;
  * Collects the Kubernetes objects of any number of inputs, as the API server would receive them.
  */
 public final class Manifests {
+  private final Registry registry;
   private final String namespace;
   private final List<Document> objects = new ArrayList<>();
   private final List<InputProblem> problems = new ArrayList<>();
   private int unrelated;
 
   /** The namespace is for objects that state none. */
-  public Manifests(String namespace) {
+  public Manifests(Registry registry, String namespace) {
+    this.registry = registry;
     this.namespace = namespace;
   }
 
@@ -110,12 +112,12 @@ public final class Manifests {
       return;
     }
     objects.add(document);
-    Optional<Kind> kind = Kinds.of(root);
+    Optional<Kind> kind = registry.kindOf(root);
     if (kind.isEmpty()) {
-      Misspellings.of(document).ifPresent(problems::add);
+      Misspellings.of(document, registry).ifPresent(problems::add);
       return;
     }
-    Defaults.apply(kind.get(), object, namespace);
+    AsSubmitted.complete(kind.get(), object, namespace, registry);
     Field name = root.get("metadata", "name");
     if (name.node().asText().isEmpty() && root.get("metadata", "generateName").isAbsent()) {
       refuse(document, name, "This object has no metadata.name, so the API server refuses it.");

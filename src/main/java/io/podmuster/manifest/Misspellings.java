@@ -2,7 +2,7 @@ package io.podmuster.manifest;
 
 import io.podmuster.json.FieldPath;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.Registry;
 import io.podmuster.rules.NearNames;
 import java.text.Normalizer;
 import java.util.List;
@@ -12,12 +12,12 @@ import java.util.Optional;
 final class Misspellings {
   private Misspellings() {}
 
-  static Optional<InputProblem> of(Document document) {
+  static Optional<InputProblem> of(Document document, Registry registry) {
     String apiVersion = document.root().get("apiVersion").text();
     String name = document.root().get("kind").text();
     String group = essence(Kind.groupOf(apiVersion));
     Location atKind = document.locate(FieldPath.of("kind"));
-    for (Kind kind : Kinds.all()) {
+    for (Kind kind : registry.kinds()) {
       for (String version :
           kind.name().equalsIgnoreCase(essence(name)) ? kind.versions() : List.<String>of()) {
         if (essence(kind.apiVersion(version)).equals(essence(apiVersion))) {
@@ -30,7 +30,7 @@ final class Misspellings {
       }
     }
     List<String> neighbours =
-        Kinds.all().stream()
+        registry.kinds().stream()
             .filter(kind -> essence(kind.group()).equals(group))
             .map(Kind::name)
             .toList();

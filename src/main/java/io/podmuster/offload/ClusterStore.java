@@ -13,6 +13,8 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
+import io.podmuster.model.Context;
+import io.podmuster.model.Registry;
 import io.podmuster.offload.pack.PodSources;
 import io.podmuster.offload.plan.DrainRequest;
 import io.podmuster.offload.plan.JobCause;
@@ -30,6 +32,7 @@ import org.jboss.logging.Logger;
 final class ClusterStore implements OffloadStore {
   private static final Logger LOG = Logger.getLogger(ClusterStore.class);
 
+  private final Registry registry;
   private final Cluster cluster;
   private final JobRecords records;
   private final ClusterView cached;
@@ -37,11 +40,13 @@ final class ClusterStore implements OffloadStore {
   private final Supplier<Settings> settings;
 
   ClusterStore(
+      Registry registry,
       Cluster cluster,
       JobRecords records,
       ClusterView cached,
       Events events,
       Supplier<Settings> settings) {
+    this.registry = registry;
     this.cluster = cluster;
     this.records = records;
     this.cached = cached;
@@ -107,7 +112,13 @@ final class ClusterStore implements OffloadStore {
 
   @Override
   public GroupOwners owners(List<Field> pods) {
-    return GroupOwners.of(pods, cached, new LiveView(cluster), settings.get());
+    return GroupOwners.of(
+        pods, new Context(registry, settings.get(), cached), new LiveView(cluster));
+  }
+
+  @Override
+  public Registry registry() {
+    return registry;
   }
 
   @Override

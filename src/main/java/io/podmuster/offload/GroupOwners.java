@@ -1,20 +1,17 @@
 package io.podmuster.offload;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.gang.Membership;
-import io.podmuster.gate.Lineage;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
-import io.podmuster.settings.Settings;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.Submission;
-import io.podmuster.workload.Workload;
+import io.podmuster.model.Context;
+import io.podmuster.model.Membership;
+import io.podmuster.model.OwnerChain;
+import io.podmuster.model.Workload;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,10 +32,10 @@ record GroupOwners(
   static final GroupOwners NONE = new GroupOwners(Map.of(), Optional.empty(), () -> false);
 
   /**
-   * @param live is asked only what {@code cached} does not know
+   * @param live is asked only what the context's cluster does not know
    */
-  static GroupOwners of(List<Field> pods, ClusterView cached, ClusterView live, Settings settings) {
-    Fallback view = new Fallback(cached, live);
+  static GroupOwners of(List<Field> pods, Context cached, ClusterView live) {
+    Fallback view = new Fallback(cached.cluster(), live);
     Map<List<Object>, Optional<Workload>> byController = new HashMap<>();
     Map<String, List<Workload>> byUid = new HashMap<>();
     Map<String, Workload> byPod = new HashMap<>();
@@ -46,7 +43,7 @@ record GroupOwners(
     boolean watchesOrphan = false;
     for (Field pod : pods) {
       Optional<Membership> found =
-          Membership.of(pod).filter(member -> !member.shape().equals(Kinds.POD));
+          cached.registry().membership(pod).filter(member -> !member.isBare());
       if (found.isEmpty()) {
         continue;
       }
@@ -55,21 +52,14 @@ record GroupOwners(
       if (!byController.containsKey(key)) {
         BooleanSupplier watch = watch(pod, member, cached);
         Optional<Workload> owner =
-            Lineage.of(pod, member, view).workloads().stream()
+            OwnerChain.of(pod, member, cached.with(view)).workloads().stream()
                 .findFirst()
                 .flatMap(
                     runner ->
                         byUid
                             .computeIfAbsent(
                                 Meta.uid(runner),
-                                unused ->
-                                    Adapters.adapt(
-                                        new Submission(
-                                            member.shape(),
-                                            runner,
-                                            Meta.namespace(pod),
-                                            cached,
-                                            settings)))
+                                unused -> cached.adapt(member.shape(), runner, Meta.namespace(pod)))
                             .stream()
                             .findFirst());
         // The group waits for a missing owner first, so that is the one to watch.
@@ -85,7 +75,7 @@ record GroupOwners(
     return new GroupOwners(byPod, watchesOrphan ? view.doubt : Optional.empty(), haveChanged);
   }
 
-  private static BooleanSupplier watch(Field pod, Membership member, ClusterView cached) {
+  private static BooleanSupplier watch(Field pod, Membership member, Context cached) {
     ObjectNode reference = Json.object();
     reference
         .putObject("metadata")
@@ -94,7 +84,7 @@ record GroupOwners(
         .add(Meta.controller(pod).node());
     Supplier<String> version =
         () -> {
-          Lineage lineage = Lineage.of(Field.of(reference), member, cached);
+          OwnerChain lineage = OwnerChain.of(Field.of(reference), member, cached);
           return lineage.fault() + lineage.workloads().stream().map(Meta::resourceVersion).toList();
         };
     String seen = version.get();

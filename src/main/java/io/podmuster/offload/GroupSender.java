@@ -61,7 +61,8 @@ final class GroupSender {
                   job.uid(),
                   action.pods().stream()
                       .map(pod -> store.whole(pod).orElseThrow(PodGone::new))
-                      .iterator());
+                      .iterator(),
+                  store.registry());
     } catch (PodGone e) {
       return true;
     } catch (SiteException e) {

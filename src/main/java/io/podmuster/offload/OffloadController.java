@@ -48,7 +48,7 @@ public final class OffloadController implements LeaderTask {
     this.cluster = cluster;
     this.pods = caches.of(Caches.GROUP_PODS);
     this.records = new JobRecords(cluster, settings.get().server().namespace());
-    this.store = new ClusterStore(cluster, records, cached, events, settings);
+    this.store = new ClusterStore(caches.registry(), cluster, records, cached, events, settings);
     this.settings = settings;
     this.clock = clock;
     this.meters = meters;

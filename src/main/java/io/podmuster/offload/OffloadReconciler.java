@@ -94,6 +94,7 @@ final class OffloadReconciler {
     GroupOwners owners = store.owners(free);
     OffloadSnapshot snapshot =
         new OffloadSnapshot(
+            store.registry(),
             jobs,
             drain,
             collector.pods(),

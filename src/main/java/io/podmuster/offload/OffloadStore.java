@@ -1,6 +1,7 @@
 package io.podmuster.offload;
 
 import io.podmuster.json.Field;
+import io.podmuster.model.Registry;
 import io.podmuster.offload.pack.PodSources;
 import io.podmuster.offload.plan.DrainRequest;
 import io.podmuster.offload.plan.JobCause;
@@ -12,6 +13,8 @@ import java.util.Optional;
 
 /** The cluster, as the controller uses it. Only owners are read from a cache. */
 interface OffloadStore {
+  Registry registry();
+
   List<RemoteJob> jobs(OffloadGroupKey group);
 
   Optional<RemoteJob> job(String uid);

@@ -5,19 +5,19 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Json;
 import io.podmuster.judge.Examples;
 import io.podmuster.judge.Policy;
+import io.podmuster.model.Context;
 import io.podmuster.rules.Rule;
-import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
 import java.io.PrintWriter;
 import java.util.List;
 
 /** What {@code podmuster rules} prints, each rule with the severity that the settings give it. */
 public final class RuleListing {
-  private final Settings settings;
+  private final Context context;
   private final PrintWriter out;
 
-  public RuleListing(Settings settings, PrintWriter out) {
-    this.settings = settings;
+  public RuleListing(Context context, PrintWriter out) {
+    this.context = context;
     this.out = out;
   }
 
@@ -40,7 +40,7 @@ public final class RuleListing {
     block("With these settings:", examples.settings());
     block("As an update of:", examples.before());
     block("Bad:", examples.bad());
-    examples.judge(examples.bad()).stream()
+    examples.judge(examples.bad(), context.registry()).stream()
         .filter(finding -> finding.rule().equals(rule.id()))
         .forEach(
             finding ->
@@ -68,6 +68,6 @@ public final class RuleListing {
   }
 
   private Severity severityOf(Rule rule) {
-    return Policy.clusterWide(settings, rule);
+    return Policy.clusterWide(context.settings(), rule);
   }
 }

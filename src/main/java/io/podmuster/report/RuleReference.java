@@ -1,6 +1,7 @@
 package io.podmuster.report;
 
 import io.podmuster.judge.Examples;
+import io.podmuster.model.Registry;
 import io.podmuster.rules.Rule;
 import java.util.Comparator;
 import java.util.List;
@@ -27,15 +28,11 @@ public final class RuleReference {
 
   private RuleReference() {}
 
-  public static String markdown(List<Rule> rules) {
+  public static String markdown(List<Rule> rules, Registry registry) {
     Map<String, List<Rule>> families =
         rules.stream()
             .sorted(Comparator.comparing(Rule::id))
-            .collect(
-                Collectors.groupingBy(
-                    rule -> rule.id().substring(0, rule.id().indexOf('.')),
-                    TreeMap::new,
-                    Collectors.toList()));
+            .collect(Collectors.groupingBy(Rule::family, TreeMap::new, Collectors.toList()));
     StringBuilder page =
         new StringBuilder(INTRODUCTION).append("\n| Family | Rules |\n|---|---|\n");
     families.forEach(
@@ -44,7 +41,7 @@ public final class RuleReference {
     families.forEach(
         (family, members) -> {
           page.append("\n## ").append(family).append('\n');
-          members.forEach(rule -> section(rule, page));
+          members.forEach(rule -> section(rule, registry, page));
         });
     return page.toString();
   }
@@ -56,7 +53,7 @@ public final class RuleReference {
         .collect(Collectors.joining(", "));
   }
 
-  private static void section(Rule rule, StringBuilder page) {
+  private static void section(Rule rule, Registry registry, StringBuilder page) {
     Examples examples = Examples.of(rule.id());
     page.append(
         "\n### %s\n\n**%s.** %s\n\n".formatted(rule.id(), rule.severity(), prose(rule.summary())));
@@ -65,7 +62,7 @@ public final class RuleReference {
     block("As an update of:\n\n", "yaml", examples.before(), page);
     block(
         "", "diff", diff(examples.bad().lines().toList(), examples.good().lines().toList()), page);
-    examples.judge(examples.bad()).stream()
+    examples.judge(examples.bad(), registry).stream()
         .filter(finding -> finding.rule().equals(rule.id()))
         .findFirst()
         .ifPresent(

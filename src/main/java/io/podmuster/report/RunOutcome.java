@@ -2,6 +2,7 @@ package io.podmuster.report;
 
 import io.podmuster.manifest.InputProblem;
 import io.podmuster.rules.Finding;
+import io.podmuster.rules.Rule;
 import io.podmuster.settings.Severity;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -38,6 +39,7 @@ public final class RunOutcome {
   }
 
   private final String version;
+  private final List<Rule> rules;
   private final boolean strict;
   private final List<JudgedObject> judged = new ArrayList<>();
   private final List<InputProblem> problems = new ArrayList<>();
@@ -50,7 +52,8 @@ public final class RunOutcome {
    * @param version Podmuster's own
    * @param strict whether warnings fail
    */
-  public RunOutcome(String version, boolean strict) {
+  public RunOutcome(String version, List<Rule> rules, boolean strict) {
+    this.rules = rules;
     this.version = version;
     this.strict = strict;
   }
@@ -129,6 +132,10 @@ public final class RunOutcome {
 
   long exemptions() {
     return judged.stream().mapToLong(object -> object.judgement().exemptions().size()).sum();
+  }
+
+  List<Rule> rules() {
+    return rules;
   }
 
   String version() {

@@ -3,7 +3,6 @@ package io.podmuster.report;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Json;
-import io.podmuster.judge.Catalogue;
 import io.podmuster.manifest.InputProblem;
 import io.podmuster.manifest.Location;
 import io.podmuster.rules.Exemption;
@@ -51,7 +50,7 @@ final class SarifFormat {
             .map(result -> result.path("ruleId").asText())
             .collect(Collectors.toSet());
     ArrayNode rules = driver.putArray("rules");
-    Catalogue.rules().stream()
+    outcome.rules().stream()
         .filter(rule -> used.contains(rule.id()))
         .forEach(rule -> rules.add(rule(rule)));
     JsonFormat.print(log, out);

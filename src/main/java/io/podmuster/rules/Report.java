@@ -25,6 +25,6 @@ public interface Report {
 
   /** This report if the faults are certain, else one that takes them all as doubtful. */
   default Report doubtfulUnless(boolean certain) {
-    return Doubt.when(!certain, this);
+    return DoubtfulReport.when(!certain, this);
   }
 }

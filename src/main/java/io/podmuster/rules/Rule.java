@@ -3,8 +3,8 @@ package io.podmuster.rules;
 import io.podmuster.settings.Severity;
 
 /**
- * One kind of fault. A rule is one file, listed in its family's catalogue, with {@code bad.yaml}
- * and {@code good.yaml} under {@code src/main/resources/rules/<id>/}.
+ * One kind of fault. A rule is one file, listed in a {@link RuleList}, with {@code bad.yaml} and
+ * {@code good.yaml} under {@code src/main/resources/rules/<id>/}.
  */
 public abstract class Rule {
   private final String id;
@@ -26,6 +26,11 @@ public abstract class Rule {
     return id;
   }
 
+  /** The part of the id before the dot. */
+  public final String family() {
+    return id.substring(0, id.indexOf('.'));
+  }
+
   /** The severity unless the settings say otherwise. */
   public final Severity severity() {
     return severity;
@@ -33,6 +38,15 @@ public abstract class Rule {
 
   public final String summary() {
     return summary;
+  }
+
+  public Effect effect() {
+    return Effect.BY_SEVERITY;
+  }
+
+  /** Whether an Event with this reason shows that what a warning foretold has happened. */
+  public boolean isConfirmedBy(String eventReason) {
+    return false;
   }
 
   /** Reports every instance of the fault. What cannot be known is no finding. */

@@ -3,8 +3,10 @@ package io.podmuster.rules;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
+import io.podmuster.model.Context;
+import io.podmuster.model.Registry;
+import io.podmuster.model.Workload;
 import io.podmuster.settings.Settings;
-import io.podmuster.workload.Workload;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -14,16 +16,13 @@ import java.util.function.Function;
 public final class Subject {
   private final Workload workload;
   private final Optional<Workload> previous;
-  private final ClusterView cluster;
-  private final Settings settings;
+  private final Context context;
   private final Map<Class<?>, Object> derived = new HashMap<>();
 
-  public Subject(
-      Workload workload, Optional<Workload> previous, ClusterView cluster, Settings settings) {
+  public Subject(Workload workload, Optional<Workload> previous, Context context) {
     this.workload = workload;
     this.previous = previous;
-    this.cluster = cluster;
-    this.settings = settings;
+    this.context = context;
   }
 
   public Workload workload() {
@@ -38,17 +37,25 @@ public final class Subject {
     return previous;
   }
 
+  public Context context() {
+    return context;
+  }
+
+  public Registry registry() {
+    return context.registry();
+  }
+
   public ClusterView cluster() {
-    return cluster;
+    return context.cluster();
   }
 
   public Settings settings() {
-    return settings;
+    return context.settings();
   }
 
   /** Another object, from the workload's namespace unless its kind is cluster-scoped. */
   public Lookup lookup(Kind kind, String name) {
-    return cluster.get(kind, workload.namespace(), name);
+    return cluster().get(kind, workload.namespace(), name);
   }
 
   /** An analysis that several rules share, made once for each subject. */

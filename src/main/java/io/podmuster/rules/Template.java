@@ -2,12 +2,10 @@ package io.podmuster.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Pods;
-import io.podmuster.workload.Operators;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.Workload;
-import io.podmuster.workload.trainer.TrainingRuntime;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Trait;
+import io.podmuster.model.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -34,31 +32,39 @@ public record Template(Subject subject, PodSet set, Field pod, Field spec, List<
     List<Template> templates = new ArrayList<>(2);
     for (PodSet set : subject.workload().podSets()) {
       Field pod = set.template();
-      if (!isAddedByPatch(subject.workload(), set.source()) && seen.add(pod.node())) {
+      if (set.use() != PodSet.Use.FRAGMENT
+          && !isAddedByPatch(subject.workload(), set.source())
+          && seen.add(pod.node())) {
         templates.add(new Template(subject, set, pod, pod.get("spec"), Pods.containers(pod)));
       }
     }
     return new All(templates);
   }
 
-  /**
-   * Whether a TrainJob's job or container is not its runtime's, which a rule of its own reports.
-   */
+  /** Whether a job or container is not the runtime's, which a rule of its own reports. */
   public static boolean isAddedByPatch(Workload workload, Field jobOrContainer) {
-    return workload.is(Kinds.TRAIN_JOB) && jobOrContainer.path().beyond().isEmpty();
+    return workload.usesRuntime() && jobOrContainer.path().beyond().isEmpty();
   }
 
   public Workload workload() {
     return subject.workload();
   }
 
-  /** Whether this is a runtime's template, which each TrainJob may still add to. */
+  /** Whether this is a runtime's template, which each workload may still add to. */
   public boolean isRuntime() {
-    return TrainingRuntime.isRuntime(workload().kind());
+    return workload().isRuntime();
   }
 
   public boolean isNeverUsed() {
-    return Operators.neverUses(workload(), set);
+    return set.use() == PodSet.Use.NEVER;
+  }
+
+  /**
+   * Whether a fault is sure to reach a pod: the template is used, and all that its operator adds is
+   * known.
+   */
+  public boolean isConclusive() {
+    return !isNeverUsed() && workload().definition().has(Trait.KNOWN_TEMPLATES);
   }
 
   /** A container as a message names it. */

@@ -14,8 +14,7 @@ public abstract class TemplateRule extends Rule {
   @Override
   public final void check(Subject subject, Report report) {
     for (Template template : Template.of(subject)) {
-      // A fault in a template that makes no pods stops nothing yet.
-      check(template, Doubt.when(template.isNeverUsed(), report));
+      check(template, report.doubtfulUnless(template.isConclusive()));
     }
   }
 

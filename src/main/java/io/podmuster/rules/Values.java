@@ -1,8 +1,6 @@
 package io.podmuster.rules;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
-import io.podmuster.workload.Workload;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -71,13 +69,5 @@ public final class Values {
   /** Of two fields that conflict, the first, unless only the other is in the submitted object. */
   public static Field nearer(Field first, Field other) {
     return first.path().beyond().isPresent() && other.path().beyond().isEmpty() ? other : first;
-  }
-
-  /** Whether this is the only workload of its object, or the first of several. */
-  public static boolean speaksForObject(Workload workload) {
-    Field first = workload.object().get("spec", "roles").item(0);
-    return !workload.is(Kinds.DISAGGREGATED_SET)
-        || first.isAbsent()
-        || first.path().equals(workload.body().path());
   }
 }

@@ -1,5 +1,7 @@
 package io.podmuster.server;
 
+import io.podmuster.BuiltIns;
+import io.podmuster.model.Registry;
 import io.podmuster.settings.Settings;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -27,6 +29,12 @@ final class Launch {
   @Singleton
   static Settings settingsAtStart() {
     return prepared(settings);
+  }
+
+  @Produces
+  @Singleton
+  static Registry registry(Settings settings) {
+    return BuiltIns.registry(settings);
   }
 
   private static <T> T prepared(@Nullable T value) {

@@ -2,7 +2,9 @@ package io.podmuster.server;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.podmuster.BuiltIns;
 import io.podmuster.judge.Policy;
+import io.podmuster.model.Registry;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsException;
 import io.podmuster.settings.SettingsLoader;
@@ -20,11 +22,13 @@ final class ReloadingSettings implements Supplier<Settings> {
   private static final Logger LOG = Logger.getLogger(ReloadingSettings.class);
 
   private final @Nullable Path file;
+  private final Registry registry;
   private volatile Settings current;
   private volatile String problem = "";
   private String lastText = "";
 
-  ReloadingSettings(ServeOptions options, Settings first, MeterRegistry meters) {
+  ReloadingSettings(ServeOptions options, Settings first, Registry registry, MeterRegistry meters) {
+    this.registry = registry;
     this.file = options.config();
     this.current = first;
     warnOfUnknownRules(first);
@@ -64,6 +68,8 @@ final class ReloadingSettings implements Supplier<Settings> {
   }
 
   private void adopt(Settings next) {
+    // A file that the next start would refuse is refused now.
+    BuiltIns.registry(next);
     Settings before = current;
     if (next.equals(before)) {
       return;
@@ -72,8 +78,9 @@ final class ReloadingSettings implements Supplier<Settings> {
     LOG.infof("Reloaded the settings from %s", file);
     warnOfUnknownRules(next);
     if (!next.server().equals(before.server())
+        || !next.kinds().equals(before.kinds())
         || !next.certificates().equals(before.certificates())) {
-      LOG.warn("Changes under `server` and `certificates` take effect at the next start");
+      LOG.warn("Changes under `server`, `kinds` and `certificates` take effect at the next start");
     }
   }
 
@@ -84,8 +91,8 @@ final class ReloadingSettings implements Supplier<Settings> {
     problem = why;
   }
 
-  private static void warnOfUnknownRules(Settings settings) {
-    Policy.unknownRules(settings)
+  private void warnOfUnknownRules(Settings settings) {
+    Policy.unknownRules(registry, settings)
         .forEach(
             id ->
                 LOG.warnf(

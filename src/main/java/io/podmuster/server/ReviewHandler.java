@@ -10,6 +10,7 @@ import io.podmuster.admission.ReviewReader;
 import io.podmuster.admission.ReviewWriter;
 import io.podmuster.admission.Verdict;
 import io.podmuster.json.Field;
+import io.podmuster.model.Registry;
 import io.podmuster.rules.Judgement;
 import io.podmuster.server.ReviewMetrics.Outcome;
 import io.podmuster.settings.Settings;
@@ -39,7 +40,7 @@ final class ReviewHandler {
   private final ServerTls tls;
   private final WarmUp warmUp;
   private final ReviewMetrics counted;
-  private final ReviewMetrics uncounted = new ReviewMetrics(new SimpleMeterRegistry());
+  private final ReviewMetrics uncounted;
   private final Duration bodyTimeout;
 
   ReviewHandler(
@@ -49,13 +50,15 @@ final class ReviewHandler {
       ServerTls tls,
       WarmUp warmUp,
       Settings settings,
+      Registry registry,
       MeterRegistry meters) {
     this.vertx = vertx;
     this.reviewers = reviewers;
     this.lanes = lanes;
     this.tls = tls;
     this.warmUp = warmUp;
-    this.counted = new ReviewMetrics(meters);
+    this.counted = new ReviewMetrics(meters, registry);
+    this.uncounted = new ReviewMetrics(new SimpleMeterRegistry(), registry);
     this.bodyTimeout = settings.server().bodyTimeout();
     counted.startAtZero(settings);
   }
@@ -113,7 +116,7 @@ final class ReviewHandler {
 
     private ReviewReader.Parsed parse(ReviewBody body) {
       ReviewReader.Parsed parsed = body.parse();
-      kind = ReviewMetrics.kindOf(parsed.review());
+      kind = metrics.kindOf(parsed.review());
       return parsed;
     }
 

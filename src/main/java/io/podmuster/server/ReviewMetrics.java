@@ -8,6 +8,7 @@ import io.podmuster.admission.Review;
 import io.podmuster.admission.Verdict;
 import io.podmuster.judge.Catalogue;
 import io.podmuster.kube.Kind;
+import io.podmuster.model.Registry;
 import io.podmuster.rules.Judgement;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
@@ -58,9 +59,11 @@ final class ReviewMetrics {
   private record Meters(Counter count, Timer duration) {}
 
   private final MeterRegistry registry;
+  private final Registry known;
   private final Map<Series, Meters> meters = new ConcurrentHashMap<>();
 
-  ReviewMetrics(MeterRegistry registry) {
+  ReviewMetrics(MeterRegistry registry, Registry known) {
+    this.known = known;
     this.registry = registry;
   }
 
@@ -71,15 +74,16 @@ final class ReviewMetrics {
         meters.computeIfAbsent(new Series(webhook, NO_KIND, outcome), this::register);
       }
     }
-    Catalogue.rules()
+    Catalogue.of(known)
+        .rules()
         .forEach(
             rule -> findings(rule.id(), settings.rules().getOrDefault(rule.id(), rule.severity())));
   }
 
-  static String kindOf(Review review) {
+  String kindOf(Review review) {
     return review.subResource().equals("scale")
         ? "Scale"
-        : review.knownKind().map(Kind::name).orElse(NO_KIND);
+        : review.knownKind(known).map(Kind::name).orElse(NO_KIND);
   }
 
   void record(WebhookRoute webhook, String kind, Outcome outcome, long startNanos) {

@@ -13,8 +13,9 @@ import io.podmuster.cluster.LeaderTask;
 import io.podmuster.cluster.Leadership;
 import io.podmuster.cluster.LiveView;
 import io.podmuster.cluster.Threads;
-import io.podmuster.controller.GateController;
+import io.podmuster.gate.GateController;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.model.Registry;
 import io.podmuster.offload.LogRelay;
 import io.podmuster.offload.OffloadController;
 import io.podmuster.settings.ServerSettings;
@@ -45,6 +46,7 @@ final class Wiring {
 
   private final long startedAt = System.nanoTime();
   private final Clock clock = Clock.systemUTC();
+  private final Registry registry;
   private final ReloadingSettings settings;
   private final ServerTls tls;
   private final BackgroundTasks background;
@@ -54,10 +56,12 @@ final class Wiring {
 
   Wiring(
       ServeOptions options,
+      Registry registry,
       ReloadingSettings settings,
       ServerTls tls,
       BackgroundTasks background,
       MeterRegistry meters) {
+    this.registry = registry;
     this.settings = settings;
     this.tls = tls;
     this.background = background;
@@ -69,9 +73,9 @@ final class Wiring {
   @Singleton
   Reviewers reviewers() {
     return new Reviewers(
-        new Mutating(settings, view()),
-        new Validating(settings, view(), this::liveView, freshReaders()),
-        new Validating(settings, view()));
+        new Mutating(registry, settings, view()),
+        new Validating(registry, settings, view(), this::liveView, freshReaders()),
+        new Validating(registry, settings, view()));
   }
 
   /** Empty without a cluster. */
@@ -88,7 +92,7 @@ final class Wiring {
       tasks.add(
           new GateController(to.cluster(), to.caches(), to.events(), settings, meters, clock));
     }
-    tasks.add(new Watchdog(to.cluster(), to.view(), to.events(), settings, meters));
+    tasks.add(new Watchdog(registry, to.cluster(), to.view(), to.events(), settings, meters));
     tasks.add(
         new OffloadController(
             to.cluster(), to.caches(), to.view(), to.events(), settings, clock, meters));
@@ -107,7 +111,11 @@ final class Wiring {
           background.keep(Cluster.connectServer(options.kubeconfig(), settings.get().server()));
       Caches caches =
           background.keep(
-              new Caches(cluster, CacheBudget.ofHeap(Runtime.getRuntime().maxMemory()), settings));
+              new Caches(
+                  cluster,
+                  CacheBudget.ofHeap(Runtime.getRuntime().maxMemory()),
+                  registry,
+                  settings));
       return new ClusterAccess(
           cluster, caches, new CachedView(caches), background.keep(new Events(cluster, clock)));
     } catch (ApiException e) {

@@ -59,12 +59,11 @@ public record PolicySettings(
   }
 
   /**
-   * Whether this is the account of KubeRay's default install, which is trusted only as far as a
-   * child's owner bears it out. An administrator who replaces the list withdraws that trust too.
+   * An administrator who replaces the list also withdraws the trust that a kind gives its
+   * operator's usual account.
    */
-  public boolean trustsAsKubeRay(String user) {
-    return user.equals(ACCOUNT + "default:kuberay-operator")
-        && trustedControllers.equals(DEFAULTS.trustedControllers());
+  public boolean trustsUsualAccounts() {
+    return trustedControllers.equals(DEFAULTS.trustedControllers());
   }
 
   /** Whether a text equals one of the patterns, or starts as one that ends in {@code *} does. */

@@ -8,13 +8,13 @@ import java.util.Map;
  *
  * @param required whether a workload that asks for accelerators must name a queue
  * @param accelerators resource and DeviceClass names; a final {@code *} stands for any ending
- * @param schedulers whose queue keys each {@code schedulerName} reads, beside Volcano's
+ * @param schedulers whose queue keys each {@code schedulerName} reads, beside the usual names
  * @param resources the {@code resources} block of Kueue's configuration
  */
 public record QueueSettings(
     boolean required,
     List<String> accelerators,
-    Map<String, QueueScheduler> schedulers,
+    Map<String, String> schedulers,
     KueueResources resources) {
   static final QueueSettings DEFAULTS =
       new QueueSettings(
@@ -33,13 +33,8 @@ public record QueueSettings(
               "mig.nvidia.com",
               "gpu.amd.com",
               "tpu.google.com"),
-          Map.of("kai-scheduler", QueueScheduler.KAI, "yunikorn", QueueScheduler.YUNIKORN),
+          Map.of(),
           KueueResources.DEFAULTS);
-
-  public enum QueueScheduler {
-    KAI,
-    YUNIKORN
-  }
 
   public QueueSettings {
     accelerators = List.copyOf(accelerators);

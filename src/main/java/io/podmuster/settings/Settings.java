@@ -1,5 +1,6 @@
 package io.podmuster.settings;
 
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -7,12 +8,14 @@ import java.util.Map;
  * component with its default in that section's {@code DEFAULTS}.
  *
  * @param rules severity by rule id
+ * @param kinds workload kinds beside the built-in ones
  */
 public record Settings(
     Map<String, Severity> rules,
     PolicySettings policy,
     GangSettings gang,
     GangFlagSettings gangFlags,
+    List<KindDeclaration> kinds,
     LwsSettings lws,
     TrainerSettings trainer,
     QueueSettings queue,
@@ -25,6 +28,7 @@ public record Settings(
           PolicySettings.DEFAULTS,
           GangSettings.DEFAULTS,
           GangFlagSettings.DEFAULTS,
+          List.of(),
           LwsSettings.DEFAULTS,
           TrainerSettings.DEFAULTS,
           QueueSettings.DEFAULTS,
@@ -34,11 +38,12 @@ public record Settings(
 
   public Settings {
     rules = Map.copyOf(rules);
+    kinds = List.copyOf(kinds);
   }
 
   public Settings withGangFlags(GangFlagSettings flags) {
     return new Settings(
-        rules, policy, gang, flags, lws, trainer, queue, offload, certificates, server);
+        rules, policy, gang, flags, kinds, lws, trainer, queue, offload, certificates, server);
   }
 
   /** The same facts about the cluster, with every rule at its own severity. */
@@ -48,6 +53,7 @@ public record Settings(
         PolicySettings.DEFAULTS,
         gang,
         gangFlags,
+        kinds,
         lws,
         trainer,
         queue,

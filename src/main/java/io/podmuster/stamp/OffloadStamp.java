@@ -1,8 +1,5 @@
 package io.podmuster.stamp;
 
-import com.fasterxml.jackson.databind.node.MissingNode;
-import io.podmuster.gang.Level;
-import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.json.Json;
@@ -11,26 +8,26 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Names;
 import io.podmuster.kube.OffloadKeys;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.Level;
+import io.podmuster.model.Membership;
 import io.podmuster.rules.offload.OffloadGuard;
 import io.podmuster.rules.offload.OffloadRules;
-import io.podmuster.workload.CoreAdapters;
 
 /** Gates a pod that names an interLink endpoint, and gives it its group and role. */
 public final class OffloadStamp implements Mutator {
   @Override
   public void mutate(Mutation mutation) {
     Field pod = mutation.object();
-    if (!mutation.isCreate() || pod.label(Keys.OFFLOAD).isAbsent() || CoreAdapters.isHelper(pod)) {
+    if (!mutation.isCreate()
+        || pod.label(Keys.OFFLOAD).isAbsent()
+        || mutation.registry().isHelper(pod)) {
       return;
     }
-    OffloadRules.obstacle(pod, mutation.namespace(), mutation.settings().offload())
+    OffloadRules.obstacle(
+            pod, mutation.namespace(), mutation.registry(), mutation.settings().offload())
         .ifPresent(
             finding -> {
-              throw new Refusal(
-                  finding.rule(),
-                  Field.at(MissingNode.getInstance(), finding.field()),
-                  finding.message(),
-                  finding.fix());
+              throw new Refusal(finding);
             });
     Field claim = pod.annotation(OffloadKeys.JOB_UID).or(pod.annotation(OffloadKeys.JOB_ID));
     if (claim.isPresent()) {
@@ -40,7 +37,7 @@ public final class OffloadStamp implements Mutator {
           "A new pod cannot belong to a remote job yet; the annotation was probably copied from another pod.",
           "Remove the annotation.");
     }
-    Membership member = Membership.of(pod).orElseThrow();
+    Membership member = mutation.registry().membership(pod).orElseThrow();
     JsonPatch patch = mutation.patch();
     // A group label that came with the pod would put it into another workload's job.
     patch.set(pod.label(Keys.GROUP).path(), member.groupName(Level.WORKLOAD));

@@ -14,8 +14,12 @@ public final class Refusal extends RuntimeException {
   private final transient Finding finding;
 
   public Refusal(String rule, Field at, String message, String fix) {
-    super(message, null, false, false);
-    this.finding = new Finding(rule, Severity.DENY, at.path(), message, fix);
+    this(new Finding(rule, Severity.DENY, at.path(), message, fix));
+  }
+
+  Refusal(Finding finding) {
+    super(finding.message(), null, false, false);
+    this.finding = finding;
   }
 
   public Finding finding() {

@@ -10,7 +10,6 @@ import io.podmuster.cluster.LeaderTask;
 import io.podmuster.cluster.WorkQueue;
 import io.podmuster.json.Field;
 import io.podmuster.judge.Judge;
-import io.podmuster.judge.Owners;
 import io.podmuster.judge.RecordingView;
 import io.podmuster.judge.RecordingView.Read;
 import io.podmuster.judge.Waiting;
@@ -19,6 +18,8 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
+import io.podmuster.model.Context;
+import io.podmuster.model.Registry;
 import io.podmuster.rules.Finding;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
@@ -47,6 +48,7 @@ public final class Watchdog implements LeaderTask {
 
   private static final int MAX_EVENTS_PER_WORKLOAD = 20;
 
+  private final Registry registry;
   private final Cluster cluster;
   private final CachedView view;
   private final Events events;
@@ -54,11 +56,13 @@ public final class Watchdog implements LeaderTask {
   private final MeterRegistry meters;
 
   public Watchdog(
+      Registry registry,
       Cluster cluster,
       CachedView view,
       Events events,
       Supplier<Settings> settings,
       MeterRegistry meters) {
+    this.registry = registry;
     this.cluster = cluster;
     this.view = view;
     this.events = events;
@@ -107,7 +111,8 @@ public final class Watchdog implements LeaderTask {
           Field object = after.or(before);
           Read key = new Read(kind, Meta.namespace(object), Meta.name(object));
           boolean is =
-              Waiting.isWaitingWorkload(kind, after) && !informer.hasDropped(key.namespace());
+              Waiting.isWaitingWorkload(registry, kind, after)
+                  && !informer.hasDropped(key.namespace());
           boolean startsOrEnds = is ? waiting.add(key) : waiting.remove(key);
           boolean mattersToRules = RelevantChanges.matterToRules(before, after);
           if (startsOrEnds || (is && mattersToRules)) {
@@ -172,7 +177,7 @@ public final class Watchdog implements LeaderTask {
       List<Finding> findings = List.of();
       if (object.isPresent()) {
         findings =
-            new Judge(settings.get(), recording)
+            new Judge(new Context(registry, settings.get(), recording))
                 .judgeUnreviewed(key.kind(), object, key.namespace())
                 .findings();
       } else {
@@ -204,17 +209,17 @@ public final class Watchdog implements LeaderTask {
   }
 
   private boolean isWatched(Kind kind, Field object) {
-    return Waiting.isWaitingWorkload(kind, object)
+    return Waiting.isWaitingWorkload(registry, kind, object)
         && !settings.get().server().leavesAlone(Meta.namespace(object));
   }
 
   /** A child is spoken for by its owner, but only by one that exists. */
-  private static boolean isTop(Field object, ClusterView view) {
-    if (!Owners.isChildOfJudged(object)) {
+  private boolean isTop(Field object, ClusterView view) {
+    if (!registry.isChildOfJudged(object)) {
       return true;
     }
     Field reference = Meta.controller(object);
-    Kind kind = Kinds.of(reference).orElse(Kinds.REPLICA_SET);
+    Kind kind = registry.kindOf(reference).orElse(Kinds.REPLICA_SET);
     Lookup owner = view.get(kind, Meta.namespace(object), reference.get("name").text());
     return owner.isAbsent()
         || view.serves(kind) == ClusterView.Served.NO

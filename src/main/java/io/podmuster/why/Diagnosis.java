@@ -1,9 +1,8 @@
 package io.podmuster.why;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Meta;
-import io.podmuster.settings.Settings;
+import io.podmuster.model.Context;
 import io.podmuster.text.Plural;
 import io.podmuster.text.Printable;
 import java.time.Instant;
@@ -27,12 +26,8 @@ public record Diagnosis(String tree, String conclusion, boolean never) {
    * @param unread why each resource could not be read, asked for once the reading is done
    */
   public static Diagnosis of(
-      Field object,
-      ClusterView cluster,
-      Settings settings,
-      Instant now,
-      Supplier<Map<String, String>> unread) {
-    Snapshot snapshot = Snapshot.take(object, cluster, settings);
+      Field object, Context context, Instant now, Supplier<Map<String, String>> unread) {
+    WorkloadState snapshot = WorkloadState.take(object, context);
     List<Cause> causes = new ArrayList<>();
     List<Branch> findings = FindingSection.describe(snapshot, causes);
     List<Branch> branches = new ArrayList<>(QueueSection.describe(snapshot, causes));
@@ -63,7 +58,7 @@ public record Diagnosis(String tree, String conclusion, boolean never) {
     return new Diagnosis(tree.toString(), Printable.flattened(sentence), cause.isNever());
   }
 
-  private static String heading(Snapshot snapshot) {
+  private static String heading(WorkloadState snapshot) {
     Family family = snapshot.family();
     Field object = family.object();
     String owner =

@@ -17,7 +17,7 @@ final class EventSection {
 
   private EventSection() {}
 
-  static List<Branch> describe(Snapshot snapshot, Instant now) {
+  static List<Branch> describe(WorkloadState snapshot, Instant now) {
     Map<List<String>, List<Field>> alike =
         snapshot.events().stream()
             .filter(event -> event.get("type").is("Warning"))

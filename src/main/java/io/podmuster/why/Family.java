@@ -1,19 +1,21 @@
 package io.podmuster.why;
 
-import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
-import io.podmuster.judge.Owners;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
-import io.podmuster.workload.Adapters;
+import io.podmuster.model.Context;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.OwnerChain;
+import io.podmuster.model.Registry;
+import io.podmuster.model.Trait;
+import io.podmuster.model.WorkloadKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -25,83 +27,64 @@ import java.util.stream.Stream;
  * @param lineage the object first, then each owner up to the top
  * @param descendants what the object owns, directly or not, pods aside
  * @param pods for a pod, those of its group; for a PodGroup, its members
+ * @param top the highest object that Podmuster judges; the object itself if there is none
  */
-record Family(List<Field> lineage, List<Field> descendants, List<Field> pods) {
-  /** The kinds that lie between a workload and its pods. */
-  private static final Map<Kind, List<Kind>> BETWEEN =
-      Map.ofEntries(
-          Map.entry(Kinds.CRON_JOB, List.of(Kinds.JOB)),
-          Map.entry(Kinds.DEPLOYMENT, List.of(Kinds.REPLICA_SET)),
-          Map.entry(
-              Kinds.LEADER_WORKER_SET,
-              List.of(Kinds.STATEFUL_SET, Kinds.DEPLOYMENT, Kinds.REPLICA_SET)),
-          Map.entry(
-              Kinds.DISAGGREGATED_SET,
-              List.of(
-                  Kinds.LEADER_WORKER_SET,
-                  Kinds.STATEFUL_SET,
-                  Kinds.DEPLOYMENT,
-                  Kinds.REPLICA_SET)),
-          Map.entry(Kinds.JOB_SET, List.of(Kinds.JOB)),
-          Map.entry(Kinds.TRAIN_JOB, List.of(Kinds.JOB_SET, Kinds.JOB)),
-          Map.entry(Kinds.RAY_JOB, List.of(Kinds.RAY_CLUSTER, Kinds.JOB)),
-          Map.entry(Kinds.RAY_SERVICE, List.of(Kinds.RAY_CLUSTER)),
-          Map.entry(Kinds.MPI_JOB, List.of(Kinds.JOB)),
-          Map.entry(Kinds.MINI_CLUSTER, List.of(Kinds.JOB)),
-          Map.entry(Kinds.ENSEMBLE, List.of(Kinds.MINI_CLUSTER, Kinds.JOB)));
-
-  /** A DisaggregatedSet's workers lie five owners deep. Owners can form a cycle. */
-  private static final int DEEPEST = 8;
-
-  static Family of(Field asked, ClusterView cluster) {
+record Family(List<Field> lineage, List<Field> descendants, List<Field> pods, Field top) {
+  static Family of(Field asked, Context context) {
+    Registry registry = context.registry();
+    ClusterView cluster = context.cluster();
     String namespace = Meta.namespace(asked);
-    List<Field> lineage = lineage(asked, cluster);
-    if (Kinds.KUEUE_WORKLOAD.describes(asked) && lineage.size() > 1) {
-      lineage = lineage.subList(1, lineage.size());
-    }
+    List<Field> lineage = lineage(asked, context);
+
     Field object = lineage.get(0);
-    Kind kind = Kinds.of(object).orElseThrow();
+    Field top =
+        lineage.stream()
+            .filter(each -> registry.kindOf(each).filter(registry::isJudged).isPresent())
+            .reduce((lower, higher) -> higher)
+            .orElse(object);
+    Kind kind = registry.kindOf(object).orElseThrow();
     List<Field> allPods =
         cluster
             .list(Kinds.POD, namespace)
             .orElse(kind.equals(Kinds.POD) ? List.of(object) : List.of());
     if (kind.equals(Kinds.POD)) {
-      GroupKey key = GroupKey.of(object);
+      ShownGroup key = ShownGroup.of(object, registry);
       return new Family(
           lineage,
           List.of(),
-          key.name().isEmpty() ? List.of(object) : members(allPods, key::equals));
+          key.name().isEmpty() ? List.of(object) : members(allPods, key::equals, registry),
+          top);
     }
-    if (GroupKey.isPodGroup(kind) || kind.equals(Kinds.NATIVE_WORKLOAD)) {
-      Set<GroupKey> keys = podGroups(kind, object, cluster);
-      return new Family(lineage, List.of(), members(allPods, keys::contains));
+    WorkloadKind definition = registry.findDefinition(kind).orElse(null);
+    if (definition != null && definition.purpose() == WorkloadKind.Purpose.GROUP) {
+      return new Family(
+          lineage,
+          List.of(),
+          members(allPods, podGroups(kind, object, context)::contains, registry),
+          top);
     }
     List<Field> candidates = new ArrayList<>(allPods);
-    BETWEEN
-        .getOrDefault(kind, List.of())
-        .forEach(between -> candidates.addAll(cluster.list(between, namespace).orElse(List.of())));
+    for (Kind between : definition == null ? List.<Kind>of() : registry.below(definition)) {
+      if (!between.equals(Kinds.POD)) {
+        candidates.addAll(cluster.list(between, namespace).orElse(List.of()));
+      }
+    }
     Map<Boolean, List<Field>> below =
         descendants(object, candidates).stream()
             .collect(Collectors.partitioningBy(Kinds.POD::describes));
     List<Field> owned = below.getOrDefault(true, List.of());
     // Labels find the pods where the objects in between may not be read.
     List<Field> pods =
-        owned.isEmpty()
-            ? allPods.stream().filter(pod -> isLabelledFor(object, kind, pod)).toList()
+        owned.isEmpty() && definition != null
+            ? allPods.stream()
+                .filter(pod -> isLabelledFor(object, definition, pod, registry))
+                .toList()
             : owned;
-    return new Family(lineage, below.getOrDefault(false, List.of()), pods);
+    return new Family(lineage, below.getOrDefault(false, List.of()), pods, top);
   }
 
   Field object() {
     return lineage.get(0);
-  }
-
-  /** The highest object that Podmuster judges; the object itself if there is none. */
-  Field top() {
-    return lineage.stream()
-        .filter(each -> Kinds.of(each).filter(Adapters::supports).isPresent())
-        .reduce((lower, higher) -> higher)
-        .orElse(object());
   }
 
   Set<String> uids() {
@@ -112,25 +95,21 @@ record Family(List<Field> lineage, List<Field> descendants, List<Field> pods) {
         .collect(Collectors.toSet());
   }
 
-  private static List<Field> lineage(Field object, ClusterView cluster) {
-    List<Field> lineage = new ArrayList<>(List.of(object));
-    while (lineage.size() < DEEPEST) {
-      Field last = lineage.get(lineage.size() - 1);
-      // The Workload of a pod group has many owners and no controller.
-      Field reference =
-          Kinds.KUEUE_WORKLOAD.describes(last)
-              ? Meta.controller(last).or(last.get("metadata", "ownerReferences").item(0))
-              : Meta.controller(last);
-      Optional<Field> owner =
-          Kinds.of(reference)
-              .filter(KindNames.explained()::contains)
-              .flatMap(kind -> Owners.find(reference, Meta.namespace(object), cluster));
-      if (owner.isEmpty()) {
-        break;
-      }
-      lineage.add(owner.get());
-    }
-    return lineage;
+  /** Kueue's Workload stands for its owner. That of a pod group has many, and no controller. */
+  private static List<Field> lineage(Field asked, Context context) {
+    String namespace = Meta.namespace(asked);
+    List<Kind> explained = KindNames.explained(context.registry());
+    Field owner = Meta.controller(asked).or(asked.get("metadata", "ownerReferences").item(0));
+    Field object =
+        Kinds.KUEUE_WORKLOAD.describes(asked)
+            ? context
+                .registry()
+                .kindOf(owner)
+                .filter(explained::contains)
+                .flatMap(kind -> OwnerChain.find(owner, namespace, context))
+                .orElse(asked)
+            : asked;
+    return OwnerChain.above(object, namespace, context, explained::contains);
   }
 
   private static List<Field> descendants(Field object, List<Field> candidates) {
@@ -149,34 +128,38 @@ record Family(List<Field> lineage, List<Field> descendants, List<Field> pods) {
     return found.subList(1, found.size());
   }
 
-  private static boolean isLabelledFor(Field object, Kind kind, Field pod) {
-    Kind shape = kind.equals(Kinds.TRAIN_JOB) ? Kinds.JOB_SET : kind;
-    return BETWEEN.containsKey(kind)
+  /** A workload with a runtime has its pods run by a child of its own name. */
+  private static boolean isLabelledFor(
+      Field object, WorkloadKind kind, Field pod, Registry registry) {
+    List<Kind> runners = kind.runtimeUse().isPresent() ? kind.children() : List.of(kind.api());
+    return (!kind.children().isEmpty() || kind.has(Trait.OWNS_WITHOUT_CONTROLLING))
         && !Meta.isTerminating(pod)
-        && Membership.of(pod)
+        && registry
+            .membership(pod)
             .filter(
                 member ->
-                    member.shape().equals(shape) && member.workload().equals(Meta.name(object)))
+                    runners.contains(member.shape()) && member.workload().equals(Meta.name(object)))
             .isPresent();
   }
 
-  private static Set<GroupKey> podGroups(Kind kind, Field object, ClusterView cluster) {
-    if (!kind.equals(Kinds.NATIVE_WORKLOAD)) {
-      return Set.of(GroupKey.podGroup(kind, Meta.name(object)));
+  /** A PodGroup, or those of which the object is the parent. */
+  private static Set<ShownGroup> podGroups(Kind kind, Field object, Context context) {
+    for (GangScheduler scheduler : context.registry().schedulers().all()) {
+      GangScheduler.Parent parent =
+          scheduler.parent().filter(each -> each.kind().equals(kind)).orElse(null);
+      if (parent != null) {
+        Kind groups = scheduler.podGroupKind().orElseThrow();
+        return context.cluster().list(groups, Meta.namespace(object)).orElse(List.of()).stream()
+            .filter(group -> parent.nameOnGroup().apply(group).is(Meta.name(object)))
+            .map(group -> ShownGroup.podGroup(groups, Meta.name(group)))
+            .collect(Collectors.toSet());
+      }
     }
-    return cluster.list(Kinds.NATIVE_POD_GROUP, Meta.namespace(object)).orElse(List.of()).stream()
-        .filter(
-            group ->
-                group
-                    .get("spec", "workloadRef")
-                    .or(group.get("spec", "podGroupTemplateRef", "workload"))
-                    .get("workloadName")
-                    .is(Meta.name(object)))
-        .map(group -> GroupKey.podGroup(Kinds.NATIVE_POD_GROUP, Meta.name(group)))
-        .collect(Collectors.toSet());
+    return Set.of(ShownGroup.podGroup(kind, Meta.name(object)));
   }
 
-  private static List<Field> members(List<Field> pods, Predicate<GroupKey> wanted) {
-    return pods.stream().filter(pod -> wanted.test(GroupKey.of(pod))).toList();
+  private static List<Field> members(
+      List<Field> pods, Predicate<ShownGroup> wanted, Registry registry) {
+    return pods.stream().filter(pod -> wanted.test(ShownGroup.of(pod, registry))).toList();
   }
 }

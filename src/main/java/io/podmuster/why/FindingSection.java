@@ -2,68 +2,28 @@ package io.podmuster.why;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
+import io.podmuster.judge.Catalogue;
 import io.podmuster.judge.Judge;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Pods;
-import io.podmuster.kueue.Holds;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Finding;
+import io.podmuster.rules.Rule;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
 import io.podmuster.why.Cause.Stage;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The rules' findings on the top workload. */
 final class FindingSection {
   private static final int MOST_SHOWN = 10;
 
-  /** Warnings that are the reason when no pod has a node. */
-  private static final Set<String> FATAL_WARNINGS =
-      Set.of(
-          "dra.admin-access",
-          "dra.missing-device-class",
-          "dra.missing-source",
-          "dra.too-many-devices",
-          "gang.unmapped-scheduler",
-          "offload.unknown-endpoint",
-          "trainjob.missing-runtime");
-
-  /** Warnings that are the reason unless other workloads or settings make up for them. */
-  private static final Set<String> LIKELY_WARNINGS =
-      Set.of("gang.start-order-deadlock", "gang.too-few-pods", "gang.koordinator-no-minimum");
-
-  /** The queue rules that do not say "never admitted". */
-  private static final Set<String> OTHER_QUEUE_RULES =
-      Set.of("queue.required", "queue.unmanaged", "queue.stopped", "queue.slice-remainder");
-
-  /** Denied as ambiguous, yet pods that exist get a group that can form. */
-  private static final Set<String> SURVIVABLE_DENIALS =
-      Set.of("gang.templates-disagree", "gang.bad-min-count");
-
-  /** Warnings about pods that KubeRay may never make. */
-  private static final Set<String> RAY_WARNINGS =
-      Set.of(
-          "ray.likely-refused", "ray.needs-feature-gate", "ray.invalid-job", "ray.invalid-service");
-
-  /** The reasons of the Events with which KubeRay confirms such a warning. */
-  private static final Pattern RAY_REFUSAL =
-      Pattern.compile("InvalidRay\\w+|FailedToCreate(Head|Worker)Pod");
-
   private FindingSection() {}
 
-  /** The rules that are named here, for the test that each is in the catalogue. */
-  static List<String> namedRules() {
-    return Stream.of(
-            FATAL_WARNINGS, LIKELY_WARNINGS, OTHER_QUEUE_RULES, SURVIVABLE_DENIALS, RAY_WARNINGS)
-        .flatMap(Set::stream)
-        .toList();
-  }
-
-  static List<Branch> describe(Snapshot snapshot, List<Cause> causes) {
+  static List<Branch> describe(WorkloadState snapshot, List<Cause> causes) {
     for (Finding finding : faults(snapshot)) {
       stage(finding, snapshot)
           .ifPresent(
@@ -89,7 +49,7 @@ final class FindingSection {
   }
 
   /** A policy that switches a rule off mends no fault, and one that denies makes none fatal. */
-  private static List<Finding> faults(Snapshot snapshot) {
+  private static List<Finding> faults(WorkloadState snapshot) {
     Field top = snapshot.family().top();
     if (snapshot.isAdmitted()) {
       // Whatever has become of Kueue's queue since, it no longer holds these pods.
@@ -101,42 +61,42 @@ final class FindingSection {
     return judge(top, snapshot, snapshot.settings().withoutPolicy());
   }
 
-  private static List<Finding> judge(Field top, Snapshot snapshot, Settings settings) {
-    return new Judge(settings, snapshot.cluster())
-        .judgeUnreviewed(Kinds.of(top).orElseThrow(), top, snapshot.namespace())
+  private static List<Finding> judge(Field top, WorkloadState snapshot, Settings settings) {
+    return new Judge(snapshot.context().with(settings))
+        .judgeUnreviewed(snapshot.registry().kindOf(top).orElseThrow(), top, snapshot.namespace())
         .findings();
   }
 
-  private static Optional<Stage> stage(Finding finding, Snapshot snapshot) {
-    String rule = finding.rule();
-    if (SURVIVABLE_DENIALS.contains(rule)
-        && !snapshot.family().pods().isEmpty()
-        && !Kinds.POD.describes(snapshot.family().top())) {
-      return Optional.empty();
-    }
-    if (!finding.denies() && RAY_WARNINGS.contains(rule)) {
-      boolean confirmed =
-          snapshot.livePods() < snapshot.expectedPods()
-              && snapshot.events().stream()
-                  .anyMatch(event -> RAY_REFUSAL.matcher(event.get("reason").text()).matches());
-      return confirmed ? Optional.of(Stage.IMPOSSIBLE) : Optional.empty();
-    }
-    if (!rule.startsWith("queue.")) {
-      boolean unplaced = snapshot.family().pods().stream().noneMatch(Pods::hasNode);
+  private static Optional<Stage> stage(Finding finding, WorkloadState snapshot) {
+    Optional<Rule> rule = Catalogue.of(snapshot.registry()).rule(finding.rule());
+    Family family = snapshot.family();
+    boolean unplaced = family.pods().stream().noneMatch(Pods::hasNode);
+    boolean stops =
+        finding.denies()
+            || (snapshot.livePods() < snapshot.expectedPods()
+                && rule.filter(
+                        its ->
+                            Lists.any(
+                                snapshot.events(),
+                                event -> its.isConfirmedBy(event.get("reason").text())))
+                    .isPresent());
+    return switch (rule.map(Rule::effect).orElse(Effect.BY_SEVERITY)) {
+      case BY_SEVERITY -> when(stops, Stage.IMPOSSIBLE);
+      case STOPS_UNPLACED_PODS -> when(stops || unplaced, Stage.IMPOSSIBLE);
+      case MAY_STOP_UNPLACED_PODS ->
+          when(stops, Stage.IMPOSSIBLE).or(() -> when(unplaced, Stage.LIKELY_IMPOSSIBLE));
+      case SURVIVABLE ->
+          when(
+              stops && (family.pods().isEmpty() || Kinds.POD.describes(family.top())),
+              Stage.IMPOSSIBLE);
+      case NEVER_ADMITTED -> Optional.of(Stage.IMPOSSIBLE);
+      case NEVER_RESUMED -> when(snapshot.suspension(family.top()).isPresent(), Stage.IMPOSSIBLE);
+      case PAUSED -> Optional.of(Stage.QUEUE);
+      case NONE -> Optional.empty();
+    };
+  }
 
-      if (finding.denies() || (unplaced && FATAL_WARNINGS.contains(rule))) {
-        return Optional.of(Stage.IMPOSSIBLE);
-      }
-      return unplaced && LIKELY_WARNINGS.contains(rule)
-          ? Optional.of(Stage.LIKELY_IMPOSSIBLE)
-          : Optional.empty();
-    }
-    if (rule.equals("queue.unmanaged") && Holds.suspension(snapshot.family().top()).isPresent()) {
-      return Optional.of(Stage.IMPOSSIBLE);
-    }
-    if (rule.equals("queue.stopped")) {
-      return Optional.of(Stage.QUEUE);
-    }
-    return OTHER_QUEUE_RULES.contains(rule) ? Optional.empty() : Optional.of(Stage.IMPOSSIBLE);
+  private static Optional<Stage> when(boolean holds, Stage stage) {
+    return holds ? Optional.of(stage) : Optional.empty();
   }
 }

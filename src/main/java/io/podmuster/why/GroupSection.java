@@ -1,8 +1,5 @@
 package io.podmuster.why;
 
-import io.podmuster.gang.Gangs;
-import io.podmuster.gang.Level;
-import io.podmuster.gate.DroppedLink;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Keys;
@@ -10,9 +7,12 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.Gangs;
+import io.podmuster.model.Level;
+import io.podmuster.model.Workload;
+import io.podmuster.stamp.StampSkip;
 import io.podmuster.text.Plural;
 import io.podmuster.why.Cause.Stage;
-import io.podmuster.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -27,7 +27,7 @@ final class GroupSection {
 
   private GroupSection() {}
 
-  static List<Branch> describe(Snapshot snapshot, List<Cause> causes) {
+  static List<Branch> describe(WorkloadState snapshot, List<Cause> causes) {
     if (snapshot.groups().isEmpty()) {
       return planned(snapshot);
     }
@@ -40,21 +40,24 @@ final class GroupSection {
               explain(group, snapshot, allMade, causes);
               Map<PodLines.Key, Long> states =
                   group.pods().stream()
-                      .collect(Collectors.groupingBy(PodLines::keyOf, Collectors.counting()));
+                      .collect(
+                          Collectors.groupingBy(
+                              pod -> PodLines.keyOf(pod, group), Collectors.counting()));
               alike
                   .computeIfAbsent(
                       List.of(
                           group.key().name().isEmpty(),
                           state(group),
                           states,
-                          NativeGroup.notes(group)),
+                          GroupPitfalls.notes(group)),
                       unused -> new ArrayList<>())
                   .add(group);
             });
     List<Branch> branches = new ArrayList<>();
     for (List<Group> groups : alike.values()) {
       Group first = groups.get(0);
-      List<Branch> lines = new ArrayList<>(NativeGroup.notes(first));
+      List<Branch> lines = new ArrayList<>(GroupPitfalls.notes(first));
+      skipped(first, snapshot).ifPresent(lines::add);
       lines.addAll(PodLines.describe(first, snapshot, causes));
       if (groups.size() > 1) {
         lines.add(
@@ -75,8 +78,22 @@ final class GroupSection {
     return Branch.atMost(MOST_SHOWN, branches, "group state");
   }
 
+  /** Why a pod that has the gang label is in no group of Podmuster's. */
+  private static Optional<Branch> skipped(Group group, WorkloadState snapshot) {
+    return Lists.first(
+            group.pods(),
+            pod -> pod.label(Keys.GANG).isPresent() && pod.label(Keys.GROUP).isAbsent())
+        .flatMap(
+            pod ->
+                StampSkip.of(pod, snapshot.context())
+                    .map(
+                        skip ->
+                            Branch.leaf(
+                                "Podmuster does not hold pod " + Meta.name(pod) + ": " + skip)));
+  }
+
   /** The gangs of a workload that has no pods yet. */
-  private static List<Branch> planned(Snapshot snapshot) {
+  private static List<Branch> planned(WorkloadState snapshot) {
     List<Branch> gangs = new ArrayList<>();
     for (Workload workload : snapshot.workloads()) {
       for (Level level : Level.values()) {
@@ -88,9 +105,7 @@ final class GroupSection {
                             "Gang%s%s: minimum %d, no members yet"
                                 .formatted(
                                     gang.role().isEmpty() ? "" : " of " + gang.role(),
-                                    Gangs.isPerReplica(level, workload.shape())
-                                        ? " in each replica"
-                                        : "",
+                                    workload.runner().isPerReplica(level) ? " in each replica" : "",
                                     gang.minimum()))));
       }
     }
@@ -127,14 +142,15 @@ final class GroupSection {
         + (phase.isEmpty() ? "" : ", " + phase);
   }
 
-  private static void explain(Group group, Snapshot snapshot, boolean allMade, List<Cause> causes) {
+  private static void explain(
+      Group group, WorkloadState snapshot, boolean allMade, List<Cause> causes) {
     Kind kind = group.key().podGroup().orElse(null);
     if (kind == null || leastProgress(group).compareTo(PodState.UNSCHEDULED) > 0) {
       return;
     }
     String name = "PodGroup " + group.key().name();
     Field podGroup = group.podGroup().found().orElse(Field.ABSENT);
-    Optional<Cause> obstacle = NativeGroup.obstacle(group, snapshot);
+    Optional<Cause> obstacle = GroupPitfalls.obstacle(group, snapshot);
     if (obstacle.isPresent()) {
       causes.add(obstacle.get());
     } else if (snapshot.cluster().serves(kind) == ClusterView.Served.NO) {
@@ -161,7 +177,7 @@ final class GroupSection {
               "if that lasts, look at its finalizers"));
     } else if (podGroup.isPresent()
         && group.members() < group.minimum()
-        && !Lists.any(group.pods(), DroppedLink::afflicts)
+        && !Lists.any(group.pods(), group::hasLost)
         && snapshot.podsAreKnown()) {
       String what = "%s needs %d pods and has %d".formatted(name, group.minimum(), group.members());
       causes.add(

@@ -1,7 +1,5 @@
 package io.podmuster.why;
 
-import io.podmuster.gang.Gangs;
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
@@ -10,9 +8,11 @@ import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.kube.Resources;
 import io.podmuster.kueue.Holds;
+import io.podmuster.model.Gangs;
+import io.podmuster.model.Level;
+import io.podmuster.model.Workload;
 import io.podmuster.text.Plural;
 import io.podmuster.why.Cause.Stage;
-import io.podmuster.workload.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -43,7 +43,7 @@ final class NodeSection {
    */
   private record Shape(String name, Field pod, long together, boolean complete) {}
 
-  static List<Branch> describe(Snapshot snapshot, List<Cause> causes) {
+  static List<Branch> describe(WorkloadState snapshot, List<Cause> causes) {
     List<Shape> shapes = snapshot.livePods() == 0 ? ofTemplates(snapshot) : ofPods(snapshot);
     boolean elsewhere =
         snapshot.family().top().get("spec", "managedBy").is(KueueKeys.PREFIX + "multikueue");
@@ -101,7 +101,7 @@ final class NodeSection {
                 "change what the pods ask for, or add suitable nodes unless an autoscaler will"));
   }
 
-  private static List<Shape> ofTemplates(Snapshot snapshot) {
+  private static List<Shape> ofTemplates(WorkloadState snapshot) {
     Map<String, Long> together = new HashMap<>();
     for (Workload workload : snapshot.workloads()) {
       Arrays.stream(Level.values())
@@ -128,7 +128,7 @@ final class NodeSection {
         .toList();
   }
 
-  private static List<Shape> ofPods(Snapshot snapshot) {
+  private static List<Shape> ofPods(WorkloadState snapshot) {
     Map<Object, Shape> shapes = new LinkedHashMap<>();
     for (Group group : snapshot.groups()) {
       // Members beyond the minimum may stay behind, and they may all be of one shape.

@@ -1,14 +1,12 @@
 package io.podmuster.why;
 
-import io.podmuster.gate.DroppedLink;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Conditions;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.KueueKeys;
-import io.podmuster.kube.LwsKeys;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.kueue.Holds;
+import io.podmuster.model.Integration;
 import io.podmuster.text.Plural;
 import io.podmuster.why.Cause.Stage;
 import java.util.ArrayList;
@@ -23,29 +21,11 @@ import java.util.stream.Collectors;
 final class PodLines {
   private static final int MOST_SHOWN = 6;
 
-  /** Who lifts each gate, and when. */
-  private static final Map<String, String> GATES =
-      Map.of(
-          Keys.POD_GROUP_GATE,
-          "Podmuster lifts it once the PodGroup exists",
-          Keys.OFFLOAD_GATE,
-          "Podmuster keeps it while the pod is offloaded",
-          Holds.ADMISSION_GATE,
-          "Kueue lifts it once the Workload is admitted",
-          KueueKeys.PREFIX + "topology",
-          "Kueue lifts it on admission, or once the pod has its topology domain",
-          KueueKeys.PREFIX + "elastic-job",
-          "Kueue lifts it once the job's new size is admitted",
-          LwsKeys.REPLACEMENT_GATE,
-          "LWS lifts it once the group that this one replaces has gone",
-          "scheduling.volcano.sh/queue-allocation-gate",
-          "Volcano lifts it once its queue has room and no other gate is left");
-
   private PodLines() {}
 
   record Key(PodState state, List<String> gates, String detail, boolean linkDropped) {}
 
-  static Key keyOf(Field pod) {
+  static Key keyOf(Field pod, Group group) {
     PodState state = PodState.of(pod);
     String detail =
         switch (state) {
@@ -62,28 +42,37 @@ final class PodLines {
         state,
         state == PodState.GATED ? Pods.gates(pod) : List.of(),
         Texts.quote(detail.split("\\. ", 2)[0]),
-        state == PodState.GATED && DroppedLink.afflicts(pod));
+        state == PodState.GATED && group.hasLost(pod));
   }
 
-  private static String whoLifts(String gate, Key key) {
+  private static Optional<String> whoLifts(String gate, WorkloadState snapshot) {
+    return Lists.first(
+            snapshot.registry().all(Integration.Gate.class), known -> known.name().equals(gate))
+        .map(Integration.Gate::lifted);
+  }
+
+  private static String whoLifts(String gate, Key key, WorkloadState snapshot) {
     return key.linkDropped() && gate.equals(Keys.POD_GROUP_GATE)
         ? "Podmuster keeps it, since the pod would start without its gang"
-        : GATES.getOrDefault(gate, "whichever controller set it lifts it");
+        : whoLifts(gate, snapshot).orElse("whichever controller set it lifts it");
   }
 
-  static List<Branch> describe(Group group, Snapshot snapshot, List<Cause> causes) {
+  static List<Branch> describe(Group group, WorkloadState snapshot, List<Cause> causes) {
     Map<Key, List<Field>> alike =
         group.pods().stream()
             .sorted(Comparator.comparing(PodState::of))
             .collect(
-                Collectors.groupingBy(PodLines::keyOf, LinkedHashMap::new, Collectors.toList()));
+                Collectors.groupingBy(
+                    pod -> keyOf(pod, group), LinkedHashMap::new, Collectors.toList()));
     List<Branch> lines = new ArrayList<>();
     alike.forEach(
         (key, pods) -> {
           List<Branch> details = new ArrayList<>();
           key.gates()
               .forEach(
-                  gate -> details.add(Branch.leaf("gate " + gate + ": " + whoLifts(gate, key))));
+                  gate ->
+                      details.add(
+                          Branch.leaf("gate " + gate + ": " + whoLifts(gate, key, snapshot))));
           if (!key.detail().isEmpty()) {
             details.add(Branch.leaf(key.detail()));
           }
@@ -101,7 +90,7 @@ final class PodLines {
     return Branch.atMost(MOST_SHOWN, lines, "state");
   }
 
-  private static Optional<Cause> cause(Key key, Field pod, Group group, Snapshot snapshot) {
+  private static Optional<Cause> cause(Key key, Field pod, Group group, WorkloadState snapshot) {
     String name = "pod " + Meta.name(pod);
     return switch (key.state()) {
       case GATED -> Optional.of(gated(name, key.gates(), group, snapshot));
@@ -132,7 +121,7 @@ final class PodLines {
     };
   }
 
-  private static Cause gated(String pod, List<String> gates, Group group, Snapshot snapshot) {
+  private static Cause gated(String pod, List<String> gates, Group group, WorkloadState snapshot) {
     if (gates.contains(Keys.POD_GROUP_GATE) && group.podGroup().found().isPresent()) {
       return new Cause(
           Stage.GATE,
@@ -150,6 +139,6 @@ final class PodLines {
     return new Cause(
         Stage.GATE,
         pod + " is behind gate " + gate,
-        GATES.getOrDefault(gate, "find the controller that set it, which must lift it"));
+        whoLifts(gate, snapshot).orElse("find the controller that set it, which must lift it"));
   }
 }

@@ -4,7 +4,6 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Conditions;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
-import io.podmuster.kueue.Holds;
 import io.podmuster.why.Cause.Stage;
 import java.util.List;
 import java.util.Optional;
@@ -17,13 +16,13 @@ final class Progress {
   private Progress() {}
 
   /** Adds at least one cause. */
-  static void explain(Snapshot snapshot, List<Cause> causes) {
+  static void explain(WorkloadState snapshot, List<Cause> causes) {
     settled(snapshot).ifPresent(causes::add);
     for (Field each : snapshot.family().lineage()) {
       // Suspending a CronJob stops later runs, not one that has been made.
       if (!Kinds.CRON_JOB.describes(each)
           || (each.equals(snapshot.family().object()) && snapshot.livePods() == 0)) {
-        Holds.suspension(each).ifPresent(field -> causes.add(suspended(snapshot, each, field)));
+        snapshot.suspension(each).ifPresent(field -> causes.add(suspended(snapshot, each, field)));
       }
     }
     if (!snapshot.podsAreKnown()) {
@@ -43,7 +42,7 @@ final class Progress {
     }
   }
 
-  private static Optional<Cause> settled(Snapshot snapshot) {
+  private static Optional<Cause> settled(WorkloadState snapshot) {
     Field object = snapshot.family().object();
     if (Meta.isTerminating(object)) {
       List<String> finalizers =
@@ -91,7 +90,7 @@ final class Progress {
   }
 
   /** A Job remembers pods that have succeeded and been removed. */
-  private static long succeeded(Snapshot snapshot) {
+  private static long succeeded(WorkloadState snapshot) {
     long counted =
         Stream.concat(
                 Stream.of(snapshot.family().object()), snapshot.family().descendants().stream())
@@ -101,7 +100,7 @@ final class Progress {
     return Math.max(counted, snapshot.pods(PodState.SUCCEEDED));
   }
 
-  private static Cause suspended(Snapshot snapshot, Field object, Field flag) {
+  private static Cause suspended(WorkloadState snapshot, Field object, Field flag) {
     boolean kueues = !snapshot.queueNames().isEmpty() && !Kinds.CRON_JOB.describes(object);
     return new Cause(
         Stage.SUSPENDED,
@@ -109,7 +108,7 @@ final class Progress {
         kueues ? "wait for Kueue to resume it" : "set " + flag.path() + " to false");
   }
 
-  private static Cause shortOfPods(Snapshot snapshot) {
+  private static Cause shortOfPods(WorkloadState snapshot) {
     String made =
         snapshot.livePods() == 0
             ? "no pod exists"

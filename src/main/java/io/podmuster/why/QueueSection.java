@@ -7,15 +7,14 @@ import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.kube.Quantity;
-import io.podmuster.kube.Resources;
 import io.podmuster.kueue.Holds;
+import io.podmuster.model.Trait;
+import io.podmuster.rules.queue.SchedulerQueues;
 import io.podmuster.why.Cause.Stage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -29,7 +28,7 @@ final class QueueSection {
 
   private QueueSection() {}
 
-  static List<Branch> describe(Snapshot snapshot, List<Cause> causes) {
+  static List<Branch> describe(WorkloadState snapshot, List<Cause> causes) {
     List<Field> workloads = snapshot.kueueWorkloads().orElse(List.of());
     Set<String> names = new LinkedHashSet<>(snapshot.queueNames());
     workloads.forEach(workload -> names.add(workload.get("spec", "queueName").text()));
@@ -49,17 +48,23 @@ final class QueueSection {
     }
     snapshot.groups().stream()
         .flatMap(group -> group.podGroup().found().stream())
-        .filter(Kinds.VOLCANO_POD_GROUP::describes)
-        .map(podGroup -> podGroup.get("spec", "queue").textOr("default"))
+        .flatMap(
+            podGroup ->
+                snapshot.registry().all(SchedulerQueues.class).stream()
+                    .flatMap(each -> each.queueOf(podGroup).stream()))
+        .map(
+            queue ->
+                queue.noun()
+                    + " "
+                    + queue.name()
+                    + ": "
+                    + state(snapshot.cluster().get(queue.kind(), "", queue.name()), queue.state()))
         .distinct()
-        .forEach(
-            name ->
-                queues.add(
-                    Branch.leaf("Volcano queue " + name + ": " + volcanoQueue(name, snapshot))));
+        .forEach(line -> queues.add(Branch.leaf(line)));
     return queues;
   }
 
-  private static String kueueQueue(String name, Snapshot snapshot) {
+  private static String kueueQueue(String name, WorkloadState snapshot) {
     Lookup local = snapshot.cluster().get(Kinds.LOCAL_QUEUE, snapshot.namespace(), name);
     return state(
         local,
@@ -93,20 +98,6 @@ final class QueueSection {
             .formatted(
                 status.get("admittedWorkloads").numberOr(0),
                 status.get("pendingWorkloads").numberOr(0));
-  }
-
-  private static String volcanoQueue(String name, Snapshot snapshot) {
-    return state(
-        snapshot.cluster().get(Kinds.VOLCANO_QUEUE, "", name),
-        queue -> {
-          String capability =
-              Resources.of(queue.get("spec", "capability")).amounts().entrySet().stream()
-                  .map(
-                      each -> Quantity.format(each.getKey(), each.getValue()) + " " + each.getKey())
-                  .collect(Collectors.joining(", "));
-          return queue.get("status", "state").textOr("Open").toLowerCase(Locale.ROOT)
-              + (capability.isEmpty() ? "" : ", at most " + capability);
-        });
   }
 
   private static String state(Lookup queue, Function<Field, String> ofFound) {
@@ -196,11 +187,17 @@ final class QueueSection {
     return "waiting" + (message.isEmpty() ? "" : " (" + message + ")");
   }
 
-  private static Optional<Cause> withoutWorkload(Snapshot snapshot) {
+  private static Optional<Cause> withoutWorkload(WorkloadState snapshot) {
     Field top = snapshot.family().top();
     boolean gated =
         snapshot.family().pods().stream().anyMatch(pod -> Pods.hasGate(pod, Holds.ADMISSION_GATE));
-    if (!gated && (Holds.suspension(top).isEmpty() || Kinds.CRON_JOB.describes(top))) {
+    if (!gated
+        && (snapshot.suspension(top).isEmpty()
+            || snapshot
+                .registry()
+                .definitionFor(top)
+                .filter(kind -> kind.has(Trait.RECURRING))
+                .isPresent())) {
       return Optional.empty();
     }
     long total = top.annotation(KueueKeys.POD_GROUP_TOTAL_COUNT).numberInText().orElse(0);

@@ -1,5 +1,6 @@
 package io.podmuster.admission;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static io.podmuster.testing.Workloads.job;
 import static io.podmuster.testing.Workloads.lws;
 import static io.podmuster.testing.Workloads.object;
@@ -13,7 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.podmuster.kube.Kinds;
+import io.podmuster.kinds.lws.Lws;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
@@ -251,7 +252,11 @@ class ValidatingTest {
 
   private static Validating validating(String cached, String live, Executor workers) {
     return new Validating(
-        () -> Settings.DEFAULTS, Fixtures.view(cached), () -> Fixtures.view(live), workers);
+        REGISTRY,
+        () -> Settings.DEFAULTS,
+        Fixtures.view(cached),
+        () -> Fixtures.view(live),
+        workers);
   }
 
   private static Review write(String user, String before, String after) {
@@ -277,8 +282,8 @@ class ValidatingTest {
         "uid",
         "autoscaling/v1",
         "Scale",
-        Kinds.LEADER_WORKER_SET.group(),
-        Kinds.LEADER_WORKER_SET.plural(),
+        Lws.LEADER_WORKER_SET.group(),
+        Lws.LEADER_WORKER_SET.plural(),
         "scale",
         "UPDATE",
         Fixtures.NAMESPACE,

@@ -1,13 +1,16 @@
 package io.podmuster.bench;
 
+import static io.podmuster.testing.Known.REGISTRY;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
-import io.podmuster.gang.Level;
-import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.model.Level;
+import io.podmuster.model.Membership;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
@@ -48,11 +51,11 @@ final class Copies {
             all -> all.size() == Tenants.GANG && !Site.isHeld(all.toString()));
     // Statuses follow a moment later.
     Timings.pause(3);
-    member = Membership.of(Field.of(released.get(0))).orElseThrow();
+    member = REGISTRY.membership(Field.of(released.get(0))).orElseThrow();
     group = member.groupName(Level.WORKLOAD);
     pods = released.stream().map(this::cut).toList();
     gangJob = cut(api.get(Kinds.JOB, NAME));
-    podGroup = cut(api.list(Kinds.COSCHEDULING_POD_GROUP).get(0));
+    podGroup = cut(api.list(Coscheduling.POD_GROUP).get(0));
     finishedJob = cut(api.get(Kinds.JOB, NAME + "-done"));
     deployment = cut(api.get(Kinds.DEPLOYMENT, NAME));
     replicaSet = cut(api.list(Kinds.REPLICA_SET).get(0));
@@ -66,7 +69,7 @@ final class Copies {
         new Feed.Objects(gangPods, i -> copy(pods.get(i % Tenants.GANG), i / Tenants.GANG)),
         Kinds.JOB,
         new Feed.Objects(gangs + finishedJobs, i -> copy(i < gangs ? gangJob : finishedJob, i)),
-        Kinds.COSCHEDULING_POD_GROUP,
+        Coscheduling.POD_GROUP,
         new Feed.Objects(gangs, i -> copy(podGroup, i)),
         Kinds.DEPLOYMENT,
         new Feed.Objects(deployments, i -> copy(deployment, i)),
@@ -85,13 +88,14 @@ final class Copies {
     String name = "run-" + number;
     Membership moved =
         new Membership(
-            member.shape(),
+            member.kind(),
             name,
             uid(member.incarnation(), number),
             member.revision(),
             member.role(),
+            member.podSet(),
             member.replica(),
-            member.index());
+            member.position());
     Map<String, String> own = new HashMap<>();
     own.put(group, moved.groupName(Level.WORKLOAD));
     own.put(namespace, Feed.NAMESPACE + number % NAMESPACES);

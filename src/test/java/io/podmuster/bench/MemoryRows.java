@@ -6,7 +6,7 @@ import io.podmuster.e2e.harness.Replica;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
-import io.podmuster.workload.Lifecycle;
+import io.podmuster.model.Lifecycle;
 import java.time.Duration;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
@@ -81,7 +81,7 @@ final class MemoryRows {
         LIMIT,
         "the last Job to finish",
         () -> Field.of(site.namespace(namespace).get(Kinds.JOB, "done-" + (jobs - 1))),
-        Lifecycle::isFinished);
+        Lifecycle.USUAL::isFinished);
   }
 
   private void deployments(String namespace, int number, int scriptBytes) {

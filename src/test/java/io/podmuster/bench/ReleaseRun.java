@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Replica;
-import io.podmuster.kube.Kinds;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
 import java.util.stream.Stream;
@@ -116,7 +116,7 @@ final class ReleaseRun {
     if (!oneGang) {
       site.create(
           api,
-          Kinds.COSCHEDULING_POD_GROUP,
+          Coscheduling.POD_GROUP,
           pods / 4,
           i -> Samples.podGroup("group-" + i),
           group -> true);

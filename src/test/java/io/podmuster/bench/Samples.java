@@ -1,14 +1,15 @@
 package io.podmuster.bench;
 
+import static io.podmuster.testing.Known.REGISTRY;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.harness.Scratch;
-import io.podmuster.gang.GroupLink;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kinds;
-import io.podmuster.kube.LwsKeys;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Reviews;
 import java.nio.file.Path;
@@ -56,7 +57,7 @@ final class Samples {
     ObjectNode review = Reviews.toCreate(object);
     ObjectNode request = review.withObjectProperty("request");
     ObjectNode resource = request.withObjectProperty("kind").deepCopy().without("kind");
-    resource.put("resource", Kinds.of(Field.of(object)).orElseThrow().plural());
+    resource.put("resource", REGISTRY.kindOf(Field.of(object)).orElseThrow().plural());
     request.set("resource", resource);
     request.set("requestResource", resource);
     request.set("requestKind", request.get("kind"));
@@ -109,16 +110,14 @@ final class Samples {
 
   /** Makes the pod wait for a PodGroup that the benchmark creates. */
   static ObjectNode waitingFor(String podGroup, ObjectNode pod) {
-    pod.withObject("/metadata/labels")
-        .put(Keys.GANG, "existing")
-        .put(GroupLink.COSCHEDULING_LABEL, podGroup);
+    pod.withObject("/metadata/labels").put(Keys.GANG, "existing").put(Coscheduling.LABEL, podGroup);
     return pod;
   }
 
   static ObjectNode podGroup(String name) {
     ObjectNode group =
         Json.object()
-            .put("apiVersion", Kinds.COSCHEDULING_POD_GROUP.apiVersion())
+            .put("apiVersion", Coscheduling.POD_GROUP.apiVersion())
             .put("kind", "PodGroup");
     group.putObject("metadata").put("name", name);
     group.putObject("spec").put("minMember", 4);

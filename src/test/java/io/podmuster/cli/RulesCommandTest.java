@@ -1,5 +1,6 @@
 package io.podmuster.cli;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.json.Json;
@@ -15,9 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 class RulesCommandTest {
   @Test
   void listsEveryRule() {
-    assertThat(Run.podmuster("rules").out().lines()).hasSize(Catalogue.rules().size() + 1);
+    assertThat(Run.podmuster("rules").out().lines())
+        .hasSize(Catalogue.of(REGISTRY).rules().size() + 1);
     assertThat(Json.parse(Run.podmuster("rules", "-o", "json").out()).findValuesAsText("id"))
-        .containsExactlyInAnyOrderElementsOf(Catalogue.rules().stream().map(Rule::id).toList());
+        .containsExactlyInAnyOrderElementsOf(
+            Catalogue.of(REGISTRY).rules().stream().map(Rule::id).toList());
   }
 
   @Test

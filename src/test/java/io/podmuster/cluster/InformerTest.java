@@ -1,9 +1,11 @@
 package io.podmuster.cluster;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
+import io.podmuster.kinds.jobset.JobSets;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
@@ -26,7 +28,7 @@ class InformerTest {
   private final List<String> heard = new ArrayList<>();
 
   private Informer synced(Kind kind) {
-    Informer informer = new Informer(Selection.of(kind), budget);
+    Informer informer = new Informer(Selection.of(kind), budget, REGISTRY);
     informer.enter(Informer.State.SYNCED, V1);
     return informer;
   }
@@ -81,7 +83,7 @@ class InformerTest {
   void aNamespaceCannotHideBySpreadingOverKinds() {
     add(ranges, items("modest", 0, 25));
 
-    for (Kind kind : List.of(Kinds.LOCAL_QUEUE, Kinds.RESOURCE_CLAIM, Kinds.JOB_SET, Kinds.JOB)) {
+    for (Kind kind : List.of(Kinds.LOCAL_QUEUE, Kinds.RESOURCE_CLAIM, JobSets.JOB_SET, Kinds.JOB)) {
       add(synced(kind), items("greedy", 0, 20));
     }
 

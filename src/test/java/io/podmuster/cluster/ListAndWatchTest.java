@@ -3,6 +3,7 @@ package io.podmuster.cluster;
 import static io.podmuster.testing.FakeApiServer.Verb.LIST;
 import static io.podmuster.testing.FakeApiServer.Verb.WATCH;
 import static io.podmuster.testing.Fixtures.NAMESPACE;
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.cluster.Informer.State;
@@ -30,7 +31,8 @@ class ListAndWatchTest {
   @RegisterExtension final FakeApiServer api = FakeApiServer.withShortWatches();
 
   private final ManualClock clock = new ManualClock();
-  private final Informer informer = new Informer(Selection.of(KIND), new CacheBudget(1 << 20));
+  private final Informer informer =
+      new Informer(Selection.of(KIND), new CacheBudget(1 << 20), REGISTRY);
   private final List<String> heard = new ArrayList<>();
   private boolean othersAreWatched;
   private ListAndWatch loop;
@@ -44,7 +46,12 @@ class ListAndWatchTest {
             heard.add((after.isPresent() ? "+" : "-") + Meta.name(after.or(before))));
     loop =
         new ListAndWatch(
-            api.client(), informer, () -> Settings.DEFAULTS, () -> othersAreWatched, clock);
+            api.client(),
+            informer,
+            REGISTRY,
+            () -> Settings.DEFAULTS,
+            () -> othersAreWatched,
+            clock);
   }
 
   private void create(String name) {

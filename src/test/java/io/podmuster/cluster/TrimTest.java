@@ -1,5 +1,6 @@
 package io.podmuster.cluster;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.json.Field;
@@ -22,7 +23,7 @@ class TrimTest {
   private static final String PROGRAM = ", image: a, command: [run], env: [{name: A, value: b}]";
 
   private static Object trimmed(Kind kind, String yaml) {
-    return Trim.forCache(kind, Field.of(Fixtures.tree(yaml)), Settings.DEFAULTS).node();
+    return Trim.forCache(kind, Field.of(Fixtures.tree(yaml)), REGISTRY, Settings.DEFAULTS).node();
   }
 
   private static Object withoutManagedFields(String yaml) {
@@ -53,10 +54,12 @@ class TrimTest {
     String job = JOB.formatted("app: web", PROGRAM, "False").replace("cpu", "nvidia.com/gpu");
     Settings required = SettingsLoader.parse("queue: {required: true}");
 
-    assertThat((Object) Trim.forCache(Kinds.JOB, Field.of(Fixtures.tree(job)), required).node())
+    assertThat(
+            (Object)
+                Trim.forCache(Kinds.JOB, Field.of(Fixtures.tree(job)), REGISTRY, required).node())
         .isEqualTo(withoutManagedFields(job));
     assertThat(trimmed(Kinds.JOB, job).toString()).doesNotContain("gpu");
-    assertThat(Trim.differs(Kinds.JOB, required, Settings.DEFAULTS)).isTrue();
+    assertThat(Trim.differs(Kinds.JOB, REGISTRY, required, Settings.DEFAULTS)).isTrue();
   }
 
   @Test

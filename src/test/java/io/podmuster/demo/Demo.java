@@ -8,9 +8,11 @@ import io.podmuster.e2e.harness.Chart;
 import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.Installation;
 import io.podmuster.e2e.harness.Testbed;
-import io.podmuster.gate.Reason;
+import io.podmuster.gate.plan.Reason;
+import io.podmuster.kinds.lws.Lws;
+import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.LwsKeys;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,11 +57,11 @@ public final class Demo {
   void run() {
     install();
     try {
-      testbed.crds().uninstall(Kinds.COSCHEDULING_POD_GROUP);
+      testbed.crds().uninstall(Coscheduling.POD_GROUP);
       testbed.podmuster().start();
       stampAndHold();
     } finally {
-      testbed.crds().install(Kinds.COSCHEDULING_POD_GROUP);
+      testbed.crds().install(Coscheduling.POD_GROUP);
     }
     release();
     refuse();
@@ -86,7 +88,7 @@ public final class Demo {
         A Hash leader arrives without a name or an index, and Podmuster gives it its group.
         The PodGroup API is not installed yet, so the leaders wait behind the gate.""");
     kubectl("apply", "-f", "examples/demo/serve.yaml").succeeded();
-    api.create(leaders(api.get(Kinds.LEADER_WORKER_SET, "serve")));
+    api.create(leaders(api.get(Lws.LEADER_WORKER_SET, "serve")));
     Await.until("two leaders", () -> api.list(Kinds.POD).size() == 2);
     kubectl("get", "pods", "-o", PODS).succeeded();
     Await.until(
@@ -112,7 +114,7 @@ public final class Demo {
         () -> api.list(Kinds.POD).stream().allMatch(pod -> pod.path("spec").has("nodeName")));
     kubectl(
             "get",
-            Kinds.COSCHEDULING_POD_GROUP.resource(),
+            Coscheduling.POD_GROUP.resource(),
             "-o",
             "custom-columns=NAME:.metadata.name,MINIMUM:.spec.minMember,OWNER:.metadata.ownerReferences[0].kind")
         .succeeded();

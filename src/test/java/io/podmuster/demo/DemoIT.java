@@ -3,7 +3,7 @@ package io.podmuster.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.e2e.harness.E2e;
-import io.podmuster.kube.Kinds;
+import io.podmuster.kinds.lws.Lws;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +19,7 @@ class DemoIT {
 
     new Demo(e2e.testbed(), new PrintStream(shown, true, StandardCharsets.UTF_8)).run();
 
-    e2e.api().delete(Kinds.LEADER_WORKER_SET, "serve");
+    e2e.api().delete(Lws.LEADER_WORKER_SET, "serve");
     assertThat(shown.toString(StandardCharsets.UTF_8))
         .containsPattern("serve-\\S+ +serve-\\S+ +leader +podmuster.io/pod-group +<none>")
         .containsPattern("serve-\\S+ +3 +LeaderWorkerSet")

@@ -1,5 +1,6 @@
 package io.podmuster.fuzz;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,14 +19,13 @@ import io.podmuster.judge.ObjectsView;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
 import io.podmuster.manifest.Document;
 import io.podmuster.manifest.Manifests;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Known;
 import io.podmuster.testing.Reviews;
 import io.podmuster.testing.Webhooks;
-import io.podmuster.workload.Adapters;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -80,7 +80,7 @@ final class Promises {
 
   static void mangledScale(Mangler mangler) {
     Seed seed = mangler.pick(Seed.ALL);
-    Kind parent = Kinds.of(Field.of(seed.object())).orElseThrow();
+    Kind parent = REGISTRY.kindOf(Field.of(seed.object())).orElseThrow();
     ObjectNode scale =
         Fixtures.tree("{apiVersion: autoscaling/v1, kind: Scale, spec: {replicas: 3}}");
     scale.set("metadata", seed.object().get("metadata"));
@@ -147,16 +147,18 @@ final class Promises {
 
   static void manifest(Seed seed, byte[] text) {
     try {
-      Manifests manifests = new Manifests(Fixtures.NAMESPACE);
+      Manifests manifests = new Manifests(REGISTRY, Fixtures.NAMESPACE);
       manifests.add("input.yaml", text);
       assertThat(manifests.problems())
           .allSatisfy(problem -> assertThat(problem.at().line()).isPositive());
       List<Field> objects = manifests.objects().stream().map(Document::root).toList();
       Judge judge =
           new Judge(
-              seed.settings(), new ObjectsView(objects, Fixtures.NAMESPACE, ClusterView.BLIND));
+              Known.context(
+                  seed.settings(),
+                  new ObjectsView(REGISTRY, objects, Fixtures.NAMESPACE, ClusterView.BLIND)));
       for (Document document : manifests.objects()) {
-        Kinds.of(document.root()).filter(Adapters::supports).stream()
+        REGISTRY.kindOf(document.root()).filter(REGISTRY::isJudged).stream()
             .flatMap(
                 kind -> judge.judge(kind, document.root(), Fixtures.NAMESPACE).findings().stream())
             .forEach(finding -> assertThat(document.locate(finding.field()).line()).isPositive());

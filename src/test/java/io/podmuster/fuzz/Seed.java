@@ -1,5 +1,7 @@
 package io.podmuster.fuzz;
 
+import static io.podmuster.testing.Known.REGISTRY;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.judge.Catalogue;
 import io.podmuster.judge.Examples;
@@ -29,7 +31,7 @@ public record Seed(
   public static final List<Seed> ALL = Stream.concat(ruleExamples(), pods()).toList();
 
   private static Stream<Seed> ruleExamples() {
-    return Catalogue.rules().stream()
+    return Catalogue.of(REGISTRY).rules().stream()
         .map(rule -> Examples.of(rule.id()))
         .flatMap(
             examples ->

@@ -1,5 +1,6 @@
 package io.podmuster.fuzz;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +13,8 @@ import io.podmuster.json.Work;
 import io.podmuster.judge.Catalogue;
 import io.podmuster.judge.Coverage;
 import io.podmuster.judge.Judge;
+import io.podmuster.kinds.jobset.JobSets;
+import io.podmuster.kinds.lws.Lws;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kinds;
 import io.podmuster.rules.Finding;
@@ -24,6 +27,7 @@ import io.podmuster.settings.Settings;
 import io.podmuster.settings.Severity;
 import io.podmuster.testing.Admit;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Known;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -122,7 +126,7 @@ class WorkTest {
   void aCommandRefusesWhatAdmissionWouldNotRead() {
     ObjectNode pod = Fixtures.tree(CostlyShapes.lwsPod(2, "[{name: m, image: a}]"));
     ArrayNode args = pod.withArray("/spec/containers/0/args");
-    Coverage command = new Coverage(Settings.DEFAULTS, ClusterView.BLIND, null);
+    Coverage command = new Coverage(Known.context(Settings.DEFAULTS, ClusterView.BLIND), null);
     IntStream.range(0, 199_000).forEach(i -> args.add(""));
     assertThat(command.judge(Kinds.POD, Field.of(pod), Fixtures.NAMESPACE).findings()).isEmpty();
 
@@ -176,10 +180,9 @@ class WorkTest {
     Field job = Fixtures.object(CostlyShapes.lws("containers: []"));
     Judge judge =
         new Judge(
-            Settings.DEFAULTS,
-            ClusterView.BLIND,
-            List.of(endless, Catalogue.rule("template.no-container").orElseThrow()));
-    assertThat(judge.judge(Kinds.LEADER_WORKER_SET, job, Fixtures.NAMESPACE).findings())
+            Known.context(Settings.DEFAULTS, ClusterView.BLIND),
+            List.of(endless, Catalogue.of(REGISTRY).rule("template.no-container").orElseThrow()));
+    assertThat(judge.judge(Lws.LEADER_WORKER_SET, job, Fixtures.NAMESPACE).findings())
         .extracting(found -> found.severity() + " " + found.rule())
         .containsExactly("deny template.no-container", "warn limit.too-large");
   }
@@ -197,8 +200,8 @@ class WorkTest {
     Judgement judgement =
         work.get(
             () ->
-                new Judge(Settings.DEFAULTS, ClusterView.BLIND)
-                    .judge(Kinds.JOB_SET, object, Fixtures.NAMESPACE));
+                new Judge(Known.context(Settings.DEFAULTS, ClusterView.BLIND))
+                    .judge(JobSets.JOB_SET, object, Fixtures.NAMESPACE));
     assertThat(TooLarge.isIn(judgement)).isFalse();
     return Stream.of(Work.Share.values()).mapToLong(work::spent).sum();
   }

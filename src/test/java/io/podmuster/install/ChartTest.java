@@ -1,5 +1,6 @@
 package io.podmuster.install;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,7 +11,6 @@ import io.podmuster.kube.Kind;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
-import io.podmuster.workload.Adapters;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +78,7 @@ class ChartTest {
             .flatMap(JsonNode::valueStream)
             .toList();
 
-    for (Kind kind : Adapters.kinds()) {
+    for (Kind kind : REGISTRY.judged()) {
       assertThat(rules)
           .as(kind.resource())
           .anyMatch(

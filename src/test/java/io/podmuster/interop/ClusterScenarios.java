@@ -3,7 +3,7 @@ package io.podmuster.interop;
 import static io.podmuster.interop.Lane.NODES;
 import static io.podmuster.interop.Scenario.noHarm;
 import static io.podmuster.interop.Scenario.whole;
-import static io.podmuster.settings.Provider.VOLCANO;
+import static io.podmuster.testing.Provider.VOLCANO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Pods;
-import io.podmuster.settings.Provider;
+import io.podmuster.testing.Provider;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;

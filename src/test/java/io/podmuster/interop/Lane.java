@@ -5,14 +5,13 @@ import io.podmuster.e2e.harness.Answer;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.ControlPlane;
-import io.podmuster.gang.GroupLink;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
-import io.podmuster.settings.Provider;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Provider;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -145,7 +144,7 @@ final class Lane {
   }
 
   Kind groupKind() {
-    return GroupLink.podGroupKind(scheduler());
+    return scheduler().podGroupKind();
   }
 
   /** The PodGroups and pods, one a line. */

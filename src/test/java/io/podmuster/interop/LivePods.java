@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Kubelet;
 import io.podmuster.json.Field;
+import io.podmuster.kinds.ray.Ray;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
@@ -74,7 +75,7 @@ final class LivePods {
     if (!pod.label("ray.io/node-type").is("head")) {
       return false;
     }
-    Field cluster = Field.of(api.get(Kinds.RAY_CLUSTER, pod.label("ray.io/cluster").text()));
+    Field cluster = Field.of(api.get(Ray.RAY_CLUSTER, pod.label("ray.io/cluster").text()));
     return Meta.controller(cluster).isPresent();
   }
 

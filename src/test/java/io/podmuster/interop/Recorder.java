@@ -5,13 +5,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.ControlPlane;
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
+import io.podmuster.kinds.jobset.JobSets;
+import io.podmuster.kinds.kubeflow.Kubeflow;
+import io.podmuster.kinds.lws.Lws;
+import io.podmuster.kinds.ray.Ray;
+import io.podmuster.kinds.trainer.Trainer;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
-import io.podmuster.settings.Provider;
+import io.podmuster.model.Level;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.GangSample;
+import io.podmuster.testing.Provider;
 import io.podmuster.testing.Recording;
 import java.util.List;
 
@@ -19,14 +24,14 @@ import java.util.List;
 final class Recorder {
   private static final List<Kind> KINDS =
       List.of(
-          Kinds.TRAINING_RUNTIME,
-          Kinds.TRAIN_JOB,
-          Kinds.JOB_SET,
-          Kinds.DISAGGREGATED_SET,
-          Kinds.LEADER_WORKER_SET,
-          Kinds.RAY_JOB,
-          Kinds.RAY_CLUSTER,
-          Kinds.MPI_JOB,
+          Trainer.TRAINING_RUNTIME,
+          Trainer.TRAIN_JOB,
+          JobSets.JOB_SET,
+          Lws.DISAGGREGATED_SET,
+          Lws.LEADER_WORKER_SET,
+          Ray.RAY_JOB,
+          Ray.RAY_CLUSTER,
+          Kubeflow.MPI_JOB,
           Kinds.STATEFUL_SET,
           Kinds.JOB,
           Kinds.POD);

@@ -5,8 +5,8 @@ import io.podmuster.e2e.harness.Await;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.settings.Provider;
 import io.podmuster.testing.GangSample;
+import io.podmuster.testing.Provider;
 
 /** Proves that a scheduler has looked at the cluster again, by having it bind a new pod. */
 final class Rounds {

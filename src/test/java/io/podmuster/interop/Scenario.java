@@ -1,6 +1,6 @@
 package io.podmuster.interop;
 
-import io.podmuster.settings.Provider;
+import io.podmuster.testing.Provider;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

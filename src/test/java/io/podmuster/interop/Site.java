@@ -3,7 +3,7 @@ package io.podmuster.interop;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Installation;
 import io.podmuster.e2e.harness.Testbed;
-import io.podmuster.settings.Provider;
+import io.podmuster.testing.Provider;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

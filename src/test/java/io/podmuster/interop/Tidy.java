@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
-import io.podmuster.kube.LwsKeys;
+import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.testing.Recording;
 import java.util.Comparator;

@@ -5,8 +5,8 @@ import static io.podmuster.interop.Scenario.noHarm;
 import static io.podmuster.interop.Scenario.whole;
 
 import io.podmuster.json.Field;
+import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import java.util.List;
 import java.util.stream.Stream;

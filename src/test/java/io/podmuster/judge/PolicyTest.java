@@ -1,15 +1,18 @@
 package io.podmuster.judge;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static io.podmuster.testing.Workloads.lws;
 import static io.podmuster.testing.Workloads.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.json.Field;
+import io.podmuster.kinds.lws.Lws;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kinds;
 import io.podmuster.rules.Judgement;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Known;
 import io.podmuster.testing.Workloads;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -137,7 +140,9 @@ class PolicyTest {
                 BAD);
 
     Judgement judgement =
-        new Judge(SettingsLoader.parse("policy: {exemptable: [gang.*]}"), Fixtures.view(yaml))
+        new Judge(
+                Known.context(
+                    SettingsLoader.parse("policy: {exemptable: [gang.*]}"), Fixtures.view(yaml)))
             .judge(Kinds.JOB, Fixtures.object(yaml), Fixtures.NAMESPACE);
 
     assertThat(judgement.exemptions()).hasSize(exempted);
@@ -148,6 +153,7 @@ class PolicyTest {
   void namesTheRulesThatThisReleaseLacks() {
     assertThat(
             Policy.unknownRules(
+                REGISTRY,
                 SettingsLoader.parse(
                     "{rules: {gang.*: warn, gang.nope: off}, policy: {exemptable: ['*', gpu.*], namespaces: [{rules: {dra.nope: off, dra.dangling-claim: off}}]}}")))
         .containsExactly("dra.nope", "gang.nope", "gpu.*");
@@ -163,7 +169,7 @@ class PolicyTest {
     Field object =
         Fixtures.object(
             lws("annotations: {exempt.podmuster.io/%s: '%s'}".formatted(RULE, reason), "", BAD));
-    return new Judge(SettingsLoader.parse(settings), ClusterView.BLIND)
-        .judge(Kinds.LEADER_WORKER_SET, object, Fixtures.NAMESPACE);
+    return new Judge(Known.context(SettingsLoader.parse(settings), ClusterView.BLIND))
+        .judge(Lws.LEADER_WORKER_SET, object, Fixtures.NAMESPACE);
   }
 }

@@ -1,5 +1,6 @@
 package io.podmuster.judge;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.rules.Finding;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs the examples that {@code podmuster rules} and the rule reference show. */
 class RuleExamplesTest {
   static Stream<String> rules() {
-    return Catalogue.rules().stream().map(Rule::id);
+    return Catalogue.of(REGISTRY).rules().stream().map(Rule::id);
   }
 
   /** CheckClusterIT runs the examples of the one rule that needs an API server. */
@@ -27,14 +28,14 @@ class RuleExamplesTest {
   @MethodSource("offlineRules")
   void theBadExampleBreaksItsRule(String id) {
     Examples examples = Examples.of(id);
-    assertThat(examples.judge(examples.bad())).extracting(Finding::rule).contains(id);
+    assertThat(examples.judge(examples.bad(), REGISTRY)).extracting(Finding::rule).contains(id);
   }
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("rules")
   void theGoodExampleBreaksNoRule(String id) {
     Examples examples = Examples.of(id);
-    assertThat(examples.judge(examples.good())).isEmpty();
+    assertThat(examples.judge(examples.good(), REGISTRY)).isEmpty();
   }
 
   @Test

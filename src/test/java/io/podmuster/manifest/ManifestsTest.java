@@ -1,5 +1,6 @@
 package io.podmuster.manifest;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -14,7 +15,7 @@ class ManifestsTest {
   private static final String POD = "{apiVersion: v1, kind: Pod, metadata: {name: p}}";
 
   private static Manifests read(String text) {
-    Manifests manifests = new Manifests("team-a");
+    Manifests manifests = new Manifests(REGISTRY, "team-a");
     manifests.add("in.yaml", text.getBytes(StandardCharsets.UTF_8));
     return manifests;
   }
@@ -139,7 +140,7 @@ class ManifestsTest {
 
   @Test
   void refusesAnInputOverTheLimit() {
-    Manifests manifests = new Manifests("team-a");
+    Manifests manifests = new Manifests(REGISTRY, "team-a");
     manifests.add("big.yaml", new byte[InputLimits.FILE_BYTES + 1]);
     assertThat(manifests.problems())
         .singleElement()

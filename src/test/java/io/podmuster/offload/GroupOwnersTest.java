@@ -8,6 +8,7 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
 import io.podmuster.settings.Settings;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Known;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -48,7 +49,7 @@ class GroupOwnersTest {
   }
 
   private GroupOwners owners() {
-    return GroupOwners.of(List.of(POD), cached, live, Settings.DEFAULTS);
+    return GroupOwners.of(List.of(POD), Known.context(Settings.DEFAULTS, cached), live);
   }
 
   private static final class OneAnswer implements ClusterView {

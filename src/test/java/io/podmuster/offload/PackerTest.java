@@ -1,5 +1,6 @@
 package io.podmuster.offload;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -165,7 +166,7 @@ class PackerTest {
     AtomicLong taken = new AtomicLong();
     Packer packer = new Packer(new LargeObjects(), Duration.ZERO, taken::addAndGet);
 
-    Throwable failure = catchThrowable(() -> packer.pack("u", List.of(pod).iterator()));
+    Throwable failure = catchThrowable(() -> packer.pack("u", List.of(pod).iterator(), REGISTRY));
 
     assertThat(failure == null ? null : failure.getMessage()).isEqualTo(refusal);
     assertThat(taken.get()).isLessThan(refusal == null ? 1 << 20 : 33 << 20);
@@ -178,7 +179,7 @@ class PackerTest {
 
     ChunkedDocument body =
         new Packer(new LargeObjects(), Duration.ZERO, taken::addAndGet)
-            .pack("u", Collections.nCopies(8, pod).iterator());
+            .pack("u", Collections.nCopies(8, pod).iterator(), REGISTRY);
 
     assertThat(World.parse(body).findValuesAsText("large"))
         .hasSize(8)
@@ -194,7 +195,7 @@ class PackerTest {
     assertThatThrownBy(
             () ->
                 new Packer(sources, Duration.ZERO, bytes -> {})
-                    .pack("u", Collections.nCopies(300, pod).iterator()))
+                    .pack("u", Collections.nCopies(300, pod).iterator(), REGISTRY))
         .hasMessage("its pods and their data exceed 48 MiB as JSON");
   }
 
@@ -204,7 +205,8 @@ class PackerTest {
         pod(
             "volumes: [{name: v, secret: {secretName: keys, items: [{key: b, path: p}]}}], containers: [{name: c, volumeMounts: [{name: v}], env: [{name: A, valueFrom: {secretKeyRef: {name: keys, key: a}}}]}]");
 
-    new Packer(sources, Duration.ZERO, bytes -> {}).pack("u", List.of(pod, pod).iterator());
+    new Packer(sources, Duration.ZERO, bytes -> {})
+        .pack("u", List.of(pod, pod).iterator(), REGISTRY);
 
     assertThat(sources.asked).containsExactly("keys");
   }
@@ -218,7 +220,7 @@ class PackerTest {
 
     ChunkedDocument body =
         new Packer(new FixedSources(configMap.toString()), Duration.ZERO, bytes -> {})
-            .pack("u", List.of(pod(mounting("configMap: {name: text}"))).iterator());
+            .pack("u", List.of(pod(mounting("configMap: {name: text}"))).iterator(), REGISTRY);
 
     assertThat(World.parse(body).at("/pods/0/configmaps/0/data/file").asText()).isEqualTo(text);
   }
@@ -262,7 +264,8 @@ class PackerTest {
     JsonNode before = pod.node().deepCopy();
     JsonNode member =
         World.parse(
-                new Packer(sources, tokenLifetime, bytes -> {}).pack("u", List.of(pod).iterator()))
+                new Packer(sources, tokenLifetime, bytes -> {})
+                    .pack("u", List.of(pod).iterator(), REGISTRY))
             .at("/pods/0");
     assertThat(pod.node()).as("the pod that later calls send").isEqualTo(before);
     return member;

@@ -1,5 +1,6 @@
 package io.podmuster.offload;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +11,7 @@ import io.podmuster.json.Json;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.Registry;
 import io.podmuster.offload.pack.ChunkedDocument;
 import io.podmuster.offload.pack.PodSources;
 import io.podmuster.offload.plan.CallResult;
@@ -301,5 +303,10 @@ class World implements OffloadStore, Site {
             target.set(key, value.deepCopy());
           }
         });
+  }
+
+  @Override
+  public Registry registry() {
+    return REGISTRY;
   }
 }

@@ -1,5 +1,6 @@
 package io.podmuster.report;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +10,7 @@ import com.networknt.schema.SchemaValidatorsConfig;
 import com.networknt.schema.SpecVersion;
 import io.podmuster.json.FieldPath;
 import io.podmuster.json.Json;
+import io.podmuster.judge.Catalogue;
 import io.podmuster.manifest.Document;
 import io.podmuster.manifest.Documents;
 import io.podmuster.manifest.InputProblem;
@@ -52,7 +54,7 @@ class ReportFormatTest {
             FieldPath.of("metadata").key(HOSTILE),
             "Noted.",
             "Fix it.");
-    RunOutcome outcome = new RunOutcome("1.0.0", false);
+    RunOutcome outcome = new RunOutcome("1.0.0", Catalogue.of(REGISTRY).rules(), false);
     outcome.add(
         new JudgedObject(
             "Job",
@@ -100,7 +102,7 @@ class ReportFormatTest {
 
   @Test
   void textShowsOnlyThePartOfALongLineAroundTheCaret() {
-    RunOutcome outcome = new RunOutcome("1.0.0", false);
+    RunOutcome outcome = new RunOutcome("1.0.0", Catalogue.of(REGISTRY).rules(), false);
     outcome.add(
         InputProblem.fatal(
             new Location(SourceText.of("f", "a".repeat(5000) + "X" + "b".repeat(5000)), 5000, 5001),
@@ -130,7 +132,11 @@ class ReportFormatTest {
     assertThat(schema.validate(log)).isEmpty();
     assertThat(
             schema.validate(
-                Json.parse(print(ReportFormat.SARIF, new RunOutcome("1.0.0", false), false))))
+                Json.parse(
+                    print(
+                        ReportFormat.SARIF,
+                        new RunOutcome("1.0.0", Catalogue.of(REGISTRY).rules(), false),
+                        false))))
         .isEmpty();
     JsonNode result = log.at("/runs/0/results/0");
     assertThat(result.at("/locations/0/physicalLocation"))

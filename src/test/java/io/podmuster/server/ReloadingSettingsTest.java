@@ -1,5 +1,6 @@
 package io.podmuster.server;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -25,7 +26,7 @@ class ReloadingSettingsTest {
   void start(@TempDir Path folder) throws IOException {
     file = Files.writeString(folder.resolve("settings.yaml"), WARN_ONLY);
     ServeOptions options = new ServeOptions("127.0.0.1", 8443, 8080, null, null, true, file);
-    settings = new ReloadingSettings(options, SettingsLoader.parse(WARN_ONLY), meters);
+    settings = new ReloadingSettings(options, SettingsLoader.parse(WARN_ONLY), REGISTRY, meters);
     settings.reload();
   }
 

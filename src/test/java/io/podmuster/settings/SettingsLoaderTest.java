@@ -1,9 +1,12 @@
 package io.podmuster.settings;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import io.podmuster.schedulers.coscheduling.Coscheduling;
+import io.podmuster.schedulers.volcano.Volcano;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,9 +21,9 @@ class SettingsLoaderTest {
 
     assertThat(settings.rules())
         .containsOnly(entry("a.b", Severity.OFF), entry("c.d", Severity.AUDIT));
-    assertThat(settings.gang().schedulers())
-        .contains(
-            entry("default-scheduler", Provider.COSCHEDULING), entry("volcano", Provider.VOLCANO));
+    assertThat(REGISTRY.schedulers().providerOf("default-scheduler", settings))
+        .contains(Coscheduling.SCHEDULER);
+    assertThat(REGISTRY.schedulers().providerOf("volcano", settings)).contains(Volcano.SCHEDULER);
     assertThat(settings.trainer().version()).isEqualTo("2.10");
     assertThat(settings.lws()).isEqualTo(Settings.DEFAULTS.lws());
   }
@@ -45,7 +48,7 @@ class SettingsLoaderTest {
     assertThat(settings.lws().replacementGate()).isEqualTo(LwsSettings.ReplacementGate.HASH);
     assertThat(settings.rules()).containsOnly(entry("dra.dangling-claim", Severity.WARN));
     assertThat(settings.gangFlags().mpiOperator()).isEqualTo("volcano");
-    assertThat(settings.gang().providerOf("mine")).contains(Provider.VOLCANO);
+    assertThat(REGISTRY.schedulers().providerOf("mine", settings)).contains(Volcano.SCHEDULER);
   }
 
   @ParameterizedTest

@@ -1,7 +1,9 @@
 package io.podmuster.settings;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podmuster.schedulers.coscheduling.Coscheduling;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -22,7 +24,9 @@ class SettingsReferenceTest {
   @Test
   void theReferenceHasOneRowForEachKey() throws IOException {
     List<String> documented =
-        ROW.matcher(Files.readString(Path.of("docs", "settings.md")))
+        ROW.matcher(
+                Files.readString(Path.of("docs", "settings.md"))
+                    + Files.readString(Path.of("docs", "declared-kinds.md")))
             .results()
             .map(row -> row.group(1))
             .toList();
@@ -42,7 +46,8 @@ class SettingsReferenceTest {
 
     assertThat(settings.policy().warnOnly()).isTrue();
     assertThat(settings.rules()).isEqualTo(Map.of("gang.cut-short", Severity.OFF));
-    assertThat(settings.gang().providerOf("gpu-binpack")).contains(Provider.COSCHEDULING);
+    assertThat(REGISTRY.schedulers().providerOf("gpu-binpack", settings))
+        .contains(Coscheduling.SCHEDULER);
     assertThat(settings.policy().exemptable()).containsExactly("gang.*");
   }
 

@@ -12,6 +12,8 @@ import io.podmuster.e2e.harness.Testbed;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
+import io.podmuster.schedulers.volcano.Volcano;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +25,7 @@ import java.util.stream.Collectors;
 /** Each fault strikes, checks that it has hit, ends with two replicas, and returns its evidence. */
 final class Faults {
   static final String SECRET = "podmuster-ca";
-  static final Kind REMOVED_CRD = Kinds.VOLCANO_POD_GROUP;
+  static final Kind REMOVED_CRD = Volcano.POD_GROUP;
 
   private static final List<Kind> CONFIGURATIONS =
       List.of(Kinds.MUTATING_WEBHOOKS, Kinds.VALIDATING_WEBHOOKS);
@@ -220,7 +222,7 @@ final class Faults {
       ledger.judgePods(Plan.PATIENCE);
       mend.accept(leader);
       traffic.delete(gang);
-      api.delete(Kinds.COSCHEDULING_POD_GROUP, gang);
+      api.delete(Coscheduling.POD_GROUP, gang);
       if (released > 0 && released < size) {
         return "struck with %d of %d pods released, and left the rest to the other replica"
             .formatted(released, size);

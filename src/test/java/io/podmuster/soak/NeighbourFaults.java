@@ -9,6 +9,7 @@ import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Neighbour;
 import io.podmuster.kube.Kinds;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,8 +79,7 @@ final class NeighbourFaults {
     try (Neighbour one = new Neighbour(stuck.get(0), "UPDATE", Kinds.POD, Neighbour.hanging());
         Neighbour many = new Neighbour(stuck.get(1), "UPDATE", Kinds.POD, Neighbour.hanging());
         Neighbour groups =
-            new Neighbour(
-                stuck.get(2), "CREATE", Kinds.COSCHEDULING_POD_GROUP, Neighbour.hanging())) {
+            new Neighbour(stuck.get(2), "CREATE", Coscheduling.POD_GROUP, Neighbour.hanging())) {
       fill(stuck.get(0), STUCK_PODS);
       fill(stuck.get(1), 1);
       fill(stuck.get(2), 1);

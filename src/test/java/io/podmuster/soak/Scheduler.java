@@ -1,17 +1,18 @@
 package io.podmuster.soak;
 
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
+import io.podmuster.schedulers.volcano.Volcano;
 import java.util.stream.Stream;
 
 /** The schedulers of the soak's pods, and where each looks for a pod's group. */
 @SuppressWarnings("ImmutableEnumChecker")
 enum Scheduler {
   /** Mapped to coscheduling, so that its pods are released, and the only ones to get a node. */
-  STOCK("default-scheduler", Kinds.COSCHEDULING_POD_GROUP, "scheduling.x-k8s.io/pod-group"),
-  VOLCANO("volcano", Kinds.VOLCANO_POD_GROUP, "scheduling.k8s.io/group-name"),
+  STOCK("default-scheduler", Coscheduling.POD_GROUP, "scheduling.x-k8s.io/pod-group"),
+  VOLCANO("volcano", Volcano.POD_GROUP, "scheduling.k8s.io/group-name"),
   COSCHEDULING(
-      "scheduler-plugins-scheduler", Kinds.COSCHEDULING_POD_GROUP, "scheduling.x-k8s.io/pod-group");
+      "scheduler-plugins-scheduler", Coscheduling.POD_GROUP, "scheduling.x-k8s.io/pod-group");
 
   final String schedulerName;
   final Kind groups;

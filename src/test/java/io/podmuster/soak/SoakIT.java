@@ -9,6 +9,7 @@ import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Installation;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
 import io.podmuster.testing.Fixtures;
 import java.time.Duration;
 import java.util.List;
@@ -52,7 +53,7 @@ class SoakIT {
         api.tryLiftGate(pod, Keys.POD_GROUP_GATE).succeeded();
       }
       api.delete(Kinds.POD, "emptied-0");
-      api.delete(Kinds.COSCHEDULING_POD_GROUP, "remade");
+      api.delete(Coscheduling.POD_GROUP, "remade");
       api.create(Traffic.group("remade", 1));
 
       ledger.judgePods(Duration.ZERO);

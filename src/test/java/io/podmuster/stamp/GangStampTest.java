@@ -6,17 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.gang.GroupLink;
 import io.podmuster.json.Field;
+import io.podmuster.kinds.flux.Flux;
+import io.podmuster.kinds.kubeflow.Kubeflow;
+import io.podmuster.kinds.ray.Ray;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Names;
 import io.podmuster.kube.Pods;
-import io.podmuster.settings.Provider;
-import io.podmuster.settings.Settings;
+import io.podmuster.schedulers.volcano.Volcano;
 import io.podmuster.testing.Admit;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.GangSample;
+import io.podmuster.testing.Provider;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -53,18 +56,18 @@ class GangStampTest {
       case "StatefulSet" -> new TestPod().ownedBy(Kinds.STATEFUL_SET, "db").name("db-1");
       case "RayCluster" ->
           new TestPod()
-              .ownedBy(Kinds.RAY_CLUSTER, "ray")
+              .ownedBy(Ray.RAY_CLUSTER, "ray")
               .label("ray.io/node-type", "worker")
               .label("ray.io/group", "GPU_pool");
       case "MPIJob" ->
           new TestPod()
-              .ownedBy(Kinds.MPI_JOB, "ring")
+              .ownedBy(Kubeflow.MPI_JOB, "ring")
               .name("ring-worker-1")
               .label(KUBEFLOW + "job-name", "ring")
               .label(KUBEFLOW + "job-role", "worker");
       case "PyTorchJob" ->
           new TestPod()
-              .ownedBy(Kinds.PYTORCH_JOB, "bert")
+              .ownedBy(Kubeflow.PYTORCH_JOB, "bert")
               .label(KUBEFLOW + "replica-type", "master")
               .label(KUBEFLOW + "replica-index", "0");
       default -> new TestPod().label(Keys.GANG_NAME, "pair").annotation(Keys.MIN_COUNT, "2");
@@ -76,19 +79,18 @@ class GangStampTest {
   @CsvFileSource(resources = "/stamp/group-names.csv")
   void namesAreFrozenUnderEveryProvider(
       String kind, String level, String group, String role, String rank) {
-    Settings.DEFAULTS
-        .gang()
-        .schedulers()
+    List.of(Provider.values())
         .forEach(
-            (scheduler, provider) -> {
+            provider -> {
+              String scheduler = GangSample.scheduler(provider);
               Field pod =
                   podOf(kind).gang(level).spec("{schedulerName: " + scheduler + "}").admitted();
 
               assertThat(pod.label(Keys.GROUP).text()).isEqualTo(group);
               assertThat(pod.label(Keys.ROLE).text()).isEqualTo(role);
               assertThat(pod.label(Keys.RANK).text()).isEqualTo(Objects.toString(rank, ""));
-              assertThat(GroupLink.namedBy(pod)).containsExactly(provider);
-              assertThat(GroupLink.field(provider, pod).text()).isEqualTo(group);
+              assertThat(Provider.namedBy(pod)).containsExactly(provider);
+              assertThat(provider.scheduler().groupNameOn(pod).text()).isEqualTo(group);
               assertThat(pod.annotation(Keys.PROVIDER).text()).isEqualTo(provider.toString());
               assertThat(Pods.gates(pod)).containsExactly(Keys.POD_GROUP_GATE);
             });
@@ -135,7 +137,7 @@ class GangStampTest {
     Field pod =
         new TestPod()
             .gang("existing")
-            .annotation(GroupLink.VOLCANO_ANNOTATION, name)
+            .annotation(Volcano.GROUP_NAME, name)
             .spec("{schedulingGates: [{name: other}]}")
             .admitted();
 
@@ -154,7 +156,7 @@ class GangStampTest {
             .admitted();
 
     assertThat(pod.label(Keys.GROUP).text()).isEqualTo("score-x7");
-    assertThat(GroupLink.field(Provider.KUBERNETES, pod).text()).isEqualTo("score-x7");
+    assertThat(Provider.KUBERNETES.scheduler().groupNameOn(pod).text()).isEqualTo("score-x7");
   }
 
   @Test
@@ -162,7 +164,7 @@ class GangStampTest {
     ObjectNode copy = (ObjectNode) podOf("Pod").gang("workload").admitted().node();
     copy.withObject("/metadata/labels").put(Keys.GANG_NAME, "other");
 
-    assertThat(GroupLink.field(Provider.KUBERNETES, Admit.created(copy)).text())
+    assertThat(Provider.KUBERNETES.scheduler().groupNameOn(Admit.created(copy)).text())
         .startsWith("other-");
   }
 
@@ -198,7 +200,7 @@ class GangStampTest {
   @Test
   void aMiniClustersServicesPodHasTheLabelButIsNoMember() {
     TestPod services =
-        new TestPod().name("sim-services").ownedBy(Kinds.MINI_CLUSTER, "sim").gang("workload");
+        new TestPod().name("sim-services").ownedBy(Flux.MINI_CLUSTER, "sim").gang("workload");
 
     assertThat(services.admitted().node()).isEqualTo(services.json);
     assertThat(Fixtures.findings(services.json.toString())).isEmpty();

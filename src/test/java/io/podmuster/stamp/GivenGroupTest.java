@@ -2,14 +2,18 @@ package io.podmuster.stamp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.gang.GroupLink;
 import io.podmuster.json.Field;
+import io.podmuster.kinds.kubeflow.Kubeflow;
+import io.podmuster.kinds.ray.Ray;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Pods;
 import io.podmuster.rules.Finding;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
+import io.podmuster.schedulers.volcano.Volcano;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Provider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,9 +27,9 @@ class GivenGroupTest {
     TestPod pod = new TestPod().spec("{schedulerName: " + scheduler + "}");
     return switch (owner) {
       case "none" -> pod;
-      case "MPIJob" -> pod.ownedBy(Kinds.MPI_JOB, "work").name("work-worker-0");
-      case "RayCluster" -> pod.ownedBy(Kinds.RAY_CLUSTER, "work").label("ray.io/group", "gpu");
-      case "PyTorchJob" -> pod.ownedBy(Kinds.PYTORCH_JOB, "work");
+      case "MPIJob" -> pod.ownedBy(Kubeflow.MPI_JOB, "work").name("work-worker-0");
+      case "RayCluster" -> pod.ownedBy(Ray.RAY_CLUSTER, "work").label("ray.io/group", "gpu");
+      case "PyTorchJob" -> pod.ownedBy(Kubeflow.PYTORCH_JOB, "work");
       case "TrainJob" ->
           pod.ownedBy(Kinds.JOB, "work-node-0").label("jobset.sigs.k8s.io/jobset-name", "work");
       case "Job" -> pod.ownedBy(Kinds.JOB, "work");
@@ -37,8 +41,8 @@ class GivenGroupTest {
 
   private static TestPod grouped(TestPod pod, String provider) {
     return provider.equals("volcano")
-        ? pod.annotation(GroupLink.VOLCANO_ANNOTATION, "work")
-        : pod.label(GroupLink.COSCHEDULING_LABEL, "work");
+        ? pod.annotation(Volcano.GROUP_NAME, "work")
+        : pod.label(Coscheduling.LABEL, "work");
   }
 
   @ParameterizedTest(name = "owner {0} on {1} keeps its {2} group")
@@ -63,7 +67,7 @@ class GivenGroupTest {
 
     assertThat(pod.annotation(Keys.POD_GROUP_NAME).text()).isEqualTo("work");
     assertThat(pod.annotation(Keys.PROVIDER).text()).isEqualTo(provider);
-    assertThat(GroupLink.namedBy(pod)).hasSize(1);
+    assertThat(Provider.namedBy(pod)).hasSize(1);
     assertThat(Pods.gates(pod)).containsExactly(Keys.POD_GROUP_GATE);
     assertThat(Fixtures.findings(pod.node().toString())).noneMatch(Finding::denies);
   }

@@ -9,13 +9,15 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.podmuster.json.Field;
 import io.podmuster.json.JsonPatch;
+import io.podmuster.kinds.lws.LwsKeys;
+import io.podmuster.kinds.lws.LwsStamp;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Pods;
 import io.podmuster.settings.Settings;
 import io.podmuster.testing.Admit;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Known;
 import java.util.List;
 import java.util.Random;
 import java.util.random.RandomGenerator;
@@ -64,8 +66,7 @@ class LwsStampTest {
             true,
             "default",
             new JsonPatch(given.json),
-            Settings.DEFAULTS,
-            ClusterView.BLIND);
+            Known.context(Settings.DEFAULTS, ClusterView.BLIND));
 
     new LwsStamp(() -> counting).mutate(mutation);
 

@@ -6,14 +6,13 @@ import static io.podmuster.stamp.TestPod.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.gang.GroupLink;
 import io.podmuster.json.Field;
+import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Pods;
-import io.podmuster.settings.Provider;
 import io.podmuster.testing.Admit;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Provider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,7 +49,7 @@ class LwsStandInTest {
             .annotation("~/workload-name", workload)
             .admitted("lws: {provider: kubernetes}");
 
-    assertThat(GroupLink.field(Provider.KUBERNETES, pod).text()).isEqualTo(podGroup);
+    assertThat(Provider.KUBERNETES.scheduler().groupNameOn(pod).text()).isEqualTo(podGroup);
     assertThat(pod.annotation(Keys.POD_GROUP_NAME).text()).isEqualTo(podGroup);
     assertThat(pod.annotation(LwsKeys.WORKLOAD_NAME).text()).isEqualTo(workload);
     assertThat(pod.label(Keys.RANK).text()).isEqualTo(rank);
@@ -61,7 +60,7 @@ class LwsStandInTest {
   void underVolcanoEveryPodNamesItsReplicasGroup() {
     Field pod = leader(3, 2).admitted("lws: {provider: volcano, replacementGate: all}");
 
-    assertThat(GroupLink.field(Provider.VOLCANO, pod).text()).isEqualTo("vllm-3-5c5f");
+    assertThat(Provider.VOLCANO.scheduler().groupNameOn(pod).text()).isEqualTo("vllm-3-5c5f");
     assertThat(Pods.gates(pod)).containsExactly(LwsKeys.REPLACEMENT_GATE, Keys.POD_GROUP_GATE);
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
-import io.podmuster.kube.LwsKeys;
+import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.testing.Admit;
 import io.podmuster.testing.Shared;
 import java.io.IOException;

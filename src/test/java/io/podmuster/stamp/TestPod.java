@@ -2,9 +2,9 @@ package io.podmuster.stamp;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
+import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Pods;
 import io.podmuster.rules.Finding;
 import io.podmuster.testing.Admit;

@@ -1,5 +1,7 @@
 package io.podmuster.testing;
 
+import static io.podmuster.testing.Known.REGISTRY;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
@@ -7,13 +9,12 @@ import io.podmuster.json.Field;
 import io.podmuster.judge.Judge;
 import io.podmuster.judge.ObjectsView;
 import io.podmuster.kube.ClusterView;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.Context;
+import io.podmuster.model.Registry;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.Finding;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.Submission;
-import io.podmuster.workload.Workload;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -47,14 +48,17 @@ public final class Fixtures {
   }
 
   public static ClusterView view(String yaml) {
-    return new ObjectsView(documents(yaml), NAMESPACE, ClusterView.BLIND);
+    return view(yaml, REGISTRY);
+  }
+
+  private static ClusterView view(String yaml, Registry registry) {
+    return new ObjectsView(registry, documents(yaml), NAMESPACE, ClusterView.BLIND);
   }
 
   public static Workload workload(String yaml) {
     Field object = object(yaml);
-    return Adapters.adapt(
-            new Submission(
-                Kinds.of(object).orElseThrow(), object, NAMESPACE, view(yaml), Settings.DEFAULTS))
+    return Known.context(Settings.DEFAULTS, view(yaml))
+        .adapt(REGISTRY.kindOf(object).orElseThrow(), object, NAMESPACE)
         .get(0);
   }
 
@@ -64,15 +68,18 @@ public final class Fixtures {
 
   public static List<Finding> findings(String yaml, String settings) {
     Field object = object(yaml);
-    return judge(yaml, settings)
-        .judge(Kinds.of(object).orElseThrow(), object, NAMESPACE)
+    Context context = context(yaml, settings);
+    return new Judge(context)
+        .judge(context.registry().kindOf(object).orElseThrow(), object, NAMESPACE)
         .findings();
   }
 
   public static List<Finding> findingsOfUpdate(String before, String after, String settings) {
     Field object = object(after);
-    return judge(after, settings)
-        .judgeUpdate(Kinds.of(object).orElseThrow(), object, object(before), NAMESPACE)
+    Context context = context(after, settings);
+    return new Judge(context)
+        .judgeUpdate(
+            context.registry().kindOf(object).orElseThrow(), object, object(before), NAMESPACE)
         .findings();
   }
 
@@ -83,7 +90,9 @@ public final class Fixtures {
         .toList();
   }
 
-  private static Judge judge(String yaml, String settings) {
-    return new Judge(SettingsLoader.parse(settings), view(yaml));
+  /** A cluster that holds the documents. */
+  public static Context context(String yaml, String settings) {
+    Context blind = Known.context(SettingsLoader.parse(settings), ClusterView.BLIND);
+    return blind.with(view(yaml, blind.registry()));
   }
 }

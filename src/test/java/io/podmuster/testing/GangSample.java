@@ -3,15 +3,13 @@ package io.podmuster.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.gang.GroupLink;
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.json.JsonPatch;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.settings.Provider;
+import io.podmuster.model.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -235,7 +233,7 @@ public enum GangSample {
         """
                     .formatted(level, scheduler(provider))));
     if (level == Level.EXISTING) {
-      template.set(GroupLink.field(provider, template.document()).path(), "theirs");
+      template.set(provider.scheduler().groupNameOn(template.document()).path(), "theirs");
     }
     String pod = template.document().node().toString();
     template.set(FieldPath.of("spec", "restartPolicy"), "Never");
@@ -262,10 +260,12 @@ public enum GangSample {
               assertThat(pod.label(Keys.ROLE).text()).isNotEmpty();
             });
     assertThat(
-            groups.stream().map(group -> GroupLink.minimum(provider, group).numberOr(0)).sorted())
+            groups.stream()
+                .map(group -> provider.scheduler().minimumOf(group).numberOr(0))
+                .sorted())
         .containsExactlyElementsOf(minimums(level));
     for (Field group : groups) {
-      long minimum = GroupLink.minimum(provider, group).numberOr(0);
+      long minimum = provider.scheduler().minimumOf(group).numberOr(0);
       List<Field> members =
           allPods.stream().filter(pod -> pod.label(Keys.GROUP).is(Meta.name(group))).toList();
       assertThat(members).hasSize((int) minimum);

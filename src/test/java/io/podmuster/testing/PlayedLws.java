@@ -8,8 +8,9 @@ import static io.podmuster.testing.PlayedOperators.withLabels;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.kinds.lws.Lws;
+import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import java.util.HashMap;
 import java.util.Map;
@@ -41,7 +42,7 @@ final class PlayedLws {
             DISAGGREGATED + "slice",
             "0");
     ObjectNode lws =
-        child(set, Kinds.LEADER_WORKER_SET, Meta.name(set) + "-0-rev1-" + name, role.get("spec"));
+        child(set, Lws.LEADER_WORKER_SET, Meta.name(set) + "-0-rev1-" + name, role.get("spec"));
     Stream.of("leaderTemplate", "workerTemplate")
         .flatMap(template -> lws.findValues(template).stream())
         .forEach(template -> withLabels((ObjectNode) template, labels));

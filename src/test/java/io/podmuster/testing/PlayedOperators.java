@@ -4,9 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.kinds.jobset.JobSets;
+import io.podmuster.kinds.lws.LwsKeys;
+import io.podmuster.kinds.ray.Ray;
+import io.podmuster.kinds.trainer.Trainer;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import java.util.List;
 import java.util.Locale;
@@ -53,7 +56,7 @@ public final class PlayedOperators {
       case "LeaderWorkerSet" -> leaders(object, "rev1").forEach(leader -> workers(object, leader));
       case "DisaggregatedSet" ->
           spec.get("roles").items().forEach(role -> start(PlayedLws.ofRole(object, role)));
-      case "TrainJob" -> start(child(object, Kinds.JOB_SET, name, jobSetSpec(spec)));
+      case "TrainJob" -> start(child(object, JobSets.JOB_SET, name, jobSetSpec(spec)));
       case "JobSet" ->
           spec.get("replicatedJobs").items().stream()
               .filter(job -> job.get("dependsOn").isAbsent())
@@ -62,7 +65,7 @@ public final class PlayedOperators {
           start(child(object, Kinds.JOB, name + "-1", spec.get("jobTemplate", "spec")));
       case "RayJob" -> start(PlayedRay.clusterOfJob(object));
       case "RayService" ->
-          start(child(object, Kinds.RAY_CLUSTER, name + "-a", spec.get("rayClusterConfig")));
+          start(child(object, Ray.RAY_CLUSTER, name + "-a", spec.get("rayClusterConfig")));
       case "RayCluster" -> PlayedRay.pods(object).forEach(store::create);
       case "MPIJob" -> mpi(object);
       case "PyTorchJob" -> pyTorch(object);
@@ -76,7 +79,7 @@ public final class PlayedOperators {
   /** The runtime's JobSet. Of the TrainJob's overrides, only {@code numNodes} is played. */
   private Field jobSetSpec(Field trainJobSpec) {
     Field runtime =
-        store.read(Kinds.TRAINING_RUNTIME, trainJobSpec.get("runtimeRef", "name").text());
+        store.read(Trainer.TRAINING_RUNTIME, trainJobSpec.get("runtimeRef", "name").text());
     JsonNode spec = runtime.get("spec", "template", "spec").node().deepCopy();
     Field nodes = trainJobSpec.get("trainer", "numNodes");
     for (JsonNode job : spec.path("replicatedJobs")) {

@@ -6,7 +6,7 @@ import static io.podmuster.testing.PlayedOperators.withLabels;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
+import io.podmuster.kinds.ray.Ray;
 import io.podmuster.kube.Meta;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ final class PlayedRay {
 
   static ObjectNode clusterOfJob(Field job) {
     return withLabels(
-        child(job, Kinds.RAY_CLUSTER, Meta.name(job) + "-a", job.get("spec", "rayClusterSpec")),
+        child(job, Ray.RAY_CLUSTER, Meta.name(job) + "-a", job.get("spec", "rayClusterSpec")),
         Map.of(
             RAY + "job-submission-mode", job.get("spec", "submissionMode").textOr("K8sJobMode"),
             RAY + "originated-from-cr-name", Meta.name(job),

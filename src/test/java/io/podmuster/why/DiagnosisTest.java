@@ -1,15 +1,21 @@
 package io.podmuster.why;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.podmuster.judge.Catalogue;
+import io.podmuster.kinds.flux.Flux;
+import io.podmuster.kinds.jobset.JobSets;
+import io.podmuster.kinds.kubeflow.Kubeflow;
+import io.podmuster.kinds.lws.Lws;
+import io.podmuster.kinds.ray.Ray;
+import io.podmuster.kinds.trainer.Trainer;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
-import io.podmuster.rules.Rule;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Known;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,7 +115,7 @@ class DiagnosisTest {
 
   private static Diagnosis diagnose(String yaml) {
     return Diagnosis.of(
-        Fixtures.object(yaml), Fixtures.view(yaml), Settings.DEFAULTS, NOW, Map::of);
+        Fixtures.object(yaml), Known.context(Settings.DEFAULTS, Fixtures.view(yaml)), NOW, Map::of);
   }
 
   static Stream<Arguments> situations() {
@@ -247,8 +253,7 @@ class DiagnosisTest {
     Diagnosis diagnosis =
         Diagnosis.of(
             Fixtures.object(yaml),
-            Fixtures.view(yaml),
-            SettingsLoader.parse("rules: {dra.*: off}"),
+            Known.context(SettingsLoader.parse("rules: {dra.*: off}"), Fixtures.view(yaml)),
             NOW,
             Map::of);
 
@@ -342,11 +347,6 @@ class DiagnosisTest {
   }
 
   @Test
-  void namesOnlyRulesThatExist() {
-    assertThat(Catalogue.rules()).extracting(Rule::id).containsAll(FindingSection.namedRules());
-  }
-
-  @Test
   void aMinimumThatTheControllerCapsIsNoReasonForNever() {
     String job =
         job(2, "", "")
@@ -408,22 +408,22 @@ class DiagnosisTest {
             List.of(Kinds.DEPLOYMENT, Kinds.REPLICA_SET),
             List.of(Kinds.STATEFUL_SET),
             List.of(
-                Kinds.DISAGGREGATED_SET,
-                Kinds.LEADER_WORKER_SET,
+                Lws.DISAGGREGATED_SET,
+                Lws.LEADER_WORKER_SET,
                 Kinds.DEPLOYMENT,
                 Kinds.REPLICA_SET,
                 Kinds.POD,
                 Kinds.STATEFUL_SET),
-            List.of(Kinds.LEADER_WORKER_SET, Kinds.STATEFUL_SET),
-            List.of(Kinds.TRAIN_JOB, Kinds.JOB_SET, Kinds.JOB),
-            List.of(Kinds.JOB_SET, Kinds.JOB),
-            List.of(Kinds.RAY_JOB, Kinds.RAY_CLUSTER),
-            List.of(Kinds.RAY_SERVICE, Kinds.RAY_CLUSTER),
-            List.of(Kinds.RAY_CLUSTER),
-            List.of(Kinds.MPI_JOB, Kinds.JOB),
-            List.of(Kinds.PYTORCH_JOB),
-            List.of(Kinds.MINI_CLUSTER, Kinds.JOB),
-            List.of(Kinds.ENSEMBLE, Kinds.MINI_CLUSTER, Kinds.JOB))
+            List.of(Lws.LEADER_WORKER_SET, Kinds.STATEFUL_SET),
+            List.of(Trainer.TRAIN_JOB, JobSets.JOB_SET, Kinds.JOB),
+            List.of(JobSets.JOB_SET, Kinds.JOB),
+            List.of(Ray.RAY_JOB, Ray.RAY_CLUSTER),
+            List.of(Ray.RAY_SERVICE, Ray.RAY_CLUSTER),
+            List.of(Ray.RAY_CLUSTER),
+            List.of(Kubeflow.MPI_JOB, Kinds.JOB),
+            List.of(Kubeflow.PYTORCH_JOB),
+            List.of(Flux.MINI_CLUSTER, Kinds.JOB),
+            List.of(Flux.ENSEMBLE, Flux.MINI_CLUSTER, Kinds.JOB))
         .map(Arguments::of);
   }
 
@@ -462,6 +462,6 @@ class DiagnosisTest {
     "service,0"
   })
   void takesKubectlsSpellings(String spelling, int kinds) {
-    assertThat(KindNames.meantBy(spelling)).hasSize(kinds);
+    assertThat(KindNames.meantBy(spelling, REGISTRY)).hasSize(kinds);
   }
 }

@@ -1,5 +1,6 @@
 package io.podmuster.why;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +12,7 @@ import io.podmuster.kube.Keys;
 import io.podmuster.settings.Settings;
 import io.podmuster.testing.Admit;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Known;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,8 +73,9 @@ class NativeGroupTest {
               "{apiVersion: %s, kind: PodGroup, metadata: {name: %s, namespace: team-a}, spec: {schedulingPolicy: %s}}"
                   .formatted(apiVersion, groupName(), policy)));
     }
-    ObjectsView view = new ObjectsView(objects, Fixtures.NAMESPACE, behind);
-    return Diagnosis.of(objects.get(0), view, Settings.DEFAULTS, Instant.EPOCH, Map::of);
+    ObjectsView view = new ObjectsView(REGISTRY, objects, Fixtures.NAMESPACE, behind);
+    return Diagnosis.of(
+        objects.get(0), Known.context(Settings.DEFAULTS, view), Instant.EPOCH, Map::of);
   }
 
   private String groupName() {

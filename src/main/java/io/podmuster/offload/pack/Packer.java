@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.POJONode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.podmuster.gang.GroupNames;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.InterLinkKeys;
@@ -19,6 +18,8 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.GroupNames;
+import io.podmuster.model.Registry;
 import io.podmuster.offload.plan.JobEnding;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -66,7 +67,7 @@ public final class Packer {
    * @param pods in rank order; only one is held at a time
    * @throws CannotPackException if something that a pod requires is missing, or past a limit
    */
-  public ChunkedDocument pack(String groupUid, Iterator<Field> pods) {
+  public ChunkedDocument pack(String groupUid, Iterator<Field> pods, Registry registry) {
     try {
       JsonGenerator out = Json.mapper().createGenerator(body);
       out.writeStartObject();
@@ -75,7 +76,7 @@ public final class Packer {
       for (int rank = 0; pods.hasNext(); rank++) {
         Field pod = pods.next();
         ObjectNode member = member(pod);
-        if (rank == 0 && JobEnding.of(pod) == JobEnding.EVERY_RANK) {
+        if (rank == 0 && JobEnding.of(pod, registry) == JobEnding.EVERY_RANK) {
           member
               .withObject("/pod/metadata/annotations")
               .put(InterLinkKeys.GANG_END, InterLinkKeys.EVERY_RANK);

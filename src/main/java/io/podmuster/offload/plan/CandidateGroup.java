@@ -1,15 +1,15 @@
 package io.podmuster.offload.plan;
 
-import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
-import io.podmuster.kube.Ordinals;
+import io.podmuster.model.Membership;
+import io.podmuster.model.Offloading;
+import io.podmuster.model.Ranks;
+import io.podmuster.model.Registry;
+import io.podmuster.model.StatedSize;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.offload.OffloadedPods;
-import io.podmuster.workload.KubeflowAdapters;
-import io.podmuster.workload.RayAdapter;
-import io.podmuster.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -28,28 +28,15 @@ import java.util.stream.Collectors;
  * @param lack why they are no complete group
  */
 record CandidateGroup(List<Field> pods, Optional<String> lack) {
-  private static final long NO_INDEX = -1;
+  private record Seat(Field pod, Membership member) {}
 
-  private record Seat(Field pod, Membership member) {
-    long replica() {
-      return Ordinals.parse(member.replica()).orElse(index("ray.io/worker-group-replica-index"));
-    }
-
-    long index() {
-      return member.index().orElse(index("ray.io/replica-host-index"));
-    }
-
-    private long index(String label) {
-      return Ordinals.parse(pod.label(label).text()).orElse(NO_INDEX);
-    }
-  }
-
-  static CandidateGroup of(List<Field> free, Map<String, Workload> owners) {
+  static CandidateGroup of(List<Field> free, Map<String, Workload> owners, Registry registry) {
     List<Seat> seats = new ArrayList<>();
     for (Field pod : free) {
       // A pod that only claims a workload by its labels takes no seat in that workload's job.
-      Membership.of(pod)
-          .filter(member -> member.shape().equals(Kinds.POD) || owners.containsKey(Meta.uid(pod)))
+      registry
+          .membership(pod)
+          .filter(member -> member.isBare() || owners.containsKey(Meta.uid(pod)))
           .ifPresent(member -> seats.add(new Seat(pod, member)));
     }
     if (seats.isEmpty()) {
@@ -65,7 +52,7 @@ record CandidateGroup(List<Field> pods, Optional<String> lack) {
   private static CandidateGroup plain(List<Seat> seats) {
     Set<Long> sizes =
         seats.stream()
-            .map(seat -> OffloadedPods.statedSize(seat.pod()).numberInText().orElse(0))
+            .map(seat -> StatedSize.of(StatedSize.total(seat.pod())))
             .collect(Collectors.toCollection(TreeSet::new));
     if (sizes.size() > 1) {
       return lacking("its pods disagree on its size: " + sizes);
@@ -76,7 +63,7 @@ record CandidateGroup(List<Field> pods, Optional<String> lack) {
     }
     boolean indexed = seats.stream().allMatch(seat -> seat.member().index().isPresent());
     return indexed
-        ? ranked(seats, Comparator.comparingLong(Seat::index))
+        ? ranked(seats, Comparator.comparingLong(seat -> seat.member().index().orElseThrow()))
         : ranked(seats, Comparator.comparing(seat -> Meta.name(seat.pod())));
   }
 
@@ -97,15 +84,10 @@ record CandidateGroup(List<Field> pods, Optional<String> lack) {
                 .formatted(role.getKey(), count, role.getValue()));
       }
     }
+    Offloading offloading = owner.runner().offloading().orElse(Offloading.EQUALS);
     List<String> roles =
-        new ArrayList<>(owner.hasShape(Kinds.RAY_CLUSTER) ? present.keySet() : declared.keySet());
-    String head = owner.hasShape(Kinds.RAY_CLUSTER) ? RayAdapter.HEAD : KubeflowAdapters.LAUNCHER;
-    roles.sort(Comparator.comparing(role -> !role.equals(head)));
-    return ranked(
-        seats,
-        Comparator.<Seat>comparingInt(seat -> roles.indexOf(seat.member().podSet()))
-            .thenComparingLong(Seat::replica)
-            .thenComparingLong(Seat::index));
+        List.copyOf(offloading.ordersRolesByName() ? present.keySet() : declared.keySet());
+    return ranked(seats, Comparator.comparing(Seat::member, Ranks.order(roles, offloading.head())));
   }
 
   private static CandidateGroup ranked(List<Seat> seats, Comparator<Seat> order) {
@@ -113,7 +95,7 @@ record CandidateGroup(List<Field> pods, Optional<String> lack) {
         seats.stream().sorted(order.thenComparing(seat -> Meta.name(seat.pod()))).toList();
     for (int i = 1; i < sorted.size(); i++) {
       Seat seat = sorted.get(i);
-      if (seat.index() != NO_INDEX && order.compare(sorted.get(i - 1), seat) == 0) {
+      if (Ranks.isNumbered(seat.member()) && order.compare(sorted.get(i - 1), seat) == 0) {
         return lacking(
             "pods %s and %s have the same index"
                 .formatted(Meta.name(sorted.get(i - 1).pod()), Meta.name(seat.pod())));

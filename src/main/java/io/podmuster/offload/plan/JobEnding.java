@@ -1,11 +1,9 @@
 package io.podmuster.offload.plan;
 
-import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
 import io.podmuster.kube.InterLinkKeys;
-import io.podmuster.kube.Kinds;
-import io.podmuster.rules.offload.OffloadedPods;
-import io.podmuster.workload.KubeflowAdapters;
+import io.podmuster.model.Membership;
+import io.podmuster.model.Registry;
 
 /** When a job is over. */
 public enum JobEnding {
@@ -14,7 +12,7 @@ public enum JobEnding {
   /** Each rank has work of its own, and one that is stopped early has failed. */
   EVERY_RANK;
 
-  public static JobEnding of(Field head) {
+  public static JobEnding of(Field head, Registry registry) {
     Field chosen = head.annotation(InterLinkKeys.GANG_END);
     if (!head.annotation(InterLinkKeys.LAUNCHER).text().isBlank()) {
       return WITH_HEAD;
@@ -22,11 +20,13 @@ public enum JobEnding {
     if (chosen.isPresent()) {
       return chosen.is(InterLinkKeys.EVERY_RANK) ? EVERY_RANK : WITH_HEAD;
     }
-    return Membership.of(head).filter(JobEnding::leads).isPresent() ? WITH_HEAD : EVERY_RANK;
+    return registry.membership(head).filter(JobEnding::leads).isPresent() ? WITH_HEAD : EVERY_RANK;
   }
 
   private static boolean leads(Membership head) {
-    return OffloadedPods.needsLauncher(head.shape(), head.podSet())
-        || (head.shape().equals(Kinds.PYTORCH_JOB) && head.role().equals(KubeflowAdapters.MASTER));
+    return head.kind()
+        .offloading()
+        .filter(offloading -> offloading.isHead(head.podSet()))
+        .isPresent();
   }
 }

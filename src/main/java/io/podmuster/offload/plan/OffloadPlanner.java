@@ -118,7 +118,7 @@ public final class OffloadPlanner {
     }
     for (Field pod : free) {
       Optional<Finding> obstacle =
-          OffloadRules.obstacle(pod, Meta.namespace(pod), snapshot.settings());
+          OffloadRules.obstacle(pod, Meta.namespace(pod), snapshot.registry(), snapshot.settings());
       if (obstacle.isPresent()) {
         String message =
             "Pod %s cannot be sent. %s %s"
@@ -130,7 +130,7 @@ public final class OffloadPlanner {
       return waiting(
           first, "The group's size is not known while " + snapshot.ownerDoubt().get() + ".");
     }
-    CandidateGroup candidate = CandidateGroup.of(free, snapshot.owners());
+    CandidateGroup candidate = CandidateGroup.of(free, snapshot.owners(), snapshot.registry());
     return candidate
         .lack()
         .map(

@@ -8,9 +8,10 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.OffloadKeys;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.Registry;
+import io.podmuster.model.Workload;
 import io.podmuster.offload.plan.RemoteJob.Member;
 import io.podmuster.settings.OffloadSettings;
-import io.podmuster.workload.Workload;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,6 +35,7 @@ import java.util.stream.Collectors;
  * @param statuses by pod UID
  */
 public record OffloadSnapshot(
+    Registry registry,
     List<RemoteJob> jobs,
     Optional<DrainRequest> drain,
     Map<String, Field> pods,
@@ -108,7 +110,9 @@ public record OffloadSnapshot(
 
   /** Without rank 0's pod, the reading that lets no rank pass or run on unnoticed. */
   JobEnding ending(RemoteJob job) {
-    return pod(job, job.members().get(0)).map(JobEnding::of).orElse(JobEnding.EVERY_RANK);
+    return pod(job, job.members().get(0))
+        .map(head -> JobEnding.of(head, registry))
+        .orElse(JobEnding.EVERY_RANK);
   }
 
   Optional<ReportedStatus> lastReport(Member member) {

@@ -3,10 +3,11 @@ package io.podmuster.rules.dra;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
+import io.podmuster.model.claims.DeviceRequest;
+import io.podmuster.model.claims.PodClaim;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
-import io.podmuster.workload.claims.DeviceRequest;
-import io.podmuster.workload.claims.PodClaim;
 import java.util.Map;
 
 final class AdminAccess extends ClaimRule {
@@ -42,5 +43,10 @@ final class AdminAccess extends ClaimRule {
 
   private static boolean forbids(Field namespace) {
     return !namespace.label(LABEL).is("true") && !namespace.label(EARLIER_LABEL).is("true");
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.STOPS_UNPLACED_PODS;
   }
 }

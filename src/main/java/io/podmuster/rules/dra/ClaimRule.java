@@ -1,12 +1,12 @@
 package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
+import io.podmuster.model.claims.PodClaim;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.TemplateRule;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.claims.PodClaim;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
+import io.podmuster.model.claims.DeviceRequest;
+import io.podmuster.model.claims.Gpus;
+import io.podmuster.model.claims.PodClaim;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.Values;
-import io.podmuster.workload.claims.DeviceRequest;
-import io.podmuster.workload.claims.Gpus;
-import io.podmuster.workload.claims.PodClaim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -17,8 +17,7 @@ public final class DraRules {
           new UnknownRequest(),
           new SharedClaim(),
           new UnusedClaim(),
-          new DoubleGpus(),
-          new ProcessCount());
+          new DoubleGpus());
 
   private DraRules() {}
 }

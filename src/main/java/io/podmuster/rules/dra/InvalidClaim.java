@@ -1,7 +1,6 @@
 package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Names;
 import io.podmuster.rules.Report;
@@ -25,9 +24,9 @@ final class InvalidClaim extends TemplateRule {
   @Override
   protected void check(Template template, Report report) {
     List<Field> claims = template.spec().get("resourceClaims").items();
-    if (template.workload().is(Kinds.TRAIN_JOB)) {
+    if (template.workload().usesRuntime()) {
       // Those have a rule of their own, which needs no runtime.
-      claims = Lists.filter(claims, claim -> !claim.path().toString().startsWith("spec.trainer."));
+      claims = Lists.filter(claims, claim -> !template.workload().overridesWith(claim));
     }
     for (Field claim : claims) {
       checkName(claim.get("name"), report);

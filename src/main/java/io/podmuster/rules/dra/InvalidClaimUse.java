@@ -3,12 +3,13 @@ package io.podmuster.rules.dra;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Names;
+import io.podmuster.model.Trait;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.TemplateRule;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Workload;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -92,7 +93,7 @@ final class InvalidClaimUse extends TemplateRule {
           "%s uses the same devices of claim \"%s\" twice%s"
               .formatted(Template.describe(container), name, REFUSED),
           "Name the whole claim once, or each of its requests once.");
-    } else if (workload.hasShape(Kinds.JOB_SET) || workload.hasShape(Kinds.LEADER_WORKER_SET)) {
+    } else if (workload.runner().has(Trait.KEYS_CLAIMS_BY_NAME)) {
       report.addDoubtful(
           use,
           "%s names two requests of claim \"%s\". A pod may do that, but the %s schema keys the list by name and refuses it."

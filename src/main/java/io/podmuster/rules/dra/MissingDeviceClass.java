@@ -2,11 +2,12 @@ package io.podmuster.rules.dra;
 
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Names;
+import io.podmuster.model.claims.PodClaim;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Template;
-import io.podmuster.workload.claims.PodClaim;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -35,5 +36,10 @@ final class MissingDeviceClass extends ClaimRule {
         }
       }
     }
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.STOPS_UNPLACED_PODS;
   }
 }

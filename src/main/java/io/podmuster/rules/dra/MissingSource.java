@@ -1,10 +1,11 @@
 package io.podmuster.rules.dra;
 
 import io.podmuster.kube.Meta;
+import io.podmuster.model.claims.PodClaim;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
-import io.podmuster.workload.claims.PodClaim;
 import java.util.Map;
 
 final class MissingSource extends ClaimRule {
@@ -32,5 +33,10 @@ final class MissingSource extends ClaimRule {
             "Create it again once it is gone, or name another.");
       }
     }
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.STOPS_UNPLACED_PODS;
   }
 }

@@ -2,12 +2,12 @@ package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.Workload;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,10 +1,11 @@
 package io.podmuster.rules.dra;
 
 import io.podmuster.kube.Lists;
+import io.podmuster.model.claims.DeviceRequest;
+import io.podmuster.model.claims.PodClaim;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
-import io.podmuster.workload.claims.DeviceRequest;
-import io.podmuster.workload.claims.PodClaim;
 import java.util.Map;
 
 final class TooManyDevices extends ClaimRule {
@@ -28,5 +29,10 @@ final class TooManyDevices extends ClaimRule {
             "The count is for one pod. Lower it, or split it over several claims.");
       }
     }
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.STOPS_UNPLACED_PODS;
   }
 }

@@ -2,11 +2,11 @@ package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Names;
+import io.podmuster.model.claims.DeviceRequest;
+import io.podmuster.model.claims.PodClaim;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
-import io.podmuster.workload.claims.DeviceRequest;
-import io.podmuster.workload.claims.PodClaim;
 import java.util.List;
 import java.util.Map;
 

@@ -1,12 +1,11 @@
 package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.claims.DeviceRequest;
+import io.podmuster.model.claims.PodClaim;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.Values;
-import io.podmuster.workload.claims.DeviceRequest;
-import io.podmuster.workload.claims.PodClaim;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,15 +53,14 @@ final class UnusedClaim extends ClaimRule {
     return !requests.isEmpty() && requests.stream().allMatch(DeviceRequest::isForNetworking);
   }
 
-  /** The list of claims that a TrainJob's patch has put in the place of its runtime's, if any. */
+  /** The list of claims that a workload's patch has put in the place of its runtime's, if any. */
   private static Field replacedList(Template template) {
-    if (!template.workload().is(Kinds.TRAIN_JOB)) {
+    if (!template.workload().usesRuntime()) {
       return Field.ABSENT;
     }
     return template.containers().stream()
         .map(container -> container.get("resources", "claims"))
-        .filter(
-            list -> list.isPresent() && list.path().toString().startsWith("spec.runtimePatches"))
+        .filter(list -> list.isPresent() && template.workload().patchesWith(list))
         .findFirst()
         .orElse(Field.ABSENT);
   }

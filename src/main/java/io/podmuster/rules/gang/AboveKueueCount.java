@@ -3,8 +3,8 @@ package io.podmuster.rules.gang;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.model.OperatorGang.Source;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
 
 final class AboveKueueCount extends GangRule {
@@ -16,7 +16,7 @@ final class AboveKueueCount extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     for (StatedGang gang : plan.gangs()) {
       Field template = gang.sets().get(0).template();
       Field total = template.annotation(KueueKeys.POD_GROUP_TOTAL_COUNT);

@@ -1,15 +1,16 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.kueue.Demand;
+import io.podmuster.model.Level;
+import io.podmuster.model.OperatorGang.Source;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.Workload;
 import java.util.Optional;
 
 final class AdmittedInParts extends GangRule {
@@ -21,7 +22,7 @@ final class AdmittedInParts extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     Workload workload = plan.workload();
     for (StatedGang gang : plan.gangs()) {
       if (!gang.mayHoldPods() || !gang.isCountable()) {
@@ -56,19 +57,19 @@ final class AdmittedInParts extends GangRule {
           "Kueue admits pods outside a pod group one by one" + outcome,
           "Give the members the label %s and the annotation %s."
               .formatted(KueueKeys.POD_GROUP_NAME, KueueKeys.POD_GROUP_TOTAL_COUNT));
-    } else if (workload.is(Kinds.DEPLOYMENT) && !inKueueGroup && first.total() > 1) {
+    } else if (Demand.isQueuedByPod(workload) && !inKueueGroup && first.total() > 1) {
       report.add(
           queue,
-          "Kueue admits a Deployment's pods one by one" + outcome,
+          "Kueue admits a " + workload.shape() + "'s pods one by one" + outcome,
           "Use a StatefulSet, LeaderWorkerSet or Job, which Kueue admits as a whole.");
-    } else if (workload.hasShape(Kinds.LEADER_WORKER_SET)
+    } else if (Demand.isQueuedByReplica(workload)
         && gang.source() == Source.PODMUSTER
         && first.replicas().value() > 1
         && Level.of(first.template()).equals(Optional.of(Level.WORKLOAD))
         && gang.needsMoreThan(gang.gang().size() / first.replicas().value())) {
       report.add(
           queue,
-          "Kueue admits a LeaderWorkerSet one replica at a time" + outcome,
+          "Kueue admits a " + workload.shape() + " one replica at a time" + outcome,
           "Set %s to \"replica\".".formatted(Keys.GANG));
     }
   }

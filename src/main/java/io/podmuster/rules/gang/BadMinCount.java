@@ -1,28 +1,33 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Gang;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.model.Gang;
+import io.podmuster.model.GangFlag;
+import io.podmuster.model.OperatorGang.Source;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.StartOrder;
+import io.podmuster.model.StatedSize;
+import io.podmuster.model.Workload;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
 import io.podmuster.text.Plural;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.StartOrder;
-import io.podmuster.workload.Workload;
 
 final class BadMinCount extends GangRule {
+  static final String ID = "gang.bad-min-count";
+
   BadMinCount() {
     super(
-        "gang.bad-min-count",
+        ID,
         Severity.DENY,
         "The annotation podmuster.io/min-count is no positive number, differs within a gang, is missing on a bare pod, or asks for more pods than exist before the first is scheduled.");
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     for (Member member : plan.members()) {
       Field minCount = member.template().annotation(Keys.MIN_COUNT);
       if (minCount.isAbsent()) {
@@ -61,7 +66,7 @@ final class BadMinCount extends GangRule {
     }
   }
 
-  private static boolean isIgnored(Member member, Plan plan) {
+  private static boolean isIgnored(Member member, GangFacts plan) {
     Field template = member.template();
     return member.level().isPresent()
         ? !member.isGroupedByPodmuster()
@@ -71,8 +76,7 @@ final class BadMinCount extends GangRule {
   }
 
   private static boolean isValid(Field minCount) {
-    long value = minCount.numberInText().orElse(0);
-    return value >= 1 && value <= Integer.MAX_VALUE;
+    return StatedSize.of(minCount) > 0;
   }
 
   private static void checkBarePod(StatedGang gang, Field pod, Report report) {
@@ -113,13 +117,18 @@ final class BadMinCount extends GangRule {
   }
 
   /**
-   * Kueue and Ray's autoscaler shrink a workload themselves. The group's minimum follows, so they
-   * are not stopped.
+   * Kueue and autoscalers shrink a workload themselves. The group's minimum follows, so they are
+   * not stopped.
    */
-  private static boolean isResizedByController(Plan plan) {
+  private static boolean isResizedByController(GangFacts plan) {
     Workload workload = plan.workload();
     return plan.subject().previous().isPresent()
         && (workload.body().annotation(KueueKeys.JOB_MIN_PARALLELISM).isPresent()
-            || workload.spec().get("enableInTreeAutoscaling").isTrue());
+            || workload.elasticity() == Workload.Elasticity.AUTOSCALED);
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.SURVIVABLE;
   }
 }

@@ -1,7 +1,7 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.json.Field;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.GroupRequest;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
 import java.util.List;
@@ -15,17 +15,17 @@ final class CompetingMarkers extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     for (Member member : plan.members()) {
-      if (member.isGroupedByPodmuster() || member.mechanisms().size() < 2) {
+      if (member.isGroupedByPodmuster() || member.requests().size() < 2) {
         continue;
       }
-      List<Mechanism> gangs =
-          member.mechanisms().stream()
+      List<GroupRequest> gangs =
+          member.requests().stream()
               .filter(each -> each.asksForGang() && each.system().isPresent())
               .toList();
-      for (Mechanism other : gangs) {
-        Mechanism first = gangs.get(0);
+      for (GroupRequest other : gangs) {
+        GroupRequest first = gangs.get(0);
         if (!other.system().equals(first.system())) {
           report.add(
               other.at(),
@@ -35,18 +35,6 @@ final class CompetingMarkers extends GangRule {
               "Keep the one that scheduler \"%s\" reads."
                   .formatted(Pods.scheduler(member.template())));
         }
-      }
-      Field ofJob = member.set().job().get("scheduling");
-      if (ofJob.isPresent()) {
-        member
-            .marker(GangSystem.NATIVE)
-            .ifPresent(
-                named ->
-                    report.add(
-                        ofJob,
-                        "The template names PodGroup \"%s\", so the Job makes no group of its own and this field has no effect."
-                            .formatted(named.at().text()),
-                        "Remove either scheduling or the template's schedulingGroup."));
       }
     }
   }

@@ -1,8 +1,5 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.GroupLink;
-import io.podmuster.gang.Level;
-import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
@@ -10,18 +7,19 @@ import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Ordinals;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.Level;
+import io.podmuster.model.Membership;
+import io.podmuster.model.Registry;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
-import io.podmuster.settings.LwsSettings;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.CoreAdapters;
 import java.util.List;
 
 final class CopiedLabels extends Rule {
   /** The labels by which a Job or a ReplicaSet selects its pods, and adopts those of no owner. */
   private static final List<String> SELECTED_BY =
-      List.of("batch.kubernetes.io/controller-uid", "controller-uid", "pod-template-hash");
+      List.of("batch.kubernetes.io/controller-uid", "controller-uid", Pods.TEMPLATE_HASH);
 
   CopiedLabels() {
     super(
@@ -37,15 +35,15 @@ final class CopiedLabels extends Rule {
     if (!subject.workload().is(Kinds.POD)
         || subject.previous().isPresent()
         || Meta.controller(pod).isPresent()
-        || !isGated(pod)) {
+        || !isGated(pod, subject.registry())) {
       return;
     }
     Level level = Level.of(pod).orElse(Level.EXISTING);
-    Membership member = Membership.of(pod).orElse(null);
+    Membership member = subject.registry().membership(pod).orElse(null);
     if (level == Level.EXISTING
         || member == null
         || member.shape().equals(Kinds.POD)
-        || isGuest(pod, member, level, subject)) {
+        || isInOthersGroup(pod, member, level, subject)) {
       return;
     }
     boolean adoptable = isAdoptable(pod, member);
@@ -61,20 +59,22 @@ final class CopiedLabels extends Rule {
             "Remove this label from the copy; with kubectl debug, leave out --keep-labels.");
   }
 
-  private static boolean isGated(Field pod) {
-    boolean stored = !Meta.resourceVersion(pod).isEmpty();
+  private static boolean isGated(Field pod, Registry registry) {
+    boolean stored = Meta.isStored(pod);
     return stored
         ? Pods.hasGate(pod, Keys.POD_GROUP_GATE)
-        : !Pods.hasNode(pod) && pod.label(Keys.OFFLOAD).isAbsent() && !CoreAdapters.isHelper(pod);
+        : !Pods.hasNode(pod) && pod.label(Keys.OFFLOAD).isAbsent() && !registry.isHelper(pod);
   }
 
   /** A pod in someone else's group is released whoever controls it. */
-  private static boolean isGuest(Field pod, Membership member, Level level, Subject subject) {
+  private static boolean isInOthersGroup(
+      Field pod, Membership member, Level level, Subject subject) {
     String own = member.groupName(level);
-    return GivenGroup.of(pod, level, subject.settings()).isPresent()
-        || Lists.any(GroupLink.namedBy(pod), provider -> !GroupLink.field(provider, pod).is(own))
-        || (member.shape().equals(Kinds.LEADER_WORKER_SET)
-            && subject.settings().lws().provider() == LwsSettings.ControllerProvider.VOLCANO);
+    return GivenGroup.of(pod, level, subject.context()).isPresent()
+        || Lists.any(
+            subject.registry().schedulers().namedBy(pod),
+            provider -> !provider.groupNameOn(pod).is(own))
+        || member.kind().alwaysMakesGroups(subject.settings());
   }
 
   /**
@@ -83,7 +83,7 @@ final class CopiedLabels extends Rule {
   private static boolean isAdoptable(Field pod, Membership member) {
     String name = Meta.name(pod);
     return Lists.any(SELECTED_BY, key -> pod.label(key).isPresent())
-        || (member.shape().equals(Kinds.LEADER_WORKER_SET)
+        || (member.kind().children().contains(Kinds.STATEFUL_SET)
             && name.startsWith(member.workload() + "-")
             && Ordinals.of(name).isPresent());
   }

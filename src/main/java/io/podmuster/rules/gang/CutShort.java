@@ -1,11 +1,10 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Gang;
 import io.podmuster.kube.Lists;
+import io.podmuster.model.Gang;
+import io.podmuster.model.OperatorGang.Source;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.RollingUpdate;
 
 final class CutShort extends GangRule {
   CutShort() {
@@ -16,33 +15,15 @@ final class CutShort extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     for (StatedGang stated : plan.gangs(Source.PODMUSTER)) {
-      if (stated.isCountable()) {
-        RollingUpdate.of(plan.workload().object())
-            .ifPresent(rolling -> checkRollout(stated, rolling, report));
-        if (!stated.explicit()) {
-          checkOrder(stated, plan, report);
-        }
+      if (stated.isCountable() && !stated.explicit()) {
+        checkOrder(stated, plan, report);
       }
     }
   }
 
-  private static void checkRollout(StatedGang stated, RollingUpdate rolling, Report report) {
-    if (stated.needsMoreThan(rolling.placedTogether())) {
-      report.add(
-          rolling.at(),
-          "%s starts whole at first, but a rolling update will start its new pods %s, since only the old pods that it removes are sure to make room."
-              .formatted(
-                  stated.title(),
-                  stated.explicit() && rolling.placedTogether() > 1
-                      ? rolling.placedTogether() + " at a time"
-                      : "one by one"),
-          "If pods of one revision cannot run without each other, use the Recreate strategy.");
-    }
-  }
-
-  private static void checkOrder(StatedGang stated, Plan plan, Report report) {
+  private static void checkOrder(StatedGang stated, GangFacts plan, Report report) {
     Gang gang = stated.gang();
     if (gang.cutShortBy().isEmpty()) {
       return;

@@ -1,50 +1,45 @@
 package io.podmuster.rules.gang;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.gang.GroupLink;
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.json.Origins;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lists;
-import io.podmuster.settings.GangFlagSettings;
-import io.podmuster.settings.Settings;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.Workload;
+import io.podmuster.model.Context;
+import io.podmuster.model.GangFlag;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.Level;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Workload;
 
 /**
  * Shows the rules a workload's templates as an operator's gang flag will leave them: on the
  * operator's scheduler, and at the level "existing" where the operator makes the group.
  */
 public final class FlaggedTemplates {
-  private static final String YUNIKORN_QUEUE = "yunikorn.apache.org/queue";
-
   private final GangFlag flag;
-  private final Settings settings;
+  private final Context context;
   private final boolean labelled;
 
-  private FlaggedTemplates(GangFlag flag, Settings settings) {
+  private FlaggedTemplates(GangFlag flag, Workload workload, Context context) {
     this.flag = flag;
-    this.settings = settings;
-    this.labelled =
-        Lists.any(flag.workload().members(), set -> Level.of(set.template()).isPresent());
+    this.context = context;
+    this.labelled = Lists.any(workload.members(), set -> Level.of(set.template()).isPresent());
   }
 
   /** The same workload unless the settings declare its operator's flag. */
-  public static Workload apply(Workload workload, Settings settings) {
-    return GangFlag.of(workload, settings)
+  public static Workload apply(Workload workload, Context context) {
+    return workload
+        .operatorGroups()
+        .flag()
         .filter(GangFlag::isDeclared)
-        .map(flag -> new FlaggedTemplates(flag, settings))
         .map(
-            templates ->
-                new Workload(
-                    workload.kind(),
-                    workload.object(),
-                    workload.namespace(),
-                    workload.shape(),
-                    workload.body(),
-                    Lists.map(workload.podSets(), templates::rewrite)))
+            flag ->
+                workload.withPodSets(
+                    Lists.map(
+                        workload.podSets(),
+                        new FlaggedTemplates(flag, workload, context)::rewrite)))
         .orElse(workload);
   }
 
@@ -56,34 +51,24 @@ public final class FlaggedTemplates {
     }
     Origins origins = new Origins();
     ObjectNode labels = entries(copy, template, "labels", origins);
-    ObjectNode annotations = entries(copy, template, "annotations", origins);
-    flag.scheduler(template).ifPresent(name -> spec.put("schedulerName", name));
-    Field queue = flag.workload().object().label(YUNIKORN_QUEUE);
-    if (flag.value().equals(GangFlagSettings.YUNIKORN) && queue.isPresent()) {
-      labels.set(YUNIKORN_QUEUE, queue.node());
-      origins.put(labels, YUNIKORN_QUEUE, queue.path());
-    }
-    if (set.member() && flag.takesOver(template, settings)) {
+    entries(copy, template, "annotations", origins);
+    flag.schedulerFor(template).ifPresent(name -> spec.put("schedulerName", name));
+    flag.podLabels()
+        .forEach(
+            (key, value) -> {
+              labels.set(key, value.node());
+              origins.put(labels, key, value.path());
+            });
+    if (set.member() && flag.takesOver(template, context)) {
       // The operator writes its own group's name over the template's.
-      switch (flag.group().orElseThrow()) {
-        case VOLCANO -> annotations.remove(GroupLink.VOLCANO_ANNOTATION);
-        case COSCHEDULING -> labels.remove(GroupLink.COSCHEDULING_LABEL);
-        case NATIVE -> spec.remove("schedulingGroup");
-        default -> {}
-      }
+      flag.group()
+          .filter(system -> system.has(GangScheduler.Feature.PROVIDER))
+          .ifPresent(system -> system.link().remove().accept(copy));
       if (labelled && (template.label(Keys.GANG).isAbsent() || Level.of(template).isPresent())) {
         labels.put(Keys.GANG, Level.EXISTING.toString());
       }
     }
-    return new PodSet(
-        set.role(),
-        set.source(),
-        Field.computed(copy, template.path(), origins),
-        set.count(),
-        set.replicas(),
-        set.order(),
-        set.job(),
-        set.member());
+    return set.withTemplate(Field.computed(copy, template.path(), origins));
   }
 
   /** The copy's labels or annotations; a loose map where the template has a wrong type there. */

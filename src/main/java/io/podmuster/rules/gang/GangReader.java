@@ -1,20 +1,19 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Gang;
-import io.podmuster.gang.Gangs;
-import io.podmuster.gang.GroupLink;
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.KueueKeys;
-import io.podmuster.kube.Pods;
+import io.podmuster.model.Gang;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.Gangs;
+import io.podmuster.model.GroupRequest;
+import io.podmuster.model.Level;
+import io.podmuster.model.OperatorGang;
+import io.podmuster.model.OperatorGang.Source;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.StatedSize;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.Subject;
-import io.podmuster.rules.gang.StatedGang.Source;
-import io.podmuster.settings.Provider;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.Workload;
-import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -23,12 +22,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Finds every group that a workload asks for, and the minimum of each. */
 final class GangReader {
-  private static final String KAI_MIN_MEMBER = "kai.scheduler/batch-min-member";
-
   private final Subject subject;
   private final Workload workload;
   private final List<Member> members;
@@ -54,26 +50,17 @@ final class GangReader {
     }
     readNamed();
     for (Member member : members) {
-      for (Mechanism mechanism : member.mechanisms()) {
-        readOfOneSet(member, mechanism);
-      }
+      member.requests().forEach(request -> readOfOneSet(member, request));
     }
-    readTrainer();
-    readOperator();
-    readKai();
-    readLwsVolcano();
+    workload.operatorGroups().gangs().forEach(this::readOfOperator);
+    subject.registry().schedulers().all().forEach(this::readOfScheduler);
     return gangs;
   }
 
   private void readPodmuster(Level level) {
     for (Gang gang : Gangs.at(level, workload)) {
       Field template = gang.parts().get(0).podSet().template();
-      Field stated =
-          workload.is(Kinds.POD)
-              ? gang.minCount().or(template.annotation(KueueKeys.POD_GROUP_TOTAL_COUNT))
-              : gang.minCount();
-      Optional<GangSystem> system =
-          subject.settings().gang().providerOf(Pods.scheduler(template)).map(GangSystem::of);
+      Field stated = workload.is(Kinds.POD) ? StatedSize.minimum(template) : gang.minCount();
       OptionalLong minimum =
           stated.isPresent() || workload.is(Kinds.POD)
               ? stated.numberInText()
@@ -81,7 +68,8 @@ final class GangReader {
       gangs.add(
           new StatedGang(
               Source.PODMUSTER,
-              system,
+              titleOf(gang),
+              subject.context().providerOf(template),
               gang,
               minimum,
               stated.or(template.label(Keys.GANG)),
@@ -91,11 +79,11 @@ final class GangReader {
   }
 
   private void readNamed() {
-    record Name(GangSystem system, String text) {}
+    record Name(GangScheduler system, String text) {}
     Map<Name, List<PodSet>> setsByName = new LinkedHashMap<>();
     for (Member member : members) {
-      for (Mechanism each : member.mechanisms()) {
-        if (each.type() == Mechanism.Type.MARKER && !member.isGroupedByPodmuster()) {
+      for (GroupRequest each : member.requests()) {
+        if (each.type() == GroupRequest.Type.MARKER && !member.isGroupedByPodmuster()) {
           setsByName
               .computeIfAbsent(
                   new Name(each.system().orElseThrow(), each.at().text()),
@@ -106,173 +94,104 @@ final class GangReader {
     }
     setsByName.forEach(
         (name, sets) -> {
-          GangSystem system = name.system();
+          GangScheduler system = name.system();
           Field template = sets.get(sets.size() - 1).template();
           Field podGroup =
               system
                   .podGroupKind()
                   .flatMap(kind -> subject.lookup(kind, name.text()).found())
                   .orElse(Field.ABSENT);
+          OptionalLong minimum =
+              podGroup.isPresent()
+                  ? OptionalLong.of(system.minimumOf(podGroup).numberOr(0))
+                  : system.minimumOnPod(template).numberInText();
           gangs.add(
               new StatedGang(
                   Source.NAMED,
+                  "PodGroup \"" + name.text() + "\"",
                   Optional.of(system),
                   groups.of(sets, false),
-                  minimumOf(system, podGroup, template),
-                  system.marker(template),
+                  minimum,
+                  system.groupNameOn(template),
                   true,
                   podGroup));
         });
-  }
-
-  private static OptionalLong minimumOf(GangSystem system, Field podGroup, Field template) {
-    if (podGroup.isAbsent()) {
-      return system == GangSystem.KOORDINATOR
-          ? GangSystem.koordinatorMinimum(template).numberInText()
-          : OptionalLong.empty();
-    }
-    return OptionalLong.of(
-        GroupLink.minimum(
-                system == GangSystem.NATIVE ? Provider.KUBERNETES : Provider.VOLCANO, podGroup)
-            .numberOr(0));
   }
 
   /**
    * The groups that belong to one Job, ReplicaSet or StatefulSet. A group that the template names
    * wins over them.
    */
-  private void readOfOneSet(Member member, Mechanism mechanism) {
-    PodSet set = member.set();
-    if (member.isGroupedByPodmuster() || mechanism.system().flatMap(member::marker).isPresent()) {
+  private void readOfOneSet(Member member, GroupRequest request) {
+    GroupRequest.Minimum minimum = request.minimum().orElse(null);
+    if (minimum == null
+        || member.isGroupedByPodmuster()
+        || request.system().flatMap(member::marker).isPresent()) {
       return;
     }
-    Field ofJob = set.job().get("scheduling");
-    if (mechanism.at().path().equals(ofJob.path()) && mechanism.asksForGang()) {
-      Field gang = ofJob.get("schedulingPolicy", "gang");
-      Field stated = gang.get("minCount");
-      long minimum = stated.numberOr(Math.max(1, set.job().get("parallelism").numberOr(1)));
-      add(
-          Source.JOB,
-          GangSystem.NATIVE,
-          groups.of(List.of(set), true),
-          minimum,
-          stated.or(gang),
-          stated.isPresent());
-    } else if (mechanism.type() == Mechanism.Type.ANNOTATION
-        && member.scheduler().orElse(GangSystem.VOLCANO) == GangSystem.VOLCANO) {
-      mechanism
-          .at()
-          .numberInText()
-          .ifPresent(
-              minimum ->
-                  add(
-                      Source.ANNOTATION,
-                      GangSystem.VOLCANO,
-                      groups.of(List.of(set), true),
-                      minimum,
-                      mechanism.at(),
-                      true));
+    boolean byScheduler = request.type() == GroupRequest.Type.ANNOTATION;
+    if (!byScheduler || request.system().filter(member::mayRunOn).isPresent()) {
+      Gang gang = groups.of(List.of(member.set()), true);
+      gangs.add(
+          new StatedGang(
+              byScheduler ? Source.ANNOTATION : Source.JOB,
+              titleOf(gang),
+              request.system(),
+              gang,
+              OptionalLong.of(minimum.pods()),
+              minimum.at(),
+              minimum.explicit(),
+              Field.ABSENT));
     }
   }
 
-  private void readTrainer() {
-    Field policy =
-        TrainingRuntime.of(workload).map(TrainingRuntime::podGroupPolicy).orElse(Field.ABSENT);
-    boolean volcano = policy.get("volcano").isPresent();
-    if (volcano || policy.get("coscheduling").isPresent()) {
-      Gang all = whole(false);
-      add(
-          Source.TRAINER,
-          volcano ? GangSystem.VOLCANO : GangSystem.COSCHEDULING,
-          all,
-          all.size(),
-          policy,
-          false);
-    }
-  }
-
-  private void readOperator() {
-    Field policy = workload.spec().get("runPolicy", "schedulingPolicy");
-    GangFlag flag = GangFlag.of(workload, subject.settings()).orElse(null);
-    if (flag != null
-        && !workload.hasShape(Kinds.RAY_CLUSTER)
-        && (flag.isDeclared() ? flag.group().isPresent() : policy.isPresent())) {
-      Gang all = whole(false);
-      Field stated = policy.get("minAvailable");
-      add(
-          Source.OPERATOR,
-          members
-              .get(0)
-              .scheduler()
-              .filter(GangSystem.YUNIKORN::equals)
-              .or(flag::group)
-              .orElse(null),
-          all,
-          stated.numberOr(all.size()),
-          stated.or(policy),
-          stated.isPresent());
-    }
-  }
-
-  private void readKai() {
-    Field stated = workload.body().annotation(KAI_MIN_MEMBER);
-    if (stated.numberInText().isPresent()
-        && (workload.is(Kinds.JOB) || workload.is(Kinds.JOB_SET))
-        && members.get(0).scheduler().orElse(GangSystem.KAI) == GangSystem.KAI) {
-      add(
-          Source.ANNOTATION,
-          GangSystem.KAI,
-          whole(false),
-          stated.numberInText().getAsLong(),
-          stated,
-          true);
-    }
-  }
-
-  /**
-   * Without the setting, a Volcano queue on the set and Volcano as its scheduler suggest the
-   * provider.
-   */
-  private void readLwsVolcano() {
-    if (!workload.hasShape(Kinds.LEADER_WORKER_SET)
-        || members.get(0).scheduler().orElse(null) != GangSystem.VOLCANO) {
+  private void readOfOperator(OperatorGang made) {
+    Optional<GangScheduler> scheduler = members.get(0).scheduler();
+    boolean unasked = made.source() == Source.CONFIGURED || made.source() == Source.SUPPOSED;
+    if ((unasked && !scheduler.equals(made.system()))
+        || (made.source() == Source.SUPPOSED && !gangs.isEmpty())) {
       return;
     }
-    Field queue = workload.body().annotation(GroupLink.VOLCANO_QUEUE_ANNOTATION);
-    boolean suggested = queue.isPresent() && gangs.isEmpty();
-    if ((Plan.isUnderLwsVolcano(subject) || suggested)
-        && workload.spec().get("scheduling").isAbsent()) {
-      Gang replica = whole(true);
-      long minimum = workload.spec().get("startupPolicy").is("LeaderReady") ? 1 : replica.size();
-      add(
-          Source.LWS_VOLCANO,
-          GangSystem.VOLCANO,
-          replica,
-          minimum,
-          members.get(0).schedulerName(),
-          false);
-    }
-  }
-
-  private Gang whole(boolean perReplica) {
-    return groups.of(workload.members(), perReplica);
-  }
-
-  private void add(
-      Source source,
-      @Nullable GangSystem system,
-      Gang gang,
-      long minimum,
-      Field at,
-      boolean explicit) {
+    // A scheduler with placeholders takes the operator's policy for its own.
+    Optional<GangScheduler> system =
+        scheduler
+            .filter(
+                own ->
+                    made.source() == Source.OPERATOR && own.has(GangScheduler.Feature.PLACEHOLDERS))
+            .or(made::system);
+    Gang gang = groups.of(workload.members(), made.perReplica());
     gangs.add(
         new StatedGang(
-            source,
-            Optional.ofNullable(system),
+            made.source(),
+            made.title(),
+            system,
             gang,
-            OptionalLong.of(minimum),
-            at,
-            explicit,
+            OptionalLong.of(made.minimum().orElse(gang.size())),
+            made.at(),
+            made.explicit(),
             Field.ABSENT));
+  }
+
+  private void readOfScheduler(GangScheduler system) {
+    Field stated = system.minimumOn(workload);
+    if (stated.isPresent()
+        && stated.numberInText().isPresent()
+        && members.get(0).mayRunOn(system)) {
+      Gang gang = groups.of(workload.members(), false);
+      gangs.add(
+          new StatedGang(
+              Source.ANNOTATION,
+              titleOf(gang),
+              Optional.of(system),
+              gang,
+              stated.numberInText(),
+              stated,
+              true,
+              Field.ABSENT));
+    }
+  }
+
+  private static String titleOf(Gang gang) {
+    return gang.role().isEmpty() ? "The gang" : "The gang of " + gang.role();
   }
 }

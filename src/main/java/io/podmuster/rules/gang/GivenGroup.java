@@ -1,82 +1,80 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.GroupLink;
-import io.podmuster.gang.Level;
-import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
-import io.podmuster.kube.Pods;
-import io.podmuster.settings.GangFlagSettings;
-import io.podmuster.settings.Provider;
-import io.podmuster.settings.Settings;
+import io.podmuster.model.Context;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.Integration;
+import io.podmuster.model.Level;
+import io.podmuster.model.Membership;
+import io.podmuster.model.Registry;
+import io.podmuster.model.Trait;
+import io.podmuster.model.WorkloadKind;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * The group that someone else has given a labelled pod. The pod stays in it, since taking it out
  * would leave that group short for ever. Both webhooks ask here, before and after the stamp.
  *
- * @param provider whose PodGroup the pod is held for; empty under KAI, YuniKorn and Koordinator,
- *     where Podmuster leaves the pod alone
+ * @param provider whose PodGroup the pod is held for; empty under a scheduler for which Podmuster
+ *     makes no groups, where it leaves the pod alone
  */
-public record GivenGroup(Optional<Provider> provider) {
-  /** Their operators name a coscheduling group after the workload, under any scheduler name. */
-  private static final Set<Kind> COSCHEDULED_BY_OPERATOR =
-      Set.of(Kinds.MPI_JOB, Kinds.PYTORCH_JOB, Kinds.RAY_CLUSTER, Kinds.JOB_SET);
+public record GivenGroup(Optional<GangScheduler> provider) {
+  /** The provider under which the pod names one of its controller's {@link OwnGroups}. */
+  public static Optional<GangScheduler> byController(Field pod, Registry registry) {
+    for (WorkloadKind kind : registry.all(WorkloadKind.class)) {
+      Optional<GangScheduler> provider =
+          kind.ownGroups().flatMap(own -> own.providerOf().apply(pod));
+      if (provider.isPresent()) {
+        return provider;
+      }
+    }
+    return Optional.empty();
+  }
 
   /** Empty for a pod whose group is Podmuster's to make, and for one that can have none. */
-  public static Optional<GivenGroup> of(Field pod, Level level, Settings settings) {
-    Optional<Provider> mapped = settings.gang().providerOf(Pods.scheduler(pod));
-    List<Provider> named = GroupLink.namedBy(pod);
-    if (named.isEmpty() && !isOfAnotherSystem(pod, settings)) {
+  public static Optional<GivenGroup> of(Field pod, Level level, Context context) {
+    List<GangScheduler> named = context.registry().schedulers().namedBy(pod);
+    if (named.isEmpty() && !isOfAnotherSystem(pod, context)) {
       return Optional.empty();
     }
-    if (level == Level.EXISTING) {
-      return Optional.of(among(named, mapped));
-    }
-    Membership member = Membership.of(pod).orElse(null);
+    Optional<GangScheduler> mapped = context.providerOf(pod);
+    // The group that the pod's scheduler reads, else any that the pod names.
+    GivenGroup given =
+        new GivenGroup(mapped.filter(named::contains).or(() -> named.stream().findFirst()));
+    Membership member =
+        level == Level.EXISTING ? null : context.registry().membership(pod).orElse(null);
     if (member == null) {
-      return Optional.of(among(named, mapped));
+      return Optional.of(given);
     }
-    boolean bare = member.shape().equals(Kinds.POD);
     String own = member.groupName(level);
-    if ((bare && Meta.controller(pod).isAbsent())
-        || among(named, mapped)
-            .provider()
-            .filter(each -> GroupLink.field(each, pod).is(own))
-            .isPresent()) {
+    if ((member.isBare() && Meta.controller(pod).isAbsent())
+        || given.provider().filter(each -> each.groupNameOn(pod).is(own)).isPresent()) {
       return Optional.empty();
     }
     if (mapped.isEmpty() || named.contains(mapped.get())) {
-      return Optional.of(among(named, mapped));
+      return Optional.of(given);
     }
-    // Any kube-scheduler may run the coscheduling plugin.
-    Field coscheduled = GroupLink.field(Provider.COSCHEDULING, pod);
-    boolean byOperator =
-        bare
-            ? !coscheduled.text().isEmpty()
-            : COSCHEDULED_BY_OPERATOR.contains(member.shape()) && coscheduled.is(member.workload());
-    return byOperator && mapped.get() == Provider.KUBERNETES
-        ? Optional.of(new GivenGroup(Optional.of(Provider.COSCHEDULING)))
-        : Optional.empty();
+    return Lists.first(
+            named,
+            plugin ->
+                mapped.get().mayRunPlugin(plugin)
+                    && (member.isBare()
+                        || (member.kind().has(Trait.NAMES_PLUGIN_GROUP)
+                            && plugin.groupNameOn(pod).is(member.workload()))))
+        .map(plugin -> new GivenGroup(Optional.of(plugin)));
   }
 
-  /** The group that the pod's scheduler reads, else any that the pod names. */
-  private static GivenGroup among(List<Provider> named, Optional<Provider> mapped) {
-    return new GivenGroup(mapped.filter(named::contains).or(() -> named.stream().findFirst()));
-  }
-
-  private static boolean isOfAnotherSystem(Field pod, Settings settings) {
-    // KAI names the group of a KubeRay pod only after the pod has been created.
-    boolean sentToKai =
-        settings.gangFlags().kuberay().equals(GangFlagSettings.KAI)
-            && Pods.scheduler(pod).equals(GangFlagSettings.KAI)
-            && Kinds.RAY_CLUSTER.describes(Meta.controller(pod));
-    return sentToKai
-        || Lists.any(GangSystem.WITHOUT_PROVIDER, system -> !system.marker(pod).text().isEmpty());
+  private static boolean isOfAnotherSystem(Field pod, Context context) {
+    return Lists.any(
+            context.registry().all(Integration.GroupedLater.class),
+            later -> later.pods().test(pod, context.settings()))
+        || Lists.any(
+            context.registry().schedulers().all(),
+            system ->
+                !system.has(GangScheduler.Feature.PROVIDER)
+                    && !system.groupNameOn(pod).text().isEmpty());
   }
 }

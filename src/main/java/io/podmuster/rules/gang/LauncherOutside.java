@@ -3,12 +3,13 @@ package io.podmuster.rules.gang;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lists;
+import io.podmuster.model.OperatorGang.Source;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Roles;
+import io.podmuster.model.StartOrder;
 import io.podmuster.rules.Accelerators;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.StartOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,7 +23,7 @@ final class LauncherOutside extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     List<StatedGang> gangs = plan.gangs(Source.PODMUSTER);
     PodSet launcher = gangs.isEmpty() ? null : Launchers.withAccelerators(plan).orElse(null);
     if (launcher == null) {
@@ -30,7 +31,7 @@ final class LauncherOutside extends GangRule {
     }
     Stages stages = Stages.of(plan);
     // A pod that only waits for a service without accelerators is no launcher.
-    boolean isNamed = Launchers.isNamedSo(launcher);
+    boolean isNamed = Roles.launches(launcher.role());
     // A role that has ended before the launcher starts, or starts after its end, is no worker.
     List<PodSet> workers =
         gangs.stream()

@@ -1,8 +1,9 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
+import io.podmuster.model.GangFlag;
+import io.podmuster.model.Level;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
 
@@ -15,16 +16,13 @@ final class LevelIgnored extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     GangFlag flag = plan.flag().orElse(null);
     if (flag == null) {
       return;
     }
     for (Member member : plan.members()) {
-      Field source = member.set().source();
-      // A Ray group's own labels win over its template's.
-      Field written =
-          source.get("labels").key(Keys.GANG).or(source.get("template").label(Keys.GANG));
+      Field written = member.set().written().label(Keys.GANG);
       if (written.is(Level.ROLE.toString()) && !member.isGroupedByPodmuster()) {
         report.add(
             written,

@@ -4,13 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.gang.KeyHomes.Home;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Workload;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -32,19 +30,19 @@ final class MisplacedKey extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     Workload workload = plan.workload();
-    if (workload.podSets().isEmpty() && !workload.is(Kinds.TRAIN_JOB)) {
+    if (workload.podSets().isEmpty() && !workload.usesRuntime()) {
       return;
     }
-    Search search = new Search(workload, report);
+    Search search =
+        new Search(
+            workload, plan.subject().registry().derive(KeyHomes.class, KeyHomes::new), report);
     workload.templates().forEach(template -> search.inMetadata(template, true));
     search.inMetadata(workload.object(), false);
     search.inMetadata(workload.body(), false);
-    KeyHomes.jobTemplates(workload).forEach(job -> search.inMetadata(job, false));
-    if (workload.hasShape(Kinds.MINI_CLUSTER)) {
-      search.inMap(workload.spec().get("jobLabels"), null);
-    }
+    workload.jobTemplates().forEach(job -> search.inMetadata(job, false));
+    workload.queueLabels().ifPresent(labels -> search.inMap(labels, null));
   }
 
   /** One key's homes in one workload. */
@@ -61,18 +59,20 @@ final class MisplacedKey extends GangRule {
 
   private static final class Search {
     private final Workload workload;
+    private final KeyHomes known;
     private final Report report;
     private final Map<String, Places> places = new HashMap<>();
     private final Set<JsonNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    Search(Workload workload, Report report) {
+    Search(Workload workload, KeyHomes known, Report report) {
+      this.known = known;
       this.workload = workload;
       this.report = report;
     }
 
     void inMetadata(Field holder, boolean isTemplate) {
-      Field labels = holder.get("metadata").get(KeyHomes.LABELS);
-      Field annotations = holder.get("metadata").get(KeyHomes.ANNOTATIONS);
+      Field labels = holder.get("metadata").get("labels");
+      Field annotations = holder.get("metadata").get("annotations");
       inMap(labels, isTemplate ? annotations : null);
       inMap(annotations, isTemplate ? labels : null);
     }
@@ -86,14 +86,15 @@ final class MisplacedKey extends GangRule {
             .fieldNames()
             .forEachRemaining(
                 key ->
-                    KeyHomes.of(key)
+                    known
+                        .of(key)
                         .ifPresentOrElse(
                             home -> checkPlace(key, home, map, sibling),
                             () -> checkSpelling(key, map)));
       }
     }
 
-    private void checkPlace(String key, Home home, Field map, @Nullable Field sibling) {
+    private void checkPlace(String key, KeyHome home, Field map, @Nullable Field sibling) {
       Places homes =
           places.computeIfAbsent(key, unused -> Places.of(key, home.maps().apply(workload)));
       Field beside = home.onTemplate() ? sibling : null;

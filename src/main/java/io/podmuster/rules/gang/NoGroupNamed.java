@@ -1,27 +1,28 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.GroupLink;
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.GroupRequest;
+import io.podmuster.model.Level;
+import io.podmuster.model.Trait;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
-import java.util.stream.Stream;
+import java.util.List;
 
-public final class NoGroupNamed extends GangRule {
-  public static final String IF_DROPPED =
-      "The API server drops spec.schedulingGroup unless its feature gate GenericWorkload is on.";
+final class NoGroupNamed extends GangRule {
+  static final String ID = "gang.no-group-named";
 
   NoGroupNamed() {
     super(
-        "gang.no-group-named",
+        ID,
         Severity.DENY,
         "The label podmuster.io/gang is \"existing\", but the pods name no PodGroup to wait for, so Podmuster refuses them. Only a warning where an operator may add the name.");
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     for (Member member : plan.members()) {
       if (member.level().orElse(null) != Level.EXISTING
           || member.bypassesScheduler()
@@ -29,12 +30,11 @@ public final class NoGroupNamed extends GangRule {
         continue;
       }
       boolean operatorMayName =
-          Stream.of(Kinds.LEADER_WORKER_SET, Kinds.MPI_JOB, Kinds.PYTORCH_JOB, Kinds.RAY_CLUSTER)
-              .anyMatch(plan.workload()::hasShape);
+          plan.workload().runner().ownGroups().isPresent()
+              || plan.flag().isPresent()
+              || !plan.workload().definition().has(Trait.KNOWN_TEMPLATES);
       Field label = member.template().label(Keys.GANG);
-      String fix =
-          "Name the group in spec.schedulingGroup.podGroupName, the annotation %s or the label %s; or choose another level, and Podmuster makes the group. %s"
-              .formatted(GroupLink.VOLCANO_ANNOTATION, GroupLink.COSCHEDULING_LABEL, IF_DROPPED);
+      String fix = fix(plan.subject().registry().schedulers().providers());
       if (operatorMayName) {
         report.addDoubtful(
             label,
@@ -51,13 +51,27 @@ public final class NoGroupNamed extends GangRule {
     }
   }
 
-  private static boolean getsName(Member member, Plan plan) {
-    return Plan.isUnderLwsVolcano(plan.subject())
+  private static String fix(List<GangScheduler> providers) {
+    List<String> links = Lists.map(providers, provider -> provider.link().described());
+    return "Name the group in %s or %s; or choose another level, and Podmuster makes the group.%s"
+        .formatted(
+            String.join(", ", links.subList(0, links.size() - 1)),
+            links.get(links.size() - 1),
+            String.join("", Lists.map(providers, NoGroupNamed::ifDropped)));
+  }
+
+  /** A sentence to append, where a name that was written may have been dropped. */
+  static String ifDropped(GangScheduler provider) {
+    return provider.pitfalls().droppedField().map(field -> " " + field.when()).orElse("");
+  }
+
+  private static boolean getsName(Member member, GangFacts plan) {
+    return plan.workload().runner().alwaysMakesGroups(plan.subject().settings())
         || member.namesGroup()
-        || member.mechanisms().stream()
+        || member.requests().stream()
             .anyMatch(
                 each ->
-                    each.type() == Mechanism.Type.CONTROLLER
-                        || each.type() == Mechanism.Type.OPERATOR);
+                    each.type() == GroupRequest.Type.CONTROLLER
+                        || each.type() == GroupRequest.Type.OPERATOR);
   }
 }

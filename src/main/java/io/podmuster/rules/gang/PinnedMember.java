@@ -4,6 +4,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.GroupRequest;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
 
@@ -16,16 +17,16 @@ final class PinnedMember extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     // A stored pod has the name of the node that the scheduler chose.
     Field object = plan.workload().object();
-    if (plan.workload().is(Kinds.POD) && !Meta.resourceVersion(object).isEmpty()) {
+    if (plan.workload().is(Kinds.POD) && Meta.isStored(object)) {
       return;
     }
     for (Member member : plan.members()) {
       if (Pods.hasNode(member.template())
           && (member.level().isPresent()
-              || member.mechanisms().stream().anyMatch(Mechanism::asksForGang))) {
+              || member.requests().stream().anyMatch(GroupRequest::asksForGang))) {
         Field node = member.set().spec().get("nodeName");
         report.add(
             node,

@@ -1,11 +1,10 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Level;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.GangFlag;
+import io.podmuster.model.Level;
+import io.podmuster.model.StartOrder;
 import io.podmuster.rules.Accelerators;
-import io.podmuster.workload.StartOrder;
-import io.podmuster.workload.Workload;
 
 /** How to have a workload create all of a gang's pods at once. */
 final class Remedies {
@@ -14,16 +13,9 @@ final class Remedies {
   /**
    * @param podmuster whether Podmuster makes the group, and so can make one for each role instead
    */
-  static String forStartOrder(Plan plan, StartOrder order, boolean podmuster) {
-    Workload workload = plan.workload();
-    if (workload.hasShape(Kinds.DEPLOYMENT)) {
-      return "Use the Recreate strategy, or set maxSurge to 100% if the cluster has room for both revisions.";
-    }
-    if (workload.hasShape(Kinds.STATEFUL_SET)) {
-      return "Set podManagementPolicy to Parallel.";
-    }
+  static String forStartOrder(GangFacts plan, StartOrder order, boolean podmuster) {
     if (order.after().isEmpty()) {
-      return "Remove the exclusive topology.";
+      return order.remedy();
     }
     // A job that waits for another's end needs its output.
     String reorder =
@@ -44,7 +36,7 @@ final class Remedies {
   }
 
   /** Not where one role could then hold its accelerators while another finds none. */
-  static boolean mayRolesStartApart(Plan plan) {
+  static boolean mayRolesStartApart(GangFacts plan) {
     return plan.workload().members().stream()
             .filter(
                 set ->

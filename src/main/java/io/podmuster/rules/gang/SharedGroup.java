@@ -1,9 +1,10 @@
 package io.podmuster.rules.gang;
 
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.OperatorGang.Source;
+import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
 
 final class SharedGroup extends GangRule {
@@ -15,7 +16,7 @@ final class SharedGroup extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     for (StatedGang gang : plan.gangs(Source.NAMED)) {
       long replicas =
           gang.sets().stream()
@@ -30,9 +31,12 @@ final class SharedGroup extends GangRule {
       boolean partial =
           gang.minimum().isPresent()
               ? gang.mayHoldPods() && !needsAll
-              : plan.workload().hasShape(Kinds.LEADER_WORKER_SET);
-      // YuniKorn's name picks a kind of placeholder, not a group.
-      if (replicas > 1 && size > replicas && partial && !gang.isOf(GangSystem.YUNIKORN)) {
+              : plan.workload().runner().replicas() == WorkloadKind.Replicas.OF_ALL_ROLES;
+      // Where there are placeholders, the name picks a kind of those, and no group.
+      if (replicas > 1
+          && size > replicas
+          && partial
+          && !gang.has(GangScheduler.Feature.PLACEHOLDERS)) {
         report.add(
             gang.at(),
             "All %d replicas join %s, so any of their pods can make up its minimum. When room is short, no replica may be complete."

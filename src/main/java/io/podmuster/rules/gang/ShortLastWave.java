@@ -1,10 +1,11 @@
 package io.podmuster.rules.gang;
 
 import io.podmuster.json.Field;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.OperatorGang.Source;
+import io.podmuster.model.PodSet;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
 
 final class ShortLastWave extends GangRule {
   ShortLastWave() {
@@ -15,12 +16,12 @@ final class ShortLastWave extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     for (StatedGang gang : plan.gangs()) {
-      boolean follows = gang.source() == Source.PODMUSTER && !MinimumFixed.holdsFor(gang, plan);
+      boolean follows = gang.source() == Source.PODMUSTER && !plan.hasFixedMinimum(gang);
       if (!gang.needsMoreThan(1)
           || !gang.isCountable()
-          || !(follows || gang.isOf(GangSystem.NATIVE) || gang.isOf(GangSystem.COSCHEDULING))) {
+          || !(follows || gang.has(GangScheduler.Feature.COUNTS_ONLY))) {
         continue;
       }
       for (PodSet set : gang.sets()) {

@@ -2,12 +2,13 @@ package io.podmuster.rules.gang;
 
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.Context;
+import io.podmuster.model.GangFlag;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.OperatorGang.Source;
+import io.podmuster.model.PodSet;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.gang.StatedGang.Source;
-import io.podmuster.settings.GangSettings;
-import io.podmuster.settings.Provider;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,7 +21,7 @@ final class SplitSchedulers extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     for (StatedGang gang : plan.gangs()) {
       if (gang.source() == Source.OPERATOR
           && plan.flag().filter(GangFlag::overwritesScheduler).isPresent()) {
@@ -39,7 +40,7 @@ final class SplitSchedulers extends GangRule {
         String own = Pods.scheduler(set.template());
         if (!own.equals(first)) {
           report
-              .doubtfulUnless(isCertain(gang, first, own, plan.subject().settings().gang()))
+              .doubtfulUnless(isCertain(gang, first, own, plan.subject().context()))
               .add(
                   set.spec().get("schedulerName"),
                   "%s has %s on scheduler \"%s\" and %s on \"%s\". Neither scheduler sees the whole gang, so its pods will stay Pending."
@@ -50,15 +51,16 @@ final class SplitSchedulers extends GangRule {
     }
   }
 
-  private static boolean isCertain(
-      StatedGang gang, String first, String second, GangSettings settings) {
+  private static boolean isCertain(StatedGang gang, String first, String second, Context context) {
     if (gang.source() != Source.PODMUSTER) {
-      return gang.isOf(GangSystem.NATIVE);
+      return gang.has(GangScheduler.Feature.KUBE_SCHEDULER);
     }
-    Optional<Provider> one = settings.providerOf(first);
-    Optional<Provider> other = settings.providerOf(second);
+    Optional<GangScheduler> one =
+        context.registry().schedulers().providerOf(first, context.settings());
+    Optional<GangScheduler> other =
+        context.registry().schedulers().providerOf(second, context.settings());
     return one.isPresent()
         && other.isPresent()
-        && (one.get() != other.get() || one.get() == Provider.KUBERNETES);
+        && (!one.equals(other) || one.get().has(GangScheduler.Feature.KUBE_SCHEDULER));
   }
 }

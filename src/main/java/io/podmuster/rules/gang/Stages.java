@@ -1,21 +1,19 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Gang;
 import io.podmuster.json.Work;
 import io.podmuster.kube.Lists;
+import io.podmuster.model.Gang;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.StartOrder;
 import io.podmuster.rules.Subject;
-import io.podmuster.workload.PodSet;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Which roles of a workload come before which, through any chain of dependencies. */
 final class Stages {
-  /** What a role waits for. Roles that wait for the same start together. */
-  private record Start(Set<String> after, Set<String> afterEndOf) {}
 
   private static final BitSet NONE = new BitSet();
 
@@ -51,7 +49,7 @@ final class Stages {
     }
   }
 
-  static Stages of(Plan plan) {
+  static Stages of(GangFacts plan) {
     return plan.subject().derive(Stages.class, Stages::new);
   }
 
@@ -77,7 +75,7 @@ final class Stages {
 
   /** The most pods of the gang that start together while no other member runs. */
   long largestStart(Gang gang) {
-    Map<Start, Long> pods = new HashMap<>();
+    Map<StartOrder.Trigger, Long> pods = new HashMap<>();
     gang.parts().forEach(part -> pods.merge(startOf(part.podSet()), part.pods(), Long::sum));
     long largest = gang.firstWave();
     for (Gang.Part part : gang.parts()) {
@@ -102,7 +100,7 @@ final class Stages {
     List<PodSet> sets =
         Lists.map(Lists.filter(gang.parts(), part -> part.pods() > 0), Gang.Part::podSet);
     BitSet all = new BitSet();
-    Map<Start, BitSet> together = new HashMap<>();
+    Map<StartOrder.Trigger, BitSet> together = new HashMap<>();
     for (PodSet set : sets) {
       all.set(numberOf(set.role()));
       together.computeIfAbsent(startOf(set), unused -> new BitSet()).set(numberOf(set.role()));
@@ -119,10 +117,8 @@ final class Stages {
     return alone;
   }
 
-  private static Start startOf(PodSet set) {
-    return set.order()
-        .map(order -> new Start(order.after(), order.afterEndOf()))
-        .orElse(new Start(Set.of(), Set.of()));
+  private static StartOrder.Trigger startOf(PodSet set) {
+    return set.order().map(StartOrder::trigger).orElse(StartOrder.Trigger.NONE);
   }
 
   private int numberOf(String role) {

@@ -1,12 +1,13 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Gang;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.Gang;
+import io.podmuster.model.OperatorGang.Source;
+import io.podmuster.model.StartOrder;
+import io.podmuster.model.Workload;
+import io.podmuster.model.WorkloadKind;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.StartOrder;
-import io.podmuster.workload.Workload;
 
 final class StartOrderDeadlock extends GangRule {
   StartOrderDeadlock() {
@@ -17,23 +18,23 @@ final class StartOrderDeadlock extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     Workload workload = plan.workload();
     for (StatedGang stated : plan.gangs()) {
       Gang gang = stated.gang();
       StartOrder order = gang.cutShortBy().orElse(null);
-      // In a group of a fixed name, a Deployment's old pods count during a rollout.
+      // In a group of a fixed name, old pods count during a rollout.
       if (order == null
           || stated.source() == Source.PODMUSTER
           || !stated.isCountable()
           || stated.needsMoreThan(gang.size())
-          || (stated.source() == Source.NAMED && workload.is(Kinds.DEPLOYMENT))) {
+          || (stated.source() == Source.NAMED && order.onlyInRollouts())) {
         continue;
       }
       String fix = Remedies.forStartOrder(plan, order, false);
       if (stated.needsMoreThan(gang.firstWave())) {
         report
-            .doubtfulUnless(isCertain(stated, plan))
+            .doubtfulUnless(isCertain(stated, order))
             .add(
                 order.at(),
                 "%s waits for %d pods, but only %d can be scheduled at first: %s. %s"
@@ -42,11 +43,12 @@ final class StartOrderDeadlock extends GangRule {
                         stated.minimum().orElseThrow(),
                         gang.firstWave(),
                         order.because(),
-                        outcome(stated, workload)),
+                        outcome(stated, order)),
                 stated.explicit() || stated.source() == Source.OPERATOR
                     ? fix + " Or lower the minimum to %d.".formatted(gang.firstWave())
                     : fix);
-      } else if (stated.minimum().isEmpty() && workload.hasShape(Kinds.JOB_SET)) {
+      } else if (stated.minimum().isEmpty()
+          && workload.runner().replicas() == WorkloadKind.Replicas.OF_EACH_ROLE) {
         report.addDoubtful(
             order.at(),
             "%s never starts if its minimum is above %d: %s."
@@ -56,21 +58,25 @@ final class StartOrderDeadlock extends GangRule {
     }
   }
 
-  private static boolean isCertain(StatedGang gang, Plan plan) {
+  private static boolean isCertain(StatedGang gang, StartOrder order) {
     return switch (gang.source()) {
-      case JOB, TRAINER -> true;
-      case ANNOTATION -> !plan.workload().is(Kinds.DEPLOYMENT);
-      case LWS_VOLCANO -> Plan.isUnderLwsVolcano(plan.subject());
-      case PODMUSTER, NAMED, OPERATOR -> false;
+      case JOB, CONTROLLER, CONFIGURED -> true;
+      case ANNOTATION -> !order.onlyInRollouts();
+      case PODMUSTER, NAMED, OPERATOR, SUPPOSED -> false;
     };
   }
 
-  private static String outcome(StatedGang gang, Workload workload) {
+  private static String outcome(StatedGang gang, StartOrder order) {
     return switch (gang.source()) {
       case NAMED -> "Unless other pods join the group, nothing will start.";
-      case OPERATOR, LWS_VOLCANO ->
+      case OPERATOR, CONFIGURED, SUPPOSED ->
           "When the operator runs with gang scheduling, nothing will start.";
-      default -> workload.is(Kinds.DEPLOYMENT) ? "A rollout will stall." : "Nothing will start.";
+      default -> order.onlyInRollouts() ? "A rollout will stall." : "Nothing will start.";
     };
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.MAY_STOP_UNPLACED_PODS;
   }
 }

@@ -1,9 +1,11 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Gang;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Lists;
-import io.podmuster.workload.PodSet;
+import io.podmuster.model.Gang;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.OperatorGang;
+import io.podmuster.model.PodSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -11,43 +13,36 @@ import java.util.OptionalLong;
 /**
  * A group that a workload asks for, by whatever mechanism.
  *
+ * @param title what to call it at the start of a sentence
  * @param system empty where it is not known
  * @param minimum how many pods the group waits for; empty where that is not known
  * @param at the field that states the minimum, else the one that asks for the group
  * @param explicit whether somebody wrote the minimum down
  * @param podGroup the PodGroup that the pods name; absent for another source, or if it is not found
  */
-record StatedGang(
-    Source source,
-    Optional<GangSystem> system,
+public record StatedGang(
+    OperatorGang.Source source,
+    String title,
+    Optional<GangScheduler> system,
     Gang gang,
     OptionalLong minimum,
     Field at,
     boolean explicit,
     Field podGroup) {
-  enum Source {
-    PODMUSTER,
-    /** The user names the group, so other workloads may be in it too. */
-    NAMED,
-    JOB,
-    TRAINER,
-    /** The {@code runPolicy.schedulingPolicy} of an MPIJob or PyTorchJob. */
-    OPERATOR,
-    /** The group that Volcano or KAI makes by itself, with a minimum from an annotation. */
-    ANNOTATION,
-    /** The group that LeaderWorkerSet's Volcano provider makes for each replica. */
-    LWS_VOLCANO
-  }
 
-  List<PodSet> sets() {
+  public List<PodSet> sets() {
     return Lists.map(gang.parts(), Gang.Part::podSet);
   }
 
-  boolean isOf(GangSystem other) {
-    return system.isPresent() && system.get() == other;
+  public boolean isOf(GangScheduler other) {
+    return system.isPresent() && system.get().equals(other);
   }
 
-  boolean needsMoreThan(long pods) {
+  public boolean has(GangScheduler.Feature feature) {
+    return system.isPresent() && system.get().has(feature);
+  }
+
+  public boolean needsMoreThan(long pods) {
     return minimum.orElse(0) > pods;
   }
 
@@ -59,19 +54,8 @@ record StatedGang(
   /**
    * Whether pods can be counted against the minimum: some are made, and no placeholder stands in.
    */
-  boolean isCountable() {
-    return !isOf(GangSystem.YUNIKORN) && Lists.any(gang.parts(), part -> part.podSet().total() > 0);
-  }
-
-  /** What to call it at the start of a sentence. */
-  String title() {
-    return switch (source) {
-      case NAMED -> "PodGroup \"%s\"".formatted(at.text());
-      case TRAINER -> "Trainer's PodGroup";
-      case OPERATOR -> "The operator's PodGroup";
-      case LWS_VOLCANO -> "Each replica's Volcano PodGroup";
-      case PODMUSTER, JOB, ANNOTATION ->
-          gang.role().isEmpty() ? "The gang" : "The gang of " + gang.role();
-    };
+  public boolean isCountable() {
+    return !has(GangScheduler.Feature.PLACEHOLDERS)
+        && Lists.any(gang.parts(), part -> part.podSet().total() > 0);
   }
 }

@@ -1,17 +1,17 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Gangs;
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
+import io.podmuster.model.Level;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.StartOrder;
+import io.podmuster.model.Workload;
+import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Accelerators;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.StartOrder;
-import io.podmuster.workload.Workload;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -24,17 +24,19 @@ final class TemplatesDisagree extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     Member first = Lists.first(plan.members(), member -> member.level().isPresent()).orElse(null);
     if (first == null || plan.members().size() == 1) {
       return;
     }
     Level level = first.level().orElseThrow();
-    boolean perRole = Gangs.isPerRole(level, plan.workload().shape());
+    boolean perRole = plan.workload().runner().isPerRole(level);
     // Elsewhere a launcher, a head or a dashboard may be left out on purpose, and the group is
     // sized without it.
     boolean splitsReplica =
-        plan.workload().hasShape(Kinds.LEADER_WORKER_SET) && !perRole && level != Level.EXISTING;
+        plan.workload().runner().replicas() == WorkloadKind.Replicas.OF_ALL_ROLES
+            && !perRole
+            && level != Level.EXISTING;
     Set<String> stages = stages(plan.workload());
     for (Member member : plan.members()) {
       Field label = member.template().label(Keys.GANG);
@@ -81,5 +83,10 @@ final class TemplatesDisagree extends GangRule {
       }
     }
     return stages;
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.SURVIVABLE;
   }
 }

@@ -2,11 +2,12 @@ package io.podmuster.rules.gang;
 
 import io.podmuster.json.FieldPath;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.model.OperatorGang.Source;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Workload;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.gang.StatedGang.Source;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.Workload;
 import java.util.List;
 
 final class TooFewPods extends GangRule {
@@ -18,7 +19,7 @@ final class TooFewPods extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     for (StatedGang gang : plan.gangs()) {
       long size = gang.gang().size();
       if (gang.source() == Source.PODMUSTER
@@ -51,7 +52,12 @@ final class TooFewPods extends GangRule {
   }
 
   private static boolean mayGrow(Workload workload) {
-    return workload.spec().get("elasticPolicy").isPresent()
+    return workload.elasticity() == Workload.Elasticity.MAY_GROW
         || workload.body().annotation(KueueKeys.JOB_MIN_PARALLELISM).isPresent();
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.MAY_STOP_UNPLACED_PODS;
   }
 }

@@ -1,31 +1,31 @@
 package io.podmuster.rules.gang;
 
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.GroupRequest;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
 
 final class TwoMechanisms extends GangRule {
+  static final String ID = "gang.two-mechanisms";
+
   TwoMechanisms() {
     super(
-        "gang.two-mechanisms",
+        ID,
         Severity.DENY,
         "Podmuster is asked to make the PodGroup, and the workload gets one in another way too. Only a warning where the two belong to different schedulers, or the second needs an operator's setting.");
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     for (Member member : plan.members()) {
       if (!member.isGroupedByPodmuster()) {
         continue;
       }
-      for (Mechanism other : member.mechanisms()) {
-        boolean ofLws =
-            other.type() == Mechanism.Type.CONTROLLER
-                && plan.workload().hasShape(Kinds.LEADER_WORKER_SET);
+      for (GroupRequest other : member.requests()) {
         boolean clashes =
-            ofLws
-                || (other.type() != Mechanism.Type.ANNOTATION
+            plan.isOfOwnController(other)
+                || (other.type() != GroupRequest.Type.ANNOTATION
                     && other.system().isPresent()
                     && other.system().equals(member.scheduler()));
         String fix =
@@ -36,7 +36,7 @@ final class TwoMechanisms extends GangRule {
               "Both this field and the label %s ask for a PodGroup, but a pod can be in only one."
                   .formatted(Keys.GANG),
               fix);
-        } else if (other.type() == Mechanism.Type.OPERATOR) {
+        } else if (other.type() == GroupRequest.Type.OPERATOR) {
           report.addDoubtful(
               other.at(),
               "The pods get the gang that the label %s asks Podmuster for, and not their operator's."
@@ -47,18 +47,13 @@ final class TwoMechanisms extends GangRule {
               other.at(),
               "This field asks %s for a gang, and the label %s asks Podmuster for another. The scheduler will honour only one."
                   .formatted(
-                      other.system().map(GangSystem::toString).orElse("the operator"), Keys.GANG),
-              other.type() == Mechanism.Type.ANNOTATION
+                      other.system().map(GangScheduler::toString).orElse("the operator"),
+                      Keys.GANG),
+              other.type() == GroupRequest.Type.ANNOTATION
                   ? "Remove it; the annotation %s sets Podmuster's minimum."
                       .formatted(Keys.MIN_COUNT)
                   : fix);
         }
-      }
-      if (Plan.isUnderLwsVolcano(plan.subject()) && member.mechanisms().isEmpty()) {
-        report.addDoubtful(
-            member.template().label(Keys.GANG),
-            "The setting lws.provider says that LeaderWorkerSet makes a Volcano PodGroup for every replica itself, so Podmuster will make none.",
-            "Set the label to \"existing\", or remove it.");
       }
     }
   }

@@ -1,8 +1,8 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
+import io.podmuster.model.Level;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
@@ -15,9 +15,11 @@ final class UnknownLevel extends Rule {
   private static final List<String> LEVELS =
       Arrays.stream(Level.values()).map(Level::toString).toList();
 
+  static final String ID = "gang.unknown-level";
+
   UnknownLevel() {
     super(
-        "gang.unknown-level",
+        ID,
         Severity.DENY,
         "The label podmuster.io/gang has a value that Podmuster does not know, so it refuses every such pod.");
   }
@@ -26,7 +28,7 @@ final class UnknownLevel extends Rule {
   public void check(Subject subject, Report report) {
     for (Field template : subject.workload().templates()) {
       Field label = template.label(Keys.GANG);
-      if (label.isPresent() && Level.of(template).isEmpty()) {
+      if (isIn(template)) {
         String value = label.node().asText();
         report.add(
             label,
@@ -34,5 +36,9 @@ final class UnknownLevel extends Rule {
             NearNames.didYouMean(value, LEVELS) + "Use one of " + String.join(", ", LEVELS) + ".");
       }
     }
+  }
+
+  static boolean isIn(Field pod) {
+    return pod.label(Keys.GANG).isPresent() && Level.of(pod).isEmpty();
   }
 }

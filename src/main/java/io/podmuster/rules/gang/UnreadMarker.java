@@ -1,15 +1,12 @@
 package io.podmuster.rules.gang;
 
-import io.podmuster.gang.GroupLink;
-import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.GangScheduler;
+import io.podmuster.model.GroupRequest;
 import io.podmuster.rules.Report;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 final class UnreadMarker extends GangRule {
   UnreadMarker() {
@@ -20,21 +17,21 @@ final class UnreadMarker extends GangRule {
   }
 
   @Override
-  void check(Plan plan, Report report) {
+  protected void check(GangFacts plan, Report report) {
     for (Member member : plan.members()) {
-      GangSystem scheduler = member.scheduler().orElse(null);
+      GangScheduler scheduler = member.scheduler().orElse(null);
       if (scheduler == null || member.bypassesScheduler()) {
         continue;
       }
-      List<Mechanism> wishes = wishes(member, plan.workload());
+      List<GroupRequest> wishes = wishes(member);
       String name = Pods.scheduler(member.template());
       if (!wishes.isEmpty()
           && wishes.stream()
               .noneMatch(
                   wish ->
                       wish.system().map(system -> isRead(system, scheduler, name)).orElse(true))) {
-        Mechanism wish = wishes.get(0);
-        GangSystem system = wish.system().orElseThrow();
+        GroupRequest wish = wishes.get(0);
+        GangScheduler system = wish.system().orElseThrow();
         report.add(
             member.schedulerName(),
             "The pods go to scheduler \"%s\", which does not read %s (%s). %s"
@@ -51,35 +48,28 @@ final class UnreadMarker extends GangRule {
     }
   }
 
-  /** Whatever else the default scheduler is mapped to, it may run the coscheduling plugin. */
-  private static boolean isRead(GangSystem wish, GangSystem scheduler, String name) {
+  /** Whatever else the default scheduler is mapped to, it may run a plugin. */
+  private static boolean isRead(GangScheduler wish, GangScheduler scheduler, String name) {
     return scheduler.mayRead(wish)
-        || (name.equals(Pods.DEFAULT_SCHEDULER) && GangSystem.NATIVE.mayRead(wish));
+        || (name.equals(Pods.DEFAULT_SCHEDULER) && wish.reachesDefaultScheduler());
   }
 
-  private static List<Mechanism> wishes(Member member, Workload workload) {
-    List<Mechanism> wishes = new ArrayList<>(0);
+  private static List<GroupRequest> wishes(Member member) {
+    List<GroupRequest> wishes = new ArrayList<>(0);
     if (!member.isGroupedByPodmuster()) {
       // These schedulers group an operator's pods themselves, whatever PodGroup it makes.
       boolean groupsItself =
-          member.scheduler().filter(GangSystem.WITHOUT_PROVIDER::contains).isPresent();
-      member.mechanisms().stream()
-          .filter(Mechanism::asksForGang)
+          member.scheduler().filter(own -> !own.has(GangScheduler.Feature.PROVIDER)).isPresent();
+      member.requests().stream()
+          .filter(GroupRequest::asksForGang)
           .forEach(
               each ->
                   wishes.add(
-                      groupsItself && each.type() == Mechanism.Type.OPERATOR
-                          ? new Mechanism(each.type(), each.at(), member.scheduler(), true)
+                      groupsItself && each.type() == GroupRequest.Type.OPERATOR
+                          ? GroupRequest.of(each.type(), each.at(), member.scheduler())
                           : each));
     }
-    Field queue = member.template().annotation(GroupLink.VOLCANO_QUEUE_ANNOTATION);
-    if (workload.hasShape(Kinds.LEADER_WORKER_SET)) {
-      queue = queue.or(workload.body().annotation(GroupLink.VOLCANO_QUEUE_ANNOTATION));
-    }
-    if (queue.isPresent()) {
-      wishes.add(
-          new Mechanism(Mechanism.Type.ANNOTATION, queue, Optional.of(GangSystem.VOLCANO), true));
-    }
+    wishes.addAll(member.queues());
     return wishes;
   }
 }

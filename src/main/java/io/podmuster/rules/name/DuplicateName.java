@@ -1,15 +1,14 @@
 package io.podmuster.rules.name;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Workload;
 
-final class DuplicateName extends Rule {
+/** Each kind with named parts adds its case. */
+public final class DuplicateName extends Rule {
   DuplicateName() {
     super(
         "name.duplicate",
@@ -18,18 +17,12 @@ final class DuplicateName extends Rule {
   }
 
   @Override
-  public void check(Subject subject, Report report) {
-    Workload workload = subject.workload();
-    if (workload.hasShape(Kinds.JOB_SET)) {
-      repeated(workload.spec().get("replicatedJobs"), "name", "replicated jobs", report);
-    } else if (workload.hasShape(Kinds.RAY_CLUSTER)) {
-      repeated(workload.spec().get("workerGroupSpecs"), "groupName", "worker groups", report);
-    } else if (workload.is(Kinds.DISAGGREGATED_SET) && Values.speaksForObject(workload)) {
-      repeated(workload.object().get("spec", "roles"), "name", "roles", report);
-    }
-  }
+  public void check(Subject subject, Report report) {}
 
-  private static void repeated(Field list, String member, String what, Report report) {
+  /**
+   * @param what the parts, in the plural
+   */
+  public static void check(Field list, String member, String what, Report report) {
     for (Field name : Values.repeats(list.items(), member)) {
       report.add(
           name,

@@ -2,11 +2,11 @@ package io.podmuster.rules.offload;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.PodSet;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
 import java.util.Set;
 
 final class CannotTravel extends Rule {

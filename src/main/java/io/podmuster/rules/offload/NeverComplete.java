@@ -1,20 +1,20 @@
 package io.podmuster.rules.offload;
 
-import io.podmuster.gang.Gang;
-import io.podmuster.gang.Gangs;
-import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.model.Gang;
+import io.podmuster.model.Gangs;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Registry;
+import io.podmuster.model.StatedSize;
+import io.podmuster.model.Workload;
+import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.KubeflowAdapters;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.Workload;
 import java.util.List;
 
 final class NeverComplete extends Rule {
@@ -34,10 +34,10 @@ final class NeverComplete extends Rule {
     if (sets.isEmpty()) {
       return;
     }
-    Kind shape = OffloadedPods.shape(workload);
-    if (shape.equals(Kinds.POD)) {
-      checkPlainPod(workload.object(), report);
-    } else if (UnsupportedKind.supports(shape)) {
+    WorkloadKind runner = OffloadedPods.runner(subject);
+    if (runner.api().equals(Kinds.POD)) {
+      checkPlainPod(workload.object(), subject.registry(), report);
+    } else if (runner.offloading().isPresent()) {
       checkEndpoints(sets, report);
       checkStartOrder(Gangs.of(sets, false, workload), report);
       sets.forEach(set -> checkCompletions(set, report));
@@ -45,15 +45,15 @@ final class NeverComplete extends Rule {
     }
   }
 
-  static void checkPlainPod(Field pod, Report report) {
-    Field size = OffloadedPods.statedSize(pod);
-    if (Membership.of(pod).isEmpty()) {
+  static void checkPlainPod(Field pod, Registry registry, Report report) {
+    Field size = StatedSize.total(pod);
+    if (registry.membership(pod).isEmpty()) {
       report.add(
           pod.label(Keys.GANG_NAME),
           "The pod is to be offloaded but names no group, so Podmuster cannot tell which pods go with it.",
           "Give every member the same label %s, and their number in the annotation %s."
               .formatted(Keys.GANG_NAME, Keys.MIN_COUNT));
-    } else if (size.numberInText().orElse(0) < 1) {
+    } else if (StatedSize.of(size) == 0) {
       report.add(
           size,
           "The pod is to be offloaded but does not state the size of its group, so Podmuster cannot tell when the group is complete.",
@@ -106,26 +106,7 @@ final class NeverComplete extends Rule {
 
   private static void checkElasticity(Workload workload, Report report) {
     Field spec = workload.spec();
-    Field autoscaling = spec.get("enableInTreeAutoscaling");
-    if (workload.hasShape(Kinds.RAY_CLUSTER) && autoscaling.isTrue()) {
-      report.add(
-          autoscaling,
-          "The autoscaler adds and removes single pods, which can never join or leave an offloaded group.",
-          "Turn autoscaling off and set each worker group's replicas.");
-    }
-    Field elastic = spec.get("elasticPolicy");
-    if (workload.hasShape(Kinds.PYTORCH_JOB) && elastic.isPresent()) {
-      long workers = workload.podSet(KubeflowAdapters.WORKER).map(PodSet::total).orElse(0L);
-      long least = elastic.get("minReplicas").or(elastic.get("maxReplicas")).numberOr(workers);
-      long most = elastic.get("maxReplicas").numberOr(least);
-      if (least < most) {
-        report.add(
-            elastic,
-            "The job may run with %d to %d workers, but pods can never join or leave an offloaded group."
-                .formatted(least, most),
-            "Set minReplicas and maxReplicas to the number of workers.");
-      }
-    }
+
     Field partial = workload.object().annotation(KueueKeys.JOB_MIN_PARALLELISM);
     if (partial.numberInText().orElse(Long.MAX_VALUE) < spec.get("parallelism").numberOr(1)) {
       report.addDoubtful(

@@ -1,11 +1,11 @@
 package io.podmuster.rules.offload;
 
-import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.model.Registry;
+import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
@@ -35,13 +35,17 @@ public final class OffloadRules {
   }
 
   private static void checkPod(
-      Field pod, String namespace, OffloadSettings settings, Function<String, Report> reports) {
+      Field pod,
+      String namespace,
+      Registry registry,
+      OffloadSettings settings,
+      Function<String, Report> reports) {
     UnknownEndpoint.check(
         pod.label(Keys.OFFLOAD), namespace, settings, reports.apply(UnknownEndpoint.ID));
-    Kind shape = Membership.of(pod).map(Membership::shape).orElse(Kinds.POD);
+    WorkloadKind shape = OffloadedPods.runnerOf(pod, registry);
     UnsupportedKind.check(shape, pod.label(Keys.OFFLOAD), reports.apply(UnsupportedKind.ID));
-    if (shape.equals(Kinds.POD)) {
-      NeverComplete.checkPlainPod(pod, reports.apply(NeverComplete.ID));
+    if (shape.api().equals(Kinds.POD)) {
+      NeverComplete.checkPlainPod(pod, registry, reports.apply(NeverComplete.ID));
     }
     CannotTravel.check(pod, reports.apply(CannotTravel.ID));
   }
@@ -50,11 +54,13 @@ public final class OffloadRules {
    * The first reason why a pod can never be sent. The pod mutator and the controller ask this
    * whatever the policy, since such a pod would stay gated for good.
    */
-  public static Optional<Finding> obstacle(Field pod, String namespace, OffloadSettings settings) {
+  public static Optional<Finding> obstacle(
+      Field pod, String namespace, Registry registry, OffloadSettings settings) {
     List<Finding> found = new ArrayList<>();
     checkPod(
         pod,
         namespace,
+        registry,
         settings,
         rule ->
             new Report() {

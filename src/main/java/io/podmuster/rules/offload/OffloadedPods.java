@@ -1,15 +1,14 @@
 package io.podmuster.rules.offload;
 
-import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.KueueKeys;
-import io.podmuster.workload.KubeflowAdapters;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.RayAdapter;
-import io.podmuster.workload.Workload;
+import io.podmuster.model.Membership;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Registry;
+import io.podmuster.model.Workload;
+import io.podmuster.model.WorkloadKind;
+import io.podmuster.rules.Subject;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,27 +27,22 @@ public final class OffloadedPods {
     return sets;
   }
 
-  /** The field in which a plain pod states the size of its group. */
-  public static Field statedSize(Field pod) {
-    return pod.annotation(KueueKeys.POD_GROUP_TOTAL_COUNT).or(pod.annotation(Keys.MIN_COUNT));
-  }
-
-  /** Whether pods of this role drive the others, which they find by names in the cluster's DNS. */
-  public static boolean needsLauncher(Kind shape, String role) {
-    return shape.equals(Kinds.RAY_CLUSTER)
-        ? role.equals(RayAdapter.HEAD)
-        : role.equals(KubeflowAdapters.LAUNCHER)
-            && (shape.equals(Kinds.MPI_JOB) || shape.equals(Kinds.JOB_SET));
-  }
-
   static Field endpoint(PodSet set) {
     return set.template().label(Keys.OFFLOAD);
   }
 
   /** A lone pod is judged as a member of the workload that its labels and owner show. */
-  static Kind shape(Workload workload) {
+  static WorkloadKind runner(Subject subject) {
+    Workload workload = subject.workload();
     return workload.is(Kinds.POD)
-        ? Membership.of(workload.object()).map(Membership::shape).orElse(Kinds.POD)
-        : workload.shape();
+        ? runnerOf(workload.object(), subject.registry())
+        : workload.runner();
+  }
+
+  static WorkloadKind runnerOf(Field pod, Registry registry) {
+    return registry
+        .membership(pod)
+        .map(Membership::kind)
+        .orElseGet(() -> registry.definitionOf(Kinds.POD));
   }
 }

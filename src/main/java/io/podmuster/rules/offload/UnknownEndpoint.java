@@ -1,13 +1,14 @@
 package io.podmuster.rules.offload;
 
 import io.podmuster.json.Field;
+import io.podmuster.model.PodSet;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
 import io.podmuster.settings.OffloadSettings;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
 import java.util.List;
 
 final class UnknownEndpoint extends Rule {
@@ -54,5 +55,10 @@ final class UnknownEndpoint extends Rule {
         "No endpoint \"%s\" is configured, so Podmuster will refuse the pods.".formatted(name),
         NearNames.didYouMean(name, usable)
             + "Name an endpoint from the setting offload.endpoints, or remove the label to run in the cluster.");
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.STOPS_UNPLACED_PODS;
   }
 }

@@ -1,22 +1,16 @@
 package io.podmuster.rules.offload;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
 import java.util.List;
-import java.util.Set;
 
 final class UnsupportedKind extends Rule {
   static final String ID = "offload.unsupported-kind";
-
-  private static final Set<Kind> SHAPES =
-      Set.of(
-          Kinds.POD, Kinds.JOB, Kinds.JOB_SET, Kinds.PYTORCH_JOB, Kinds.MPI_JOB, Kinds.RAY_CLUSTER);
 
   UnsupportedKind() {
     super(
@@ -29,21 +23,17 @@ final class UnsupportedKind extends Rule {
   public void check(Subject subject, Report report) {
     List<PodSet> sets = OffloadedPods.of(subject.workload());
     if (!sets.isEmpty()) {
-      check(OffloadedPods.shape(subject.workload()), OffloadedPods.endpoint(sets.get(0)), report);
+      check(OffloadedPods.runner(subject), OffloadedPods.endpoint(sets.get(0)), report);
     }
   }
 
-  static void check(Kind shape, Field label, Report report) {
-    if (!supports(shape)) {
+  static void check(WorkloadKind shape, Field label, Report report) {
+    if (shape.offloading().isEmpty()) {
       report.add(
           label,
           "The pods of a %s cannot be offloaded: it replaces and adds them one at a time, and a remote job is a fixed group."
               .formatted(shape),
           "Remove the label, or use a Job, JobSet, TrainJob, PyTorchJob, MPIJob, RayCluster or a group of plain pods.");
     }
-  }
-
-  static boolean supports(Kind shape) {
-    return SHAPES.contains(shape);
   }
 }

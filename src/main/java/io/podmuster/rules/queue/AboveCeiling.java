@@ -2,7 +2,6 @@ package io.podmuster.rules.queue;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Quantity;
-import io.podmuster.kube.Resources;
 import io.podmuster.kueue.Demand;
 import io.podmuster.kueue.Packing;
 import io.podmuster.rules.Report;
@@ -19,7 +18,7 @@ final class AboveCeiling extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     for (Packing.Shortfall shortfall : queued.fit().shortfalls()) {
       Field queue = queued.clusterQueue().found().orElseThrow();
       boolean blocks = queue.get("spec", "queueingStrategy").is("StrictFIFO");
@@ -77,36 +76,5 @@ final class AboveCeiling extends KueueRule {
 
   private static String most(Packing.Gap gap) {
     return Quantity.format(gap.resource(), gap.most());
-  }
-
-  @Override
-  void checkVolcano(Subject subject, Report report) {
-    for (VolcanoUses.Use use : VolcanoUses.of(subject)) {
-      Resources capability =
-          Resources.of(use.queue().found().orElse(Field.ABSENT).get("spec", "capability"));
-      if (capability.isEmpty()) {
-        continue;
-      }
-      Resources need = use.minResources().get();
-      capability
-          .amounts()
-          .forEach(
-              (resource, most) -> {
-                // Volcano reads a capability of no CPU or no memory as no limit.
-                boolean unlimited =
-                    most.signum() <= 0 && (resource.equals("cpu") || resource.equals("memory"));
-                if (!unlimited && need.get(resource).compareTo(most) > 0) {
-                  report.add(
-                      use.at(),
-                      "The gang needs %s %s; Volcano queue %s can never offer more than %s. Its PodGroup will stay Pending."
-                          .formatted(
-                              Quantity.format(resource, need.get(resource)),
-                              resource,
-                              use.name(),
-                              Quantity.format(resource, most)),
-                      "Ask for less, name a larger queue, or ask an administrator to raise the queue's spec.capability.");
-                }
-              });
-    }
   }
 }

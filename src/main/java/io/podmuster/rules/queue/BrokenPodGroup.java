@@ -20,7 +20,7 @@ final class BrokenPodGroup extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     queued
         .podGroup()
         .ifPresent(

@@ -22,7 +22,7 @@ final class InactiveQueue extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     queued
         .clusterQueue()
         .found()
@@ -69,7 +69,7 @@ final class InactiveQueue extends KueueRule {
   /** A check from a file has no status, which says nothing. */
   private static boolean isInactiveCheck(Field check) {
     Field status = Conditions.of(check, "Active").get("status");
-    return status.isPresent() ? !status.is("True") : !Meta.resourceVersion(check).isEmpty();
+    return status.isPresent() ? !status.is("True") : Meta.isStored(check);
   }
 
   private static List<String> admissionChecks(Field spec) {

@@ -1,5 +1,6 @@
 package io.podmuster.rules.queue;
 
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
@@ -8,19 +9,20 @@ import io.podmuster.settings.Severity;
 /**
  * A rule about a workload that waits, or will wait, in a Kueue queue. Queues change, so it warns.
  */
-abstract class KueueRule extends Rule {
-  KueueRule(String id, String summary) {
+public abstract class KueueRule extends Rule {
+  protected KueueRule(String id, String summary) {
     super(id, Severity.WARN, summary);
   }
 
   @Override
   public final void check(Subject subject, Report report) {
     Queued.of(subject).ifPresent(queued -> checkKueue(subject, queued, report));
-    checkVolcano(subject, report);
   }
 
-  abstract void checkKueue(Subject subject, Queued queued, Report report);
+  protected abstract void checkKueue(Subject subject, Queued queued, Report report);
 
-  /** For the faults that a Volcano queue can have too. */
-  void checkVolcano(Subject subject, Report report) {}
+  @Override
+  public Effect effect() {
+    return Effect.NEVER_ADMITTED;
+  }
 }

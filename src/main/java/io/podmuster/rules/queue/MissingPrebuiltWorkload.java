@@ -20,7 +20,7 @@ final class MissingPrebuiltWorkload extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     Field name = nameIn(subject.workload().object());
     if (!name.text().isEmpty() && subject.lookup(Kinds.KUEUE_WORKLOAD, name.text()).isAbsent()) {
       report.add(

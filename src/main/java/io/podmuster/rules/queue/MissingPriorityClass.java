@@ -5,10 +5,10 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lists;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
-import io.podmuster.workload.Workload;
 import java.util.List;
 
 final class MissingPriorityClass extends KueueRule {
@@ -21,7 +21,7 @@ final class MissingPriorityClass extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     Workload workload = subject.workload();
     Field label = workload.body().label(LABEL).or(workload.object().label(LABEL));
     if (!label.text().isEmpty()) {

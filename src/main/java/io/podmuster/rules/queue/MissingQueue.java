@@ -17,7 +17,7 @@ final class MissingQueue extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     if (queued.localQueue().isAbsent()) {
       List<String> names = fewLocalQueues(subject);
       report.add(
@@ -35,20 +35,6 @@ final class MissingQueue extends KueueRule {
           "LocalQueue %s leads to ClusterQueue \"%s\", which does not exist, so Kueue will never admit the workload."
               .formatted(queued.name(), queued.clusterQueueName()),
           "Name another queue, or ask an administrator to create the ClusterQueue.");
-    }
-  }
-
-  @Override
-  void checkVolcano(Subject subject, Report report) {
-    for (VolcanoUses.Use use : VolcanoUses.of(subject)) {
-      if (use.isMissing()) {
-        report.add(
-            use.at(),
-            "There is no Volcano queue \"%s\", so Volcano will refuse or ignore the PodGroup and no pod will start."
-                .formatted(use.name()),
-            NearNames.didYouMean(use.name(), Kinds.VOLCANO_QUEUE, subject)
-                + "Name a queue that exists, or ask an administrator to create this one.");
-      }
     }
   }
 

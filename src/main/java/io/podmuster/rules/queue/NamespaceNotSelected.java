@@ -17,7 +17,7 @@ final class NamespaceNotSelected extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     Field queue = queued.clusterQueue().found().orElse(null);
     if (queue == null) {
       return;

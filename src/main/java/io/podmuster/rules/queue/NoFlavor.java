@@ -14,7 +14,7 @@ final class NoFlavor extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     for (Fit.Flavorless each : queued.fit().flavorless()) {
       report.add(
           each.refusals().get(0).at(),

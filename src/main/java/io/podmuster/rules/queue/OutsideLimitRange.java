@@ -19,7 +19,7 @@ final class OutsideLimitRange extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     LimitRanges ranges = new LimitRanges(subject.cluster(), subject.workload().namespace());
     for (LimitRanges.Bounds bounds : ranges.bounds("Container")) {
       for (Field template : subject.workload().templates()) {

@@ -1,19 +1,16 @@
 package io.podmuster.rules.queue;
 
-import io.podmuster.json.Field;
-import io.podmuster.kube.Kind;
 import io.podmuster.kueue.Holds;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Workload;
+import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Accelerators;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.queue.QueueRoutes.Gap;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.CoreAdapters;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.Workload;
-import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.List;
 import java.util.Optional;
 
@@ -35,8 +32,8 @@ final class QueueRequired extends Rule {
   public void check(Subject subject, Report report) {
     Workload workload = subject.workload();
     if (!subject.settings().queue().required()
-        // A runtime runs nothing, and each TrainJob names its own queue.
-        || TrainingRuntime.isRuntime(workload.kind())
+        // A runtime runs nothing, and each of its workloads names its own queue.
+        || workload.isRuntime()
         // Admission requires nothing there, so check and audit must not either.
         || subject.settings().server().leavesAlone(workload.namespace())) {
       return;
@@ -48,7 +45,7 @@ final class QueueRequired extends Rule {
     // What was outside the queues before an update stays editable.
     if (found == null
         || previous
-            .map(old -> new Subject(old, Optional.empty(), subject.cluster(), subject.settings()))
+            .map(old -> new Subject(old, Optional.empty(), subject.context()))
             .flatMap(old -> find(withPods(old), true))
             .filter(Unqueued::isCertain)
             .isPresent()) {
@@ -81,14 +78,17 @@ final class QueueRequired extends Rule {
 
   /** The other rules see no pods in the kinds that only this one judges. */
   private static Subject withPods(Subject subject) {
-    Kind kind = subject.workload().kind();
-    if (!Adapters.ONLY_FOR_QUEUES.contains(kind)) {
-      return subject;
-    }
-    Field object = subject.workload().object();
-    List<PodSet> pods = List.of(CoreAdapters.replicatedPods(object));
-    Workload workload =
-        new Workload(kind, object, subject.workload().namespace(), kind, object, pods);
-    return new Subject(workload, Optional.empty(), subject.cluster(), subject.settings());
+    Workload workload = subject.workload();
+    return workload.definition().purpose() == WorkloadKind.Purpose.ONLY_FOR_QUEUES
+        ? new Subject(
+            workload.withPodSets(List.of(PodSet.replicatedBy(workload.object()))),
+            Optional.empty(),
+            subject.context())
+        : subject;
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.NONE;
   }
 }

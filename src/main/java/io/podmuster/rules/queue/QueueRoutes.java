@@ -1,6 +1,5 @@
 package io.podmuster.rules.queue;
 
-import io.podmuster.gang.GroupLink;
 import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView.Served;
 import io.podmuster.kube.Conditions;
@@ -8,19 +7,15 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
-import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.kueue.Demand;
 import io.podmuster.kueue.Holds;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Workload;
+import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Subject;
-import io.podmuster.settings.Provider;
-import io.podmuster.settings.QueueSettings.QueueScheduler;
-import io.podmuster.workload.Adapters;
-import io.podmuster.workload.CoreAdapters;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.Workload;
-import java.util.List;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -28,23 +23,15 @@ import java.util.stream.Stream;
  * Follows the queue keys of one workload. Anyone can write such a key, so it counts only where the
  * program that reads it will get a say. What cannot be known is taken to be in order.
  */
-final class QueueRoutes {
-  private static final String KAI_QUEUE = "kai.scheduler/queue";
-  private static final String YUNIKORN_QUEUE = "yunikorn.apache.org/queue";
+public final class QueueRoutes {
   private static final String DEFAULT_LOCAL_QUEUE = "default";
-
-  /** Kueue holds these back by a gate on each pod, which a pod with a node cannot have. */
-  private static final List<Kind> GATED =
-      List.of(Kinds.POD, Kinds.DEPLOYMENT, Kinds.STATEFUL_SET, Kinds.LEADER_WORKER_SET);
 
   /**
    * Why some pods go through no queue.
    *
    * @param problem ends the sentence "The workload asks for GPUs and ..."
    */
-  record Gap(Field at, String problem, String fix, boolean certain) {}
-
-  private record MissingVolcanoQueue(Optional<VolcanoUses.Use> use) {}
+  public record Gap(Field at, String problem, String fix, boolean certain) {}
 
   private final Subject subject;
   private final Workload workload;
@@ -72,7 +59,7 @@ final class QueueRoutes {
   /** Empty if the pods go through a queue, or use none of this cluster's devices. */
   Optional<Gap> gapOf(PodSet set) {
     Field template = set.template();
-    if (template.label(Keys.OFFLOAD).isPresent() && !CoreAdapters.isHelper(template)) {
+    if (template.label(Keys.OFFLOAD).isPresent() && !subject.registry().isHelper(template)) {
       return Optional.empty();
     }
     return inKueue(template)
@@ -85,7 +72,11 @@ final class QueueRoutes {
     if (label.text().isEmpty() && (queue.isEmpty() || losesItsLabel())) {
       return Optional.of(unnamed);
     }
-    if (isPinned(template) && (isUnknownToKueue() || Lists.any(GATED, workload::hasShape))) {
+    // A pod with a node cannot have the gate by which Kueue holds these back.
+    if (isPinned(template)
+        && (isUnknownToKueue()
+            || workload.is(Kinds.POD)
+            || workload.runner().kueueHold().gatesPods())) {
       return pinned(template);
     }
     if (subject.cluster().serves(Kinds.LOCAL_QUEUE) == Served.NO) {
@@ -114,69 +105,33 @@ final class QueueRoutes {
   }
 
   private Optional<Gap> inScheduler(PodSet set) {
-    Field template = set.template();
-    QueueScheduler scheduler =
-        subject.settings().queue().schedulers().get(Pods.scheduler(template));
-    Field kai = firstSet(workload.object().label(KAI_QUEUE), template.label(KAI_QUEUE));
-    Field yunikorn = firstSet(template.label(YUNIKORN_QUEUE), template.annotation(YUNIKORN_QUEUE));
-    boolean onKai = scheduler == QueueScheduler.KAI && !kai.text().isEmpty();
-    boolean onYunikorn = scheduler == QueueScheduler.YUNIKORN && !yunikorn.text().isEmpty();
-    boolean onVolcano = VolcanoUses.isOnVolcano(subject, set);
-    Optional<String> flag = onVolcano ? Optional.empty() : VolcanoUses.undeclaredFlag(subject);
-    boolean viaVolcano =
-        onVolcano
-            ? VolcanoUses.namesQueue(subject, set)
-                || !GroupLink.field(Provider.VOLCANO, template).text().isEmpty()
-            : flag.isPresent();
-    if (!onKai && !onYunikorn && !viaVolcano) {
-      return Optional.of(unnamed);
-    }
-    if (isPinned(template)) {
-      return pinned(template);
-    }
-    if (onKai) {
-      return inKai(kai);
-    }
-    // YuniKorn keeps its queues in a file of its own, and may make them on demand.
-    return onYunikorn ? Optional.empty() : inVolcano().or(() -> flag.map(this::unlessFlagged));
+    return subject.registry().all(SchedulerQueues.class).stream()
+        .flatMap(queues -> queues.routeOf(set, subject).stream())
+        .min(Comparator.comparing(route -> !route.certain()))
+        .map(route -> isPinned(set.template()) ? pinned(set.template()) : route.gap().apply(this))
+        .orElse(Optional.of(unnamed));
   }
 
-  private Optional<Gap> inKai(Field queue) {
-    if (servesNone(Kinds.KAI_QUEUE, Kinds.KAI_POD_GROUP)) {
-      return notInstalled(queue, "KAI");
-    }
-    return isMissing(Kinds.KAI_QUEUE, queue.text())
-        ? missing(queue, "KAI queue", queue.text())
+  /** The label that names a Kueue queue, or would. */
+  public Field kueueLabel() {
+    return label;
+  }
+
+  /** A gap if the cluster serves none of a program's kinds. */
+  public Optional<Gap> unlessInstalled(Field at, String program, Kind... kinds) {
+    return Stream.of(kinds).allMatch(kind -> subject.cluster().serves(kind) == Served.NO)
+        ? notInstalled(at, program)
         : Optional.empty();
   }
 
-  private Optional<Gap> inVolcano() {
-    if (servesNone(Kinds.VOLCANO_QUEUE, Kinds.VOLCANO_POD_GROUP)) {
-      return notInstalled(label, "Volcano");
-    }
-    return subject
-        .derive(
-            MissingVolcanoQueue.class,
-            each ->
-                new MissingVolcanoQueue(
-                    Lists.first(VolcanoUses.of(each), VolcanoUses.Use::isMissing)))
-        .use()
-        .filter(use -> isMissing(Kinds.VOLCANO_QUEUE, use.name()))
-        .flatMap(use -> missing(use.at(), "Volcano queue", use.name()));
-  }
-
-  private Gap unlessFlagged(String setting) {
-    return new Gap(
-        VolcanoUses.of(subject).get(0).at(),
-        "names a Volcano queue, which its pods reach only if the operator runs with Volcano",
-        "Set the pods' schedulerName to Volcano's, or have an administrator declare the setting %s."
-            .formatted(setting),
-        false);
+  /** A gap if the queue is known not to exist. */
+  public Optional<Gap> unlessExists(Field at, String noun, Kind kind, String name) {
+    return isMissing(kind, name) ? missing(at, noun, name) : Optional.empty();
   }
 
   /** Kueue sees only the pods of these kinds. */
   private boolean isUnknownToKueue() {
-    return Adapters.ONLY_FOR_QUEUES.contains(workload.kind());
+    return workload.definition().purpose() == WorkloadKind.Purpose.ONLY_FOR_QUEUES;
   }
 
   /** Kueue gives the queue "default" to new jobs alone, and lets go of one without its label. */
@@ -187,8 +142,7 @@ final class QueueRoutes {
 
   /** A stored pod may have its node from a scheduler. */
   private boolean isPinned(Field template) {
-    boolean isStoredPod =
-        workload.is(Kinds.POD) && !Meta.resourceVersion(workload.object()).isEmpty();
+    boolean isStoredPod = workload.is(Kinds.POD) && Meta.isStored(workload.object());
     return Pods.hasNode(template) && !isStoredPod;
   }
 
@@ -197,14 +151,6 @@ final class QueueRoutes {
     return queueMustExist
         && subject.cluster().serves(kind) == Served.YES
         && subject.lookup(kind, name).isAbsent();
-  }
-
-  private boolean servesNone(Kind... kinds) {
-    return Stream.of(kinds).allMatch(kind -> subject.cluster().serves(kind) == Served.NO);
-  }
-
-  private static Field firstSet(Field first, Field second) {
-    return first.text().isEmpty() ? second : first;
   }
 
   private static Optional<Gap> pinned(Field template) {

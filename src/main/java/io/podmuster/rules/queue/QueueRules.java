@@ -3,7 +3,7 @@ package io.podmuster.rules.queue;
 import io.podmuster.rules.Rule;
 import java.util.List;
 
-/** The rules about Kueue's and Volcano's queues. */
+/** The rules about Kueue's queues. A scheduler with queues adds its cases. */
 public final class QueueRules {
   public static final List<Rule> ALL =
       List.of(
@@ -22,7 +22,6 @@ public final class QueueRules {
           new UnsupportedClaim(),
           new BrokenPodGroup(),
           new TooManyPodSets(),
-          new HashIdentity(),
           new SliceRemainder());
 
   private QueueRules() {}

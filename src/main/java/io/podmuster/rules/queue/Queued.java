@@ -7,14 +7,14 @@ import io.podmuster.kueue.Demand;
 import io.podmuster.kueue.Fit;
 import io.podmuster.kueue.Holds;
 import io.podmuster.kueue.PlainGroup;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.Subject;
-import io.podmuster.workload.Workload;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A workload's way into Kueue, followed once for all the rules. */
-final class Queued {
+public final class Queued {
   private record Found(Optional<Queued> queued) {}
 
   private record Grouped(Optional<PlainGroup> group) {}

@@ -4,9 +4,10 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kueue.Demand;
 import io.podmuster.kueue.TopologyRequest;
+import io.podmuster.model.Workload;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
-import io.podmuster.workload.Workload;
 
 final class SliceRemainder extends KueueRule {
   SliceRemainder() {
@@ -16,7 +17,7 @@ final class SliceRemainder extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     Workload workload = subject.workload();
     if (workload.is(Kinds.POD)) {
       return; // One pod does not show the size of its pod set.
@@ -34,5 +35,10 @@ final class SliceRemainder extends KueueRule {
             "Make the number of pods a multiple of the slice size.");
       }
     }
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.NONE;
   }
 }

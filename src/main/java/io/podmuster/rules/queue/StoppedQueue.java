@@ -3,12 +3,13 @@ package io.podmuster.rules.queue;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import java.util.List;
 
-final class StoppedQueue extends KueueRule {
-  private static final String FIX =
+public final class StoppedQueue extends KueueRule {
+  public static final String FIX =
       "Wait until an administrator opens the queue again, or name another.";
 
   StoppedQueue() {
@@ -22,7 +23,7 @@ final class StoppedQueue extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     for (Lookup each : List.of(queued.localQueue(), queued.clusterQueue())) {
       each.found()
           .filter(StoppedQueue::isStopped)
@@ -40,16 +41,7 @@ final class StoppedQueue extends KueueRule {
   }
 
   @Override
-  void checkVolcano(Subject subject, Report report) {
-    for (VolcanoUses.Use use : VolcanoUses.of(subject)) {
-      String state = use.queue().found().orElse(Field.ABSENT).get("status", "state").textOr("Open");
-      if (!state.equals("Open")) {
-        report.add(
-            use.at(),
-            "Volcano queue %s is in state %s, so it takes no new PodGroup for now."
-                .formatted(use.name(), state),
-            FIX);
-      }
-    }
+  public Effect effect() {
+    return Effect.PAUSED;
   }
 }

@@ -13,7 +13,7 @@ final class TooManyPodSets extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     int sets = Math.max(subject.workload().podSets().size(), queued.demand().parts().size());
     if (sets > Fit.MOST_POD_SETS) {
       report.add(

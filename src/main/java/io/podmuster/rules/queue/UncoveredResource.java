@@ -23,7 +23,7 @@ final class UncoveredResource extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     Set<String> reported = new HashSet<>();
     IdentityHashMap<Field, Map<String, Field>> requestsByTemplate = new IdentityHashMap<>();
     for (Fit.Uncovered each : queued.fit().uncovered()) {

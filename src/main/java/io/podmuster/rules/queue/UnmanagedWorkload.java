@@ -4,9 +4,10 @@ import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Conditions;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kueue.Holds;
+import io.podmuster.model.Workload;
+import io.podmuster.rules.Effect;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
-import io.podmuster.workload.Workload;
 
 final class UnmanagedWorkload extends KueueRule {
   UnmanagedWorkload() {
@@ -16,7 +17,7 @@ final class UnmanagedWorkload extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     Workload workload = subject.workload();
     if (subject.cluster().serves(Kinds.LOCAL_QUEUE) == ClusterView.Served.NO) {
       report.addDoubtful(
@@ -24,7 +25,7 @@ final class UnmanagedWorkload extends KueueRule {
           "The workload names queue %s, but Kueue is not installed, so %s."
               .formatted(
                   queued.name(),
-                  Holds.suspension(workload.object()).isPresent()
+                  workload.definition().lifecycle().suspension(workload.object()).isPresent()
                       ? "nothing will resume it"
                       : "it runs without any quota check"),
           "Install Kueue, or remove the label and leave the workload unsuspended.");
@@ -44,5 +45,10 @@ final class UnmanagedWorkload extends KueueRule {
         .found()
         .filter(queue -> Conditions.of(queue, "Active").isPresent())
         .isPresent();
+  }
+
+  @Override
+  public Effect effect() {
+    return Effect.NEVER_RESUMED;
   }
 }

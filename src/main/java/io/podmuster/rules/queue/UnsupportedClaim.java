@@ -1,7 +1,7 @@
 package io.podmuster.rules.queue;
 
 import io.podmuster.json.Field;
-import io.podmuster.kueue.DeviceRequest;
+import io.podmuster.kueue.TemplateRequest;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.settings.KueueResources;
@@ -14,7 +14,7 @@ final class UnsupportedClaim extends KueueRule {
   }
 
   @Override
-  void checkKueue(Subject subject, Queued queued, Report report) {
+  protected void checkKueue(Subject subject, Queued queued, Report report) {
     for (Field template : subject.workload().templates()) {
       for (Field claim : template.get("spec", "resourceClaims").items()) {
         Field name = claim.get("resourceClaimName");
@@ -26,14 +26,15 @@ final class UnsupportedClaim extends KueueRule {
               "Use resourceClaimTemplateName.");
         }
       }
-      for (DeviceRequest request :
-          DeviceRequest.ofPod(template, subject.cluster(), subject.workload().namespace())) {
+      for (TemplateRequest request :
+          TemplateRequest.ofPod(template, subject.cluster(), subject.workload().namespace())) {
         checkRequest(request, subject.settings().queue().resources(), report);
       }
     }
   }
 
-  private static void checkRequest(DeviceRequest request, KueueResources settings, Report report) {
+  private static void checkRequest(
+      TemplateRequest request, KueueResources settings, Report report) {
     if (request.hasAlternatives()) {
       add(request, "uses firstAvailable", "Request one device class, with exactly.", report);
     } else if (request.isAdminAccess()) {
@@ -53,7 +54,7 @@ final class UnsupportedClaim extends KueueRule {
     }
   }
 
-  private static void add(DeviceRequest request, String fault, String fix, Report report) {
+  private static void add(TemplateRequest request, String fault, String fix, Report report) {
     report.add(
         request.at(),
         "Request \"%s\" of ResourceClaimTemplate %s %s. Kueue cannot count that, and will never admit the workload."

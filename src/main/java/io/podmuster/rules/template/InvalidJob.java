@@ -1,14 +1,13 @@
 package io.podmuster.rules.template;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.PodSet;
-import io.podmuster.workload.Workload;
 import java.util.List;
 
 final class InvalidJob extends Rule {
@@ -32,12 +31,12 @@ final class InvalidJob extends Rule {
   @Override
   public void check(Subject subject, Report report) {
     Workload workload = subject.workload();
-    String defaultMode = workload.hasShape(Kinds.JOB_SET) ? "Indexed" : "NonIndexed";
+
     for (PodSet set : workload.podSets()) {
       Field job = set.job();
       if (job.isPresent()) {
         checkCounts(job, report);
-        checkMode(job, job.get("completionMode").textOr(defaultMode), report);
+        checkMode(job, set.completionMode(), report);
       }
     }
   }

@@ -1,17 +1,15 @@
 package io.podmuster.rules.template;
 
 import io.podmuster.json.Field;
-import io.podmuster.json.FieldPath;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Names;
-import io.podmuster.rules.Doubt;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Workload;
 import java.util.Locale;
 import java.util.Map;
 
@@ -28,26 +26,22 @@ final class InvalidLabel extends Rule {
   @Override
   public void check(Subject subject, Report report) {
     Workload workload = subject.workload();
-    if (Values.speaksForObject(workload)) {
+    if (workload.speaksForObject()) {
       checkMetadata(workload.object(), "the object", report);
     }
-    if (!isRoot(workload.body().get("metadata"))) {
+    if (!workload.body().get("metadata").path().equals(workload.object().get("metadata").path())) {
       checkMetadata(workload.body(), "the " + workload.shape(), report);
     }
     for (Template template : Template.of(subject)) {
-      Report faults = Doubt.when(template.isNeverUsed(), report);
-      if (workload.hasShape(Kinds.JOB_SET)) {
-        checkMetadata(template.set().source().get("template"), "the Job", faults);
+      Report faults = report.doubtfulUnless(template.isConclusive());
+      if (workload.hasJobTemplate(template.set())) {
+        checkMetadata(template.set().controller(), "the Job", faults);
       }
       if (!workload.is(Kinds.POD)) {
         checkMetadata(template.pod(), "the pod", faults);
       }
       checkLabels(template.spec().get("nodeSelector"), "the pod", faults);
     }
-  }
-
-  private static boolean isRoot(Field metadata) {
-    return metadata.path().equals(FieldPath.of("metadata"));
   }
 
   private static void checkMetadata(Field object, String refused, Report report) {

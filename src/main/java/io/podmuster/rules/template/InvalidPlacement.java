@@ -1,7 +1,7 @@
 package io.podmuster.rules.template;
 
 import io.podmuster.json.Field;
-import io.podmuster.rules.Doubt;
+import io.podmuster.rules.DoubtfulReport;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.TemplateRule;
@@ -28,7 +28,7 @@ final class InvalidPlacement extends TemplateRule {
   protected void check(Template template, Report report) {
     Field spec = template.spec();
     // A TrainJob's patch may replace a runtime's tolerations and affinity terms as a whole.
-    Report faults = Doubt.when(template.isRuntime(), report);
+    Report faults = DoubtfulReport.when(template.isRuntime(), report);
     spec.get("tolerations").items().forEach(each -> checkToleration(each, faults));
     if (spec.get("affinity").isPresent()) {
       checkAffinity(spec.get("affinity"), faults);

@@ -1,15 +1,12 @@
 package io.podmuster.rules.template;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
-import io.podmuster.rules.Doubt;
+import io.podmuster.model.Supplies;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.TemplateRule;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Operators;
-import io.podmuster.workload.Workload;
 import java.util.List;
 
 final class InvalidPolicy extends TemplateRule {
@@ -28,21 +25,20 @@ final class InvalidPolicy extends TemplateRule {
   @Override
   protected void check(Template template, Report report) {
     Field spec = template.spec();
-    Workload workload = template.workload();
+    Supplies.Restart taken = template.set().supplies().restart();
     template.containers().forEach(each -> isKnown(each.get("imagePullPolicy"), PULL, report));
     isKnown(spec.get("dnsPolicy"), DNS, report);
     Field restart = spec.get("restartPolicy");
-    if (Operators.replacesRestartPolicy(workload) || !isKnown(restart, RESTART, report)) {
+    if (taken == Supplies.Restart.REPLACED || !isKnown(restart, RESTART, report)) {
       return;
     }
-    if (workload.hasShape(Kinds.JOB) || workload.hasShape(Kinds.JOB_SET)) {
-      checkInJob(template, restart, report);
-    } else if (workload.is(Kinds.RAY_JOB) && !template.set().member()) {
-      checkInJob(template, restart, Doubt.when(Values.isBlank(restart), report));
-    } else if (workload.hasShape(Kinds.LEADER_WORKER_SET)
-        || workload.hasShape(Kinds.STATEFUL_SET)
-        || workload.hasShape(Kinds.DEPLOYMENT)) {
-      checkLongRunning(spec, report);
+    switch (taken) {
+      case ENDING -> checkInJob(template, restart, "Always", report);
+      case ENDING_BY_DEFAULT -> checkInJob(template, restart, "OnFailure", report);
+      case ENDING_PERHAPS_BY_DEFAULT ->
+          checkInJob(template, restart, "Always", report.doubtfulUnless(!Values.isBlank(restart)));
+      case ALWAYS -> checkLongRunning(spec, report);
+      case ANY, REPLACED -> {}
     }
   }
 
@@ -57,9 +53,9 @@ final class InvalidPolicy extends TemplateRule {
     return true;
   }
 
-  private static void checkInJob(Template template, Field restart, Report report) {
-    String policy =
-        restart.textOr(template.workload().hasShape(Kinds.JOB_SET) ? "OnFailure" : "Always");
+  private static void checkInJob(
+      Template template, Field restart, String byDefault, Report report) {
+    String policy = restart.textOr(byDefault);
     String stated = "restartPolicy " + (Values.isBlank(restart) ? "defaults to " : "is ") + policy;
     if (policy.equals("Always")) {
       report.add(

@@ -3,14 +3,14 @@ package io.podmuster.rules.template;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Names;
 import io.podmuster.kube.Quantity;
-import io.podmuster.rules.Doubt;
+import io.podmuster.model.Trait;
+import io.podmuster.rules.DoubtfulReport;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.TemplateRule;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Operators;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -39,8 +39,8 @@ final class InvalidResources extends TemplateRule {
           .forEach(
               (name, request) -> {
                 if (checkAmount(name, request, report)) {
-                  // A TrainJob may overwrite either side of a runtime's pair.
-                  Report faults = Doubt.when(template.isRuntime(), report);
+                  // A workload may overwrite either side of a runtime's pair.
+                  Report faults = DoubtfulReport.when(template.isRuntime(), report);
                   checkPair(template, container, name, request, limits.key(name), faults);
                 }
               });
@@ -84,7 +84,9 @@ final class InvalidResources extends TemplateRule {
       Template template, Field container, String name, Field request, Field limit, Report report) {
     boolean exact = isExtended(name) || isHugePages(name);
     if (exact && limit.node().isMissingNode()) {
-      Doubt.when(Operators.mayBeDefaultedAsPod(template.workload()), report)
+      // A LimitRange may add the limit, unless the template is validated before it becomes a pod.
+      report
+          .doubtfulUnless(template.workload().runner().has(Trait.VALIDATES_TEMPLATES))
           .add(
               request,
               "%s requests %s without a limit%s"

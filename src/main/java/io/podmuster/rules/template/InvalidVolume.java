@@ -1,8 +1,6 @@
 package io.podmuster.rules.template;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
-import io.podmuster.rules.Doubt;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.TemplateRule;
@@ -67,7 +65,7 @@ final class InvalidVolume extends TemplateRule {
               Values.nearer(volume.get(sources.get(1)), volume.get(sources.get(0))),
               "Volume \"%s\" has more than one source (%s)%s"
                   .formatted(name, String.join(", ", sources), REFUSED),
-              template.workload().is(Kinds.TRAIN_JOB)
+              template.workload().usesRuntime()
                   ? "A patch adds to the runtime's volume of the same name. Give the new volume another name."
                   : "Keep one source.");
       return;
@@ -84,13 +82,8 @@ final class InvalidVolume extends TemplateRule {
     }
   }
 
-  /** A StatefulSet puts a claim template in the place of the volume with its name. */
   private static Report mayBeReplaced(Template template, Report report) {
-    Field spec = template.workload().spec();
-    Field claimTemplates =
-        spec.get("volumeClaimTemplates")
-            .or(spec.get("leaderWorkerTemplate", "volumeClaimTemplates"));
-    return Doubt.when(claimTemplates.isPresent(), report);
+    return report.doubtfulUnless(!template.set().supplies().replacesVolumes());
   }
 
   private static void checkMount(Field container, Field mount, Report report) {

@@ -1,16 +1,16 @@
 package io.podmuster.rules.template;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
-import io.podmuster.rules.Doubt;
+import io.podmuster.model.RuntimeUse;
+import io.podmuster.model.Supplies;
+import io.podmuster.model.Workload;
+import io.podmuster.rules.DoubtfulReport;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.TemplateRule;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Operators;
-import io.podmuster.workload.Workload;
-import io.podmuster.workload.trainer.TrainingRuntime;
+import java.util.Optional;
 
 final class MissingImage extends TemplateRule {
   MissingImage() {
@@ -29,7 +29,7 @@ final class MissingImage extends TemplateRule {
       boolean blank = Values.isBlank(image);
       if ((!blank && image.text().equals(image.text().trim()))
           || template.isNeverUsed()
-          || Operators.awaitsImage(workload, template.set(), container)
+          || (template.isRuntime() && template.set().supplies().imageOverridden().test(container))
           || Template.isAddedByPatch(workload, container)) {
         continue;
       }
@@ -40,17 +40,20 @@ final class MissingImage extends TemplateRule {
             "Write the image as \"" + image.text().trim() + "\".");
         continue;
       }
-      boolean settable =
-          workload.is(Kinds.TRAIN_JOB)
-              && container.get("name").is(TrainingRuntime.NODE)
-              && TrainingRuntime.isTrainerJob(template.set().source());
+      Optional<RuntimeUse> settable =
+          workload
+              .definition()
+              .runtimeUse()
+              .filter(use -> template.set().supplies().imageOverridden().test(container));
       if (faults == null) {
-        faults = Doubt.when(Operators.asksForInjection(template.pod()), report);
+        faults = DoubtfulReport.when(Supplies.asksForInjection(template.pod()), report);
       }
       faults.add(
           image,
           Template.describe(container) + " has no image" + REFUSED,
-          settable ? "Set spec.trainer.image." : "Set the container's image.");
+          settable
+              .map(use -> "Set " + use.overrides() + ".image.")
+              .orElse("Set the container's image."));
     }
   }
 }

@@ -2,19 +2,17 @@ package io.podmuster.rules.template;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Pods;
-import io.podmuster.rules.Doubt;
+import io.podmuster.model.Supplies;
+import io.podmuster.rules.DoubtfulReport;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
-import io.podmuster.rules.Subject;
 import io.podmuster.rules.Template;
 import io.podmuster.rules.TemplateRule;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Operators;
 import java.util.Set;
 
 final class MissingVolume extends TemplateRule {
-  private record Supplied(Set<String> volumes) {}
 
   MissingVolume() {
     super(
@@ -28,20 +26,17 @@ final class MissingVolume extends TemplateRule {
     if (template.isRuntime()) {
       return;
     }
-    Subject subject = template.subject();
+
     Set<String> declared = Values.names(template.spec().get("volumes"));
     Report faults = null;
     for (Field container : template.containers()) {
       for (Field use : Pods.volumeUses(container)) {
         String name = use.get("name").text();
-        if (name.isEmpty()
-            || declared.contains(name)
-            || (supplied(subject).contains(name)
-                && !Operators.withholds(name, template.workload(), template.set()))) {
+        if (name.isEmpty() || declared.contains(name) || template.set().supplies().adds(name)) {
           continue;
         }
         if (faults == null) {
-          faults = Doubt.when(Operators.asksForInjection(template.pod()), report);
+          faults = DoubtfulReport.when(Supplies.asksForInjection(template.pod()), report);
         }
         faults.add(
             use.get("name"),
@@ -51,11 +46,5 @@ final class MissingVolume extends TemplateRule {
                 + "Add \"%s\" to the pod's spec.volumes, or remove the mount.".formatted(name));
       }
     }
-  }
-
-  private static Set<String> supplied(Subject subject) {
-    return subject
-        .derive(Supplied.class, each -> new Supplied(Operators.volumes(each.workload())))
-        .volumes();
   }
 }

@@ -1,12 +1,13 @@
 package io.podmuster.rules.template;
 
 import io.podmuster.kube.DryRun;
+import io.podmuster.model.CompletedTemplates;
+import io.podmuster.model.Trait;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.CompletedTemplates;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,10 +33,12 @@ final class RefusedByApiServer extends Rule {
         if (blamesSoundMount(completed, cause)) {
           continue;
         }
-        report.add(
-            completed.locate(cause.field()),
-            "The API server will refuse every pod of this template: " + cause.message() + ".",
-            "Correct the field as the API server says.");
+        report
+            .doubtfulUnless(subject.workload().definition().has(Trait.KNOWN_TEMPLATES))
+            .add(
+                completed.locate(cause.field()),
+                "The API server will refuse every pod of this template: " + cause.message() + ".",
+                "Correct the field as the API server says.");
       }
     }
   }

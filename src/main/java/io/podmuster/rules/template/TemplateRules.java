@@ -22,7 +22,6 @@ public final class TemplateRules {
           new InvalidPlacement(),
           new InvalidPolicy(),
           new InvalidJob(),
-          new SelectorMismatch(),
           new RefusedByApiServer());
 
   private TemplateRules() {}

@@ -2,15 +2,13 @@ package io.podmuster.rules.template;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Names;
+import io.podmuster.model.FieldTypes;
+import io.podmuster.model.Workload;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
-import io.podmuster.rules.Values;
 import io.podmuster.settings.Severity;
-import io.podmuster.workload.Workload;
-import io.podmuster.workload.trainer.TrainingRuntime;
 import java.util.Map;
 
 final class WrongType extends Rule {
@@ -24,16 +22,19 @@ final class WrongType extends Rule {
   @Override
   public void check(Subject subject, Report report) {
     Workload workload = subject.workload();
-    // An Ensemble comes once as itself, and then again for each of its members.
-    boolean isMember = workload.is(Kinds.ENSEMBLE) && !workload.hasShape(Kinds.ENSEMBLE);
-    if (!isMember && Values.speaksForObject(workload)) {
-      walk(workload.object(), FieldTypes.of(workload.kind()), report);
+    if (workload.speaksForObject()) {
+      walk(workload.object(), workload.definition().fieldTypes().root(), report);
     }
-    if (workload.is(Kinds.TRAIN_JOB)) {
-      TrainingRuntime.of(workload)
-          .ifPresent(
-              runtime -> walk(runtime.object(), FieldTypes.of(Kinds.TRAINING_RUNTIME), report));
-    }
+    workload
+        .runtime()
+        .filter(runtime -> workload.usesRuntime())
+        .map(Workload.UsedRuntime::object)
+        .ifPresent(
+            runtime ->
+                subject
+                    .registry()
+                    .definitionFor(runtime)
+                    .ifPresent(kind -> walk(runtime, kind.fieldTypes().root(), report)));
   }
 
   private static void walk(Field field, FieldTypes.Type type, Report report) {

@@ -1,5 +1,6 @@
 package io.podmuster.e2e.admission;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static io.podmuster.testing.Workloads.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,11 +9,12 @@ import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.model.Concern;
+import io.podmuster.model.Integration;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Workloads;
-import io.podmuster.workload.Concern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -46,12 +48,12 @@ class ConcernIT {
     }
 
     assertThat(objects)
-        .anyMatch(object -> Concern.covers(Fixtures.object(object), settings))
-        .anyMatch(object -> !Concern.covers(Fixtures.object(object), settings));
+        .anyMatch(object -> Concern.covers(Fixtures.object(object), REGISTRY, settings))
+        .anyMatch(object -> !Concern.covers(Fixtures.object(object), REGISTRY, settings));
     for (String object : objects) {
       assertThat(isSent(e2e.api().dryRun(object)))
           .as(object)
-          .isEqualTo(Concern.covers(Fixtures.object(object), settings));
+          .isEqualTo(Concern.covers(Fixtures.object(object), REGISTRY, settings));
     }
   }
 
@@ -77,15 +79,20 @@ class ConcernIT {
                         metadata,
                         template(metadata, "initContainers: [" + containers + "]"))));
 
-    assertThat(Concern.covers(stored, settings)).isFalse();
+    assertThat(Concern.covers(stored, REGISTRY, settings)).isFalse();
     e2e.api().patch(Kinds.CRON_JOB, "work", "spec: {suspend: true}");
   }
 
   private static Stream<String> metadata() {
     Stream<String> keys =
         Stream.of(
-                Concern.KEY_PREFIXES.stream().map(prefix -> prefix + "a"),
-                Concern.KEY_DOMAINS.stream().flatMap(end -> Stream.of(end + "a", "b." + end + "a")),
+                REGISTRY.all(Integration.KeyMark.class).stream()
+                    .distinct()
+                    .flatMap(
+                        mark ->
+                            mark.anywhere()
+                                ? Stream.of(mark.text() + "a", "b." + mark.text() + "a")
+                                : Stream.of(mark.text() + "a")),
                 Stream.of("app", "example.org/scheduling.mode", "my.podmuster.io/a"))
             .flatMap(some -> some);
     return Stream.concat(

@@ -1,5 +1,6 @@
 package io.podmuster.e2e.admission;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static io.podmuster.testing.Workloads.deployment;
 import static io.podmuster.testing.Workloads.object;
 import static io.podmuster.testing.Workloads.pod;
@@ -86,7 +87,9 @@ class OperatorsIT {
       assertThat(
               e2e.api()
                   .tryPatch(
-                      Kinds.of(apiVersion, kind).orElseThrow(), "work", "spec: {" + spec + "}")
+                      REGISTRY.kindOf(apiVersion, kind).orElseThrow(),
+                      "work",
+                      "spec: {" + spec + "}")
                   .message())
           .contains("queue.required");
     } finally {

@@ -9,6 +9,7 @@ import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Installation;
+import io.podmuster.kinds.lws.Lws;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
@@ -119,12 +120,12 @@ class OutageIT {
 
     assertThat(
             entryCalled(
-                e2e.api().tryPatch(Kinds.LEADER_WORKER_SET, "a/scale", "spec: {replicas: 0}")))
+                e2e.api().tryPatch(Lws.LEADER_WORKER_SET, "a/scale", "spec: {replicas: 0}")))
         .isEqualTo("workloads");
     assertThat(entryCalled(e2e.api().tryPatch(Kinds.POD, "a", "metadata: {labels: null}")))
         .isEqualTo("built-in");
     assertThat(entryCalled(e2e.api().tryLiftGate("a", Keys.POD_GROUP_GATE))).isEqualTo("nothing");
-    for (Kind kind : List.of(Kinds.LEADER_WORKER_SET, Kinds.POD)) {
+    for (Kind kind : List.of(Lws.LEADER_WORKER_SET, Kinds.POD)) {
       assertThat(entryCalled(e2e.api().tryPatch(kind, "a", "metadata: {finalizers: null}")))
           .isEqualTo("nothing");
     }

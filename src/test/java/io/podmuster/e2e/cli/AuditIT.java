@@ -8,6 +8,7 @@ import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Json;
 import io.podmuster.judge.Examples;
+import io.podmuster.kinds.lws.Lws;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.testing.Run;
@@ -42,7 +43,7 @@ class AuditIT {
 
   @AfterEach
   void removeWorkloads() {
-    for (Kind kind : List.of(Kinds.LEADER_WORKER_SET, Kinds.DEPLOYMENT, Kinds.JOB)) {
+    for (Kind kind : List.of(Lws.LEADER_WORKER_SET, Kinds.DEPLOYMENT, Kinds.JOB)) {
       E2E.api()
           .request("DELETE", E2E.api().path(kind, "") + "?propagationPolicy=Background")
           .succeeded();

@@ -1,5 +1,6 @@
 package io.podmuster.e2e.cli;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -103,7 +104,7 @@ class CheckClusterIT {
                     "volumes: [{name: a, secret: {}}]",
                     "volumeMounts: [{name: a, mountPath: /a}]")));
     Stream<String> examples =
-        Catalogue.rules().stream()
+        Catalogue.of(REGISTRY).rules().stream()
             .map(Rule::id)
             .filter(id -> id.matches("(template|dra)\\..*") && !id.equals(DRY_RUN))
             .map(id -> Examples.of(id).bad());
@@ -149,7 +150,7 @@ class CheckClusterIT {
   @Test
   void theDryRunRefusesNoGoodExampleOfAnyRule() {
     String all =
-        Catalogue.rules().stream()
+        Catalogue.of(REGISTRY).rules().stream()
             .map(rule -> Examples.of(rule.id()).good())
             .collect(Collectors.joining("\n---\n"));
     assertNoRefusal(check(all));

@@ -1,5 +1,6 @@
 package io.podmuster.e2e.cli;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -36,7 +37,7 @@ class KubectlParityIT {
   }
 
   private static Manifests read(String yaml) {
-    Manifests manifests = new Manifests(E2E.namespace());
+    Manifests manifests = new Manifests(REGISTRY, E2E.namespace());
     manifests.add("sample.yaml", yaml.getBytes(StandardCharsets.UTF_8));
     return manifests;
   }

@@ -11,6 +11,7 @@ import io.podmuster.e2e.harness.Replica;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
 import io.podmuster.testing.Fixtures;
 import java.util.Base64;
 import java.util.Map;
@@ -75,8 +76,7 @@ class FullCachesIT {
             .at("/metadata/labels")
             .path(Keys.GROUP)
             .asText();
-    assertThat(api.get(Kinds.COSCHEDULING_POD_GROUP, group).at("/spec/minMember").asInt())
-        .isEqualTo(3);
+    assertThat(api.get(Coscheduling.POD_GROUP, group).at("/spec/minMember").asInt()).isEqualTo(3);
   }
 
   @Test

@@ -7,11 +7,11 @@ import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Scratch;
 import io.podmuster.json.Field;
+import io.podmuster.kinds.flux.Flux;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.manual.Page;
-import io.podmuster.settings.Provider;
+import io.podmuster.testing.Provider;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -42,7 +42,7 @@ class ExamplesIT {
     Scene scene = new Scene(e2e, Provider.VOLCANO);
 
     Field workload = scene.operators.run(yaml);
-    if (Kinds.MINI_CLUSTER.describes(workload)) {
+    if (Flux.MINI_CLUSTER.describes(workload)) {
       scene.operators.brokers(workload);
     }
 

@@ -1,10 +1,10 @@
 package io.podmuster.e2e.gate;
 
 import io.podmuster.e2e.harness.E2e;
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
-import io.podmuster.settings.Provider;
+import io.podmuster.model.Level;
 import io.podmuster.testing.GangSample;
+import io.podmuster.testing.Provider;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.DynamicTest;

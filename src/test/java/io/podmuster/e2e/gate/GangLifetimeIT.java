@@ -1,10 +1,11 @@
 package io.podmuster.e2e.gate;
 
-import static io.podmuster.gang.Level.REPLICA;
-import static io.podmuster.gang.Level.ROLE;
-import static io.podmuster.gang.Level.WORKLOAD;
-import static io.podmuster.settings.Provider.COSCHEDULING;
-import static io.podmuster.settings.Provider.VOLCANO;
+import static io.podmuster.model.Level.REPLICA;
+import static io.podmuster.model.Level.ROLE;
+import static io.podmuster.model.Level.WORKLOAD;
+import static io.podmuster.testing.Known.REGISTRY;
+import static io.podmuster.testing.Provider.COSCHEDULING;
+import static io.podmuster.testing.Provider.VOLCANO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,23 +13,24 @@ import io.podmuster.e2e.gate.Scene.Story;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Installation;
-import io.podmuster.gang.Level;
-import io.podmuster.gang.Membership;
 import io.podmuster.json.Field;
+import io.podmuster.kinds.lws.Lws;
+import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.settings.Provider;
+import io.podmuster.model.Level;
+import io.podmuster.model.Membership;
+import io.podmuster.model.Position;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.GangSample;
 import io.podmuster.testing.PlayedOperators;
+import io.podmuster.testing.Provider;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -207,8 +209,7 @@ class GangLifetimeIT {
     scene.awaitReleased(6);
     Field lws =
         Field.of(
-            scene.api.patch(
-                Kinds.LEADER_WORKER_SET, "w", "spec: {leaderWorkerTemplate: {size: 2}}"));
+            scene.api.patch(Lws.LEADER_WORKER_SET, "w", "spec: {leaderWorkerTemplate: {size: 2}}"));
     scene.api.patch(
         Kinds.STATEFUL_SET,
         "w",
@@ -231,7 +232,7 @@ class GangLifetimeIT {
     scene.awaitReleased(5);
     scene.awaitMinimums(2, 3);
 
-    scene.api.patch(Kinds.LEADER_WORKER_SET, "w", "spec: {replicas: 1}");
+    scene.api.patch(Lws.LEADER_WORKER_SET, "w", "spec: {replicas: 1}");
     scene.api.patch(Kinds.STATEFUL_SET, "w", "spec: {replicas: 1}");
     scene.awaitMinimums(3);
   }
@@ -291,7 +292,7 @@ class GangLifetimeIT {
     scene.protect(group);
     // A worker that is slow to stop rightly holds the old group.
     scene.api.patch(Kinds.POD, "w-0-2", "metadata: {finalizers: [example.org/slow]}");
-    scene.api.delete(Kinds.LEADER_WORKER_SET, "w");
+    scene.api.delete(Lws.LEADER_WORKER_SET, "w");
     for (String pod : List.of("w-0", "w-0-1", "w-0-2")) {
       scene.e2e.await(Kinds.POD, pod, each -> Meta.isTerminating(Field.of(each)));
       scene.api.delete(Kinds.POD, pod);
@@ -313,8 +314,9 @@ class GangLifetimeIT {
 
   private static void foreignGroup(Scene scene) {
     String name =
-        new Membership(
-                Kinds.LEADER_WORKER_SET, "w", "", "rev1", "leader", "0", OptionalLong.empty())
+        Membership.of(REGISTRY.definitionOf(Lws.LEADER_WORKER_SET), "w", "leader", Position.NONE)
+            .withRevision("rev1")
+            .withReplica("0")
             .groupName(REPLICA);
     Field owner =
         scene.create(Fixtures.tree("{apiVersion: v1, kind: ConfigMap, metadata: {name: theirs}}"));

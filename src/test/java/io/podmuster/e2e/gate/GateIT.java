@@ -1,10 +1,10 @@
 package io.podmuster.e2e.gate;
 
-import static io.podmuster.gang.Level.EXISTING;
-import static io.podmuster.gang.Level.REPLICA;
-import static io.podmuster.gang.Level.WORKLOAD;
-import static io.podmuster.settings.Provider.COSCHEDULING;
-import static io.podmuster.settings.Provider.VOLCANO;
+import static io.podmuster.model.Level.EXISTING;
+import static io.podmuster.model.Level.REPLICA;
+import static io.podmuster.model.Level.WORKLOAD;
+import static io.podmuster.testing.Provider.COSCHEDULING;
+import static io.podmuster.testing.Provider.VOLCANO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.e2e.harness.Await;
@@ -12,9 +12,9 @@ import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Replica;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.LwsKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.testing.GangSample;

@@ -1,7 +1,7 @@
 package io.podmuster.e2e.gate;
 
-import static io.podmuster.gang.Level.WORKLOAD;
-import static io.podmuster.settings.Provider.KUBERNETES;
+import static io.podmuster.model.Level.WORKLOAD;
+import static io.podmuster.testing.Provider.KUBERNETES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,13 +9,14 @@ import io.podmuster.e2e.gate.Scene.Story;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.Level;
+import io.podmuster.schedulers.kubernetes.Native;
 import io.podmuster.testing.GangSample;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,7 @@ class NativeIT {
   @RegisterExtension static final E2e e2e = E2e.withDefaults();
 
   private static final String DROPPED = "SchedulingGroupDropped";
-  private static final List<Kind> KINDS = List.of(Kinds.NATIVE_WORKLOAD, Kinds.NATIVE_POD_GROUP);
+  private static final List<Kind> KINDS = List.of(Native.WORKLOAD, Native.POD_GROUP);
   private static final List<Level> LEVELS = List.of(WORKLOAD, Level.REPLICA, Level.ROLE);
 
   @TestFactory
@@ -157,7 +158,7 @@ class NativeIT {
       scene.awaitMinimums(4);
       Await.until(
           "the Workload to follow",
-          () -> scene.api.list(Kinds.NATIVE_WORKLOAD).get(0).findPath("minCount").asInt() == 4);
+          () -> scene.api.list(Native.WORKLOAD).get(0).findPath("minCount").asInt() == 4);
     } finally {
       KINDS.forEach(e2e.testbed().crds()::install);
     }

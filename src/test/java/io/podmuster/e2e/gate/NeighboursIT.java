@@ -15,8 +15,9 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
-import io.podmuster.settings.Provider;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Provider;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -35,7 +36,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class NeighboursIT {
   @RegisterExtension static final E2e e2e = E2e.withDefaults();
 
-  private static final Kind GROUP = Kinds.COSCHEDULING_POD_GROUP;
+  private static final Kind GROUP = Coscheduling.POD_GROUP;
 
   @BeforeEach
   void needsAnApiServerOnLoopback() {

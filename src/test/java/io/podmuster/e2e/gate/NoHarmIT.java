@@ -1,8 +1,8 @@
 package io.podmuster.e2e.gate;
 
-import static io.podmuster.gang.Level.WORKLOAD;
-import static io.podmuster.settings.Provider.COSCHEDULING;
-import static io.podmuster.settings.Provider.VOLCANO;
+import static io.podmuster.model.Level.WORKLOAD;
+import static io.podmuster.testing.Provider.COSCHEDULING;
+import static io.podmuster.testing.Provider.VOLCANO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

@@ -8,7 +8,7 @@ import io.podmuster.cluster.ApiException;
 import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.PatchType;
 import io.podmuster.e2e.harness.E2e;
-import io.podmuster.gate.Action;
+import io.podmuster.gate.plan.Action;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;

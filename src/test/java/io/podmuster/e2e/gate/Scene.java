@@ -8,17 +8,16 @@ import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Installation;
-import io.podmuster.gang.GroupLink;
-import io.podmuster.gang.Level;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
-import io.podmuster.settings.Provider;
+import io.podmuster.model.Level;
 import io.podmuster.testing.GangSample;
 import io.podmuster.testing.PlayedOperators;
+import io.podmuster.testing.Provider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -49,7 +48,7 @@ final class Scene implements PlayedOperators.Store {
     this.e2e = e2e;
     this.api = e2e.api();
     this.provider = provider;
-    this.groupKind = GroupLink.podGroupKind(provider);
+    this.groupKind = provider.podGroupKind();
   }
 
   record Story(String name, Provider provider, Consumer<Scene> play) {}
@@ -133,7 +132,7 @@ final class Scene implements PlayedOperators.Store {
         "the minimums " + List.of(smallestFirst),
         () ->
             groups().stream()
-                .map(group -> (int) GroupLink.minimum(provider, group).numberOr(0))
+                .map(group -> (int) provider.scheduler().minimumOf(group).numberOr(0))
                 .sorted()
                 .toList(),
         List.of(smallestFirst)::equals);

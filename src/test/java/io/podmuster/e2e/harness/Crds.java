@@ -1,9 +1,13 @@
 package io.podmuster.e2e.harness;
 
+import static io.podmuster.testing.Known.REGISTRY;
+
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.model.WorkloadKind;
+import io.podmuster.schedulers.koordinator.Koordinator;
+import io.podmuster.schedulers.volcano.Volcano;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -28,13 +32,6 @@ public final class Crds {
           "authentication.k8s.io",
           "authorization.k8s.io",
           "events.k8s.io");
-  private static final Map<Kind, String> SCALE =
-      Map.of(
-          Kinds.LEADER_WORKER_SET,
-              "specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas",
-          Kinds.MINI_CLUSTER, "specReplicasPath: .spec.size, statusReplicasPath: .status.size",
-          Kinds.PYTORCH_JOB,
-              "specReplicasPath: .spec.pytorchReplicaSpecs.Worker.replicas, statusReplicasPath: .status.replicaStatuses.Worker.active");
 
   private final Api api;
 
@@ -43,7 +40,7 @@ public final class Crds {
   }
 
   public static List<Kind> kinds() {
-    return Kinds.all().stream()
+    return REGISTRY.kinds().stream()
         .filter(kind -> !BUILT_IN.contains(kind.group()) && !kind.equals(Kinds.PRIORITY_CLASS))
         .toList();
   }
@@ -89,10 +86,15 @@ public final class Crds {
   private static String definition(Kind kind, List<String> served) {
     // Volcano's and Koordinator's PodGroups keep their status in the main resource.
     String subresources =
-        (kind.equals(Kinds.VOLCANO_POD_GROUP) || kind.equals(Kinds.KOORDINATOR_POD_GROUP)
-                ? ""
-                : "status: {}")
-            + (SCALE.containsKey(kind) ? ", scale: {" + SCALE.get(kind) + "}" : "");
+        (kind.equals(Volcano.POD_GROUP) || kind.equals(Koordinator.POD_GROUP) ? "" : "status: {}")
+            + REGISTRY
+                .findDefinition(kind)
+                .flatMap(WorkloadKind::scalePath)
+                .map(
+                    path ->
+                        ", scale: {specReplicasPath: %s, statusReplicasPath: .status.replicas}"
+                            .formatted(path.toString().replace('/', '.')))
+                .orElse("");
     String versions =
         kind.versions().stream()
             .map(

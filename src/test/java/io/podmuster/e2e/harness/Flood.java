@@ -2,6 +2,7 @@ package io.podmuster.e2e.harness;
 
 import io.podmuster.cluster.Threads;
 import io.podmuster.fuzz.CostlyShapes;
+import io.podmuster.kinds.flux.Flux;
 import io.podmuster.kube.Kinds;
 import io.podmuster.testing.Fixtures;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ public final class Flood implements AutoCloseable {
     for (int i = 0; i < callerCount; i++) {
       String body = i % 4 == 0 ? pod : ensemble;
       String path =
-          api.path(i % 4 == 0 ? Kinds.POD : Kinds.ENSEMBLE, "").replaceFirst("/$", "?dryRun=All");
+          api.path(i % 4 == 0 ? Kinds.POD : Flux.ENSEMBLE, "").replaceFirst("/$", "?dryRun=All");
       callers.add(
           Threads.start(
               "flood",

@@ -7,8 +7,10 @@ import io.podmuster.e2e.harness.Answer;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Field;
+import io.podmuster.kinds.flux.Flux;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -44,10 +46,10 @@ class FluxIT {
 
     assertThat(onlyGroup(2).at("/metadata/uid")).isEqualTo(group.at("/metadata/uid"));
     for (Answer refused :
-        List.of(scale(7), e2e.api().tryPatch(Kinds.MINI_CLUSTER, "sim", "{spec: {size: 7}}"))) {
+        List.of(scale(7), e2e.api().tryPatch(Flux.MINI_CLUSTER, "sim", "{spec: {size: 7}}"))) {
       assertThat(refused.message()).contains("flux.size-out-of-range", "spec.size", "ceiling of 6");
     }
-    assertThat(e2e.api().tryPatch(Kinds.MINI_CLUSTER, "sim", "{spec: {maxSize: 9}}").message())
+    assertThat(e2e.api().tryPatch(Flux.MINI_CLUSTER, "sim", "{spec: {maxSize: 9}}").message())
         .contains("spec.maxSize", "ceiling of 6");
     assertThat(scale(0).message()).contains("The size is 0");
   }
@@ -101,7 +103,7 @@ class FluxIT {
     assertThat(scale(7).message())
         .as("before the operator has written a status")
         .contains("ceiling of 6 (maxSize)");
-    e2e.api().patch(Kinds.MINI_CLUSTER, "sim/status", "{status: {maximumSize: 6}}");
+    e2e.api().patch(Flux.MINI_CLUSTER, "sim/status", "{status: {maximumSize: 6}}");
     e2e.api()
         .create(
             """
@@ -128,7 +130,7 @@ class FluxIT {
   }
 
   private static Answer scale(int size) {
-    return e2e.api().tryPatch(Kinds.MINI_CLUSTER, "sim/scale", "{spec: {replicas: " + size + "}}");
+    return e2e.api().tryPatch(Flux.MINI_CLUSTER, "sim/scale", "{spec: {replicas: " + size + "}}");
   }
 
   private static void awaitRanks(int size) {
@@ -141,7 +143,7 @@ class FluxIT {
   private static JsonNode onlyGroup(int minimum) {
     return Await.until(
             "one PodGroup with a minimum of " + minimum,
-            () -> e2e.api().list(Kinds.COSCHEDULING_POD_GROUP),
+            () -> e2e.api().list(Coscheduling.POD_GROUP),
             groups -> groups.size() == 1 && groups.get(0).at("/spec/minMember").asInt() == minimum)
         .get(0);
   }

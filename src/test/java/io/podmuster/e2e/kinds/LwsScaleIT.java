@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podmuster.e2e.harness.Answer;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
-import io.podmuster.kube.Kinds;
+import io.podmuster.kinds.lws.Lws;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -37,8 +37,6 @@ class LwsScaleIT {
   private static Answer scale(int replicas) {
     return e2e.api()
         .tryPatch(
-            Kinds.LEADER_WORKER_SET,
-            "chat/scale?dryRun=All",
-            "{spec: {replicas: " + replicas + "}}");
+            Lws.LEADER_WORKER_SET, "chat/scale?dryRun=All", "{spec: {replicas: " + replicas + "}}");
   }
 }

@@ -1,19 +1,19 @@
 package io.podmuster.e2e.kinds;
 
-import static io.podmuster.testing.Trainer.GPU_NODE;
-import static io.podmuster.testing.Trainer.PATCHED_POD;
-import static io.podmuster.testing.Trainer.PLAIN_NODE;
-import static io.podmuster.testing.Trainer.patches;
-import static io.podmuster.testing.Trainer.runtime;
-import static io.podmuster.testing.Trainer.trainJob;
+import static io.podmuster.testing.TrainerSamples.GPU_NODE;
+import static io.podmuster.testing.TrainerSamples.PATCHED_POD;
+import static io.podmuster.testing.TrainerSamples.PLAIN_NODE;
+import static io.podmuster.testing.TrainerSamples.patches;
+import static io.podmuster.testing.TrainerSamples.runtime;
+import static io.podmuster.testing.TrainerSamples.trainJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.harness.Answer;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
-import io.podmuster.kube.Kinds;
-import io.podmuster.testing.Trainer;
+import io.podmuster.kinds.trainer.Trainer;
+import io.podmuster.testing.TrainerSamples;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -54,7 +54,9 @@ class TrainJobIT {
 
   @Test
   void numProcPerNodeIsFilledFromTheClaim() {
-    e2e.api().create(Trainer.claimTemplate("a", Trainer.gpus(8)) + runtime(TORCH, GPU_NODE));
+    e2e.api()
+        .create(
+            TrainerSamples.claimTemplate("a", TrainerSamples.gpus(8)) + runtime(TORCH, GPU_NODE));
 
     Answer answer =
         Await.until(
@@ -68,10 +70,11 @@ class TrainJobIT {
   private static void startFromSnapshot(String snapshotPod, String livePod) {
     JsonNode job = e2e.api().create(runtime(TORCH, livePod) + trainJob("suspend: true"));
     e2e.api()
-        .create(Trainer.snapshot(job.at("/metadata/uid").asText(), runtime(TORCH, snapshotPod)));
+        .create(
+            TrainerSamples.snapshot(job.at("/metadata/uid").asText(), runtime(TORCH, snapshotPod)));
   }
 
   private static Answer useGpu() {
-    return e2e.api().tryPatch(Kinds.TRAIN_JOB, "tune?dryRun=All", "{spec: {" + USE_GPU + "}}");
+    return e2e.api().tryPatch(Trainer.TRAIN_JOB, "tune?dryRun=All", "{spec: {" + USE_GPU + "}}");
   }
 }

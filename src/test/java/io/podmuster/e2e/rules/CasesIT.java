@@ -1,5 +1,6 @@
 package io.podmuster.e2e.rules;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,7 +9,6 @@ import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.testing.Case;
 import io.podmuster.testing.Fixtures;
@@ -41,7 +41,7 @@ class CasesIT {
   @AfterEach
   void removeClusterScopedObjects() {
     clusterScoped.forEach(
-        object -> e2e.api().delete(Kinds.of(object).orElseThrow(), Meta.name(object)));
+        object -> e2e.api().delete(REGISTRY.kindOf(object).orElseThrow(), Meta.name(object)));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -51,7 +51,7 @@ class CasesIT {
     objects.forEach(object -> ((ObjectNode) object.node().get("metadata")).remove("namespace"));
     Field last = objects.get(objects.size() - 1);
     for (Field object : objects.subList(0, objects.size() - 1)) {
-      if (!Kinds.of(object).orElseThrow().namespaced()) {
+      if (!REGISTRY.kindOf(object).orElseThrow().namespaced()) {
         clusterScoped.add(object);
       }
       e2e.api().tryCreate(object.node()).succeeded();
@@ -91,7 +91,7 @@ class CasesIT {
     ObjectNode metadata = object.withObjectProperty("metadata");
     metadata.remove(List.of("deletionTimestamp", "deletionGracePeriodSeconds"));
     metadata.putArray("finalizers").add("example.com/hold");
-    Kind kind = Kinds.of(terminating).orElseThrow();
+    Kind kind = REGISTRY.kindOf(terminating).orElseThrow();
     e2e.api().tryCreate(object).succeeded();
     e2e.api().delete(kind, Meta.name(terminating));
     return e2e.api().tryPatch(kind, Meta.name(terminating), "{metadata: {finalizers: null}}");

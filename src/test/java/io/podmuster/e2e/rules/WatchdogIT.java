@@ -11,7 +11,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
+import io.podmuster.kinds.lws.Lws;
 import io.podmuster.kube.Kinds;
+import io.podmuster.schedulers.coscheduling.Coscheduling;
 import io.podmuster.testing.Workloads;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -34,7 +36,7 @@ class WatchdogIT {
     e2e.api().create(lws("", "", BAD).replace("name: work", "name: witness"));
     awaitOpen(UNKNOWN_LEVEL, 1);
 
-    e2e.api().patch(Kinds.COSCHEDULING_POD_GROUP, "work", "{spec: {minMember: 9}}");
+    e2e.api().patch(Coscheduling.POD_GROUP, "work", "{spec: {minMember: 9}}");
     JsonNode event = e2e.awaitEvent("work", TOO_FEW);
     assertThat(event.at("/involvedObject/kind").asText()).isEqualTo("LeaderWorkerSet");
     assertThat(event.path("message").asText())
@@ -43,7 +45,7 @@ class WatchdogIT {
 
     e2e.podmuster().restart();
     awaitOpen(TOO_FEW, 1);
-    e2e.api().patch(Kinds.COSCHEDULING_POD_GROUP, "work", "{spec: {minMember: 4}}");
+    e2e.api().patch(Coscheduling.POD_GROUP, "work", "{spec: {minMember: 4}}");
     awaitOpen(TOO_FEW, 0);
     assertThat(findings())
         .containsExactlyInAnyOrder(
@@ -82,7 +84,7 @@ class WatchdogIT {
     awaitOpen(CUT_SHORT, 1);
 
     e2e.api()
-        .patch(Kinds.LEADER_WORKER_SET, "work/status", "{status: {replicas: 1, readyReplicas: 1}}");
+        .patch(Lws.LEADER_WORKER_SET, "work/status", "{status: {replicas: 1, readyReplicas: 1}}");
 
     awaitOpen(CUT_SHORT, 0);
     Await.untilAsserted(

@@ -1,12 +1,13 @@
 package io.podmuster.offload.plan;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Meta;
+import io.podmuster.model.Workload;
 import io.podmuster.testing.Fixtures;
-import io.podmuster.workload.Workload;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -59,7 +60,7 @@ class CandidateGroupTest {
         pods.stream()
             .filter(pod -> Meta.controller(pod).isPresent() && !Meta.name(pod).equals("stray"))
             .collect(Collectors.toMap(Meta::uid, pod -> JOB));
-    CandidateGroup candidate = CandidateGroup.of(pods, owners);
+    CandidateGroup candidate = CandidateGroup.of(pods, owners, REGISTRY);
     assertThat(
             candidate
                 .lack()

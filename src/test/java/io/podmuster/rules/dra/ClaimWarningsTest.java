@@ -1,8 +1,8 @@
 package io.podmuster.rules.dra;
 
 import static io.podmuster.testing.TemplateFault.template;
-import static io.podmuster.testing.Trainer.claimTemplate;
-import static io.podmuster.testing.Trainer.gpus;
+import static io.podmuster.testing.TrainerSamples.claimTemplate;
+import static io.podmuster.testing.TrainerSamples.gpus;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -11,7 +11,7 @@ import io.podmuster.rules.Finding;
 import io.podmuster.settings.Severity;
 import io.podmuster.testing.EveryKind;
 import io.podmuster.testing.Fixtures;
-import io.podmuster.testing.Trainer;
+import io.podmuster.testing.TrainerSamples;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -152,7 +152,7 @@ class ClaimWarningsTest {
   @Test
   void aClusterRuntimeHasNoNamespaceToLookIn() {
     String runtime =
-        Trainer.runtime("{}", Trainer.GPU_NODE)
+        TrainerSamples.runtime("{}", TrainerSamples.GPU_NODE)
             .replace("kind: TrainingRuntime", "kind: ClusterTrainingRuntime");
 
     assertThat(Fixtures.findings(claimTemplate("other", gpus(1)) + runtime)).isEmpty();

@@ -1,17 +1,19 @@
 package io.podmuster.rules.gang;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.json.Field;
 import io.podmuster.judge.Judge;
 import io.podmuster.judge.ObjectsView;
 import io.podmuster.judge.ServedApis;
+import io.podmuster.kinds.lws.Lws;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Known;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -56,12 +58,16 @@ record GangCase(
 
   void verify() {
     Field object = Fixtures.object(manifest);
-    Kind kind = Kinds.of(object).orElseThrow();
+    Kind kind = REGISTRY.kindOf(object).orElseThrow();
     Judge judge =
         new Judge(
-            SettingsLoader.parse(settings),
-            new ObjectsView(
-                Fixtures.documents(manifest), Fixtures.NAMESPACE, ServedApis.statedIn(manifest)));
+            Known.context(
+                SettingsLoader.parse(settings),
+                new ObjectsView(
+                    REGISTRY,
+                    Fixtures.documents(manifest),
+                    Fixtures.NAMESPACE,
+                    ServedApis.statedIn(manifest))));
     Judgement judgement =
         before.isEmpty()
             ? judge.judge(kind, object, Fixtures.NAMESPACE)
@@ -74,7 +80,7 @@ record GangCase(
                         || finding.rule().startsWith("lws.scheduling"))
             .toList();
     String template =
-        kind.equals(Kinds.LEADER_WORKER_SET)
+        kind.equals(Lws.LEADER_WORKER_SET)
             ? "spec.leaderWorkerTemplate.workerTemplate."
             : "spec.template.";
 

@@ -7,7 +7,7 @@ import io.podmuster.rules.Finding;
 import io.podmuster.testing.EveryKind;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.TemplateFault;
-import io.podmuster.testing.Trainer;
+import io.podmuster.testing.TrainerSamples;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,8 +63,9 @@ class NameRulesTest {
   @Test
   void aTrainJobsNameIsMeasuredWithItsRuntimesJobsAndAGeneratedSuffix() {
     String yaml =
-        Trainer.runtime("{torch: {}}", Trainer.PLAIN_NODE)
-            + Trainer.trainJob("{generateName: " + "a".repeat(43) + "}", "trainer: {numNodes: 16}");
+        TrainerSamples.runtime("{torch: {}}", TrainerSamples.PLAIN_NODE)
+            + TrainerSamples.trainJob(
+                "{generateName: " + "a".repeat(43) + "}", "trainer: {numNodes: 16}");
 
     assertThat(Fixtures.findings(yaml))
         .map(finding -> finding.field() + ": " + finding.message())

@@ -1,5 +1,6 @@
 package io.podmuster.rules.queue;
 
+import static io.podmuster.testing.Known.REGISTRY;
 import static io.podmuster.testing.Workloads.object;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -9,10 +10,10 @@ import io.podmuster.judge.Judge;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
-import io.podmuster.kube.Kinds;
 import io.podmuster.rules.Finding;
 import io.podmuster.settings.SettingsLoader;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Known;
 import io.podmuster.testing.Workloads;
 import java.util.List;
 import java.util.function.Predicate;
@@ -309,9 +310,9 @@ class QueueRequiredTest {
   }
 
   private static List<Finding> judge(ClusterView cluster, String before, String after) {
-    Judge judge = new Judge(SettingsLoader.parse(REQUIRED), cluster);
+    Judge judge = new Judge(Known.context(SettingsLoader.parse(REQUIRED), cluster));
     Field object = Fixtures.object(after);
-    Kind kind = Kinds.of(object).orElseThrow();
+    Kind kind = REGISTRY.kindOf(object).orElseThrow();
     return (before.isEmpty()
             ? judge.judge(kind, object, Fixtures.NAMESPACE)
             : judge.judgeUpdate(kind, object, Fixtures.object(before), Fixtures.NAMESPACE))

@@ -10,7 +10,7 @@ import io.podmuster.settings.Severity;
 import io.podmuster.testing.EveryKind;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.TemplateFault;
-import io.podmuster.testing.Trainer;
+import io.podmuster.testing.TrainerSamples;
 import java.util.EnumSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -45,7 +45,7 @@ class TemplateRulesTest {
     ObjectNode runtime = EveryKind.RUNTIME.around(Fixtures.tree(fault.template()));
     runtime.withObjectProperty("metadata").put("name", "base");
 
-    List<Finding> denials = denials(runtime + "\n" + Trainer.trainJob(""));
+    List<Finding> denials = denials(runtime + "\n" + TrainerSamples.trainJob(""));
 
     assertThat(Fixtures.verdicts(denials))
         .containsExactly("deny " + fault.rule() + " at spec.runtimeRef");
@@ -129,11 +129,12 @@ class TemplateRulesTest {
 
   @Test
   void aRuntimeMayLeaveTheNodesImageToTheTrainJob() {
-    String runtime = Trainer.runtime("{torch: {}}", "containers: [{name: node}]");
+    String runtime = TrainerSamples.runtime("{torch: {}}", "containers: [{name: node}]");
 
     assertThat(Fixtures.findings(runtime)).isEmpty();
-    assertThat(Fixtures.findings(runtime + Trainer.trainJob("trainer: {image: app}"))).isEmpty();
-    assertThat(denials(runtime + Trainer.trainJob("")))
+    assertThat(Fixtures.findings(runtime + TrainerSamples.trainJob("trainer: {image: app}")))
+        .isEmpty();
+    assertThat(denials(runtime + TrainerSamples.trainJob("")))
         .map(Finding::fix)
         .containsExactly("Set spec.trainer.image.");
   }

@@ -1,0 +1,59 @@
+# Written by `make manifests` from the registry of kinds and schedulers. Do not edit.
+validated:
+  - {apiGroups: [leaderworkerset.x-k8s.io], apiVersions: [v1], resources: [leaderworkersets, leaderworkersets/scale]}
+  - {apiGroups: [disaggregatedset.x-k8s.io], apiVersions: [v1], resources: [disaggregatedsets]}
+  - {apiGroups: [jobset.x-k8s.io], apiVersions: [v1alpha2], resources: [jobsets]}
+  - {apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [trainjobs]}
+  - {apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [trainingruntimes]}
+  - {apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [clustertrainingruntimes]}
+  - {apiGroups: [ray.io], apiVersions: [v1], resources: [rayclusters]}
+  - {apiGroups: [ray.io], apiVersions: [v1], resources: [rayjobs]}
+  - {apiGroups: [ray.io], apiVersions: [v1], resources: [rayservices]}
+  - {apiGroups: [kubeflow.org], apiVersions: [v2beta1], resources: [mpijobs]}
+  - {apiGroups: [kubeflow.org], apiVersions: [v1], resources: [pytorchjobs, pytorchjobs/scale]}
+  - {apiGroups: [flux-framework.org], apiVersions: [v1alpha2], resources: [miniclusters, miniclusters/scale]}
+  - {apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
+  - {apiGroups: [scheduling.k8s.io], apiVersions: [v1beta1, v1alpha2, v1alpha3], resources: [podgroups]}
+  - {apiGroups: [scheduling.k8s.io], apiVersions: [v1beta1, v1alpha2, v1alpha3], resources: [workloads]}
+  - {apiGroups: [scheduling.volcano.sh], apiVersions: [v1beta1], resources: [podgroups]}
+  - {apiGroups: [scheduling.x-k8s.io], apiVersions: [v1alpha1], resources: [podgroups]}
+  - {apiGroups: [scheduling.run.ai], apiVersions: [v2alpha2], resources: [podgroups]}
+defaulted:
+  - {apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [trainjobs]}
+  - {apiGroups: [flux-framework.org], apiVersions: [v1alpha2], resources: [miniclusters]}
+  - {apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
+read:
+  - {apiGroups: [""], resources: [limitranges, namespaces, pods]}
+  - {apiGroups: ["apps"], resources: [deployments, replicasets, statefulsets]}
+  - {apiGroups: ["batch"], resources: [cronjobs, jobs]}
+  - {apiGroups: ["disaggregatedset.x-k8s.io"], resources: [disaggregatedsets]}
+  - {apiGroups: ["ensemble.flux-framework.org"], resources: [ensembles]}
+  - {apiGroups: ["flux-framework.org"], resources: [miniclusters]}
+  - {apiGroups: ["jobset.x-k8s.io"], resources: [jobsets]}
+  - {apiGroups: ["kubeflow.org"], resources: [mpijobs, pytorchjobs]}
+  - {apiGroups: ["kueue.x-k8s.io"], resources: [admissionchecks, clusterqueues, cohorts, localqueues, resourceflavors, topologies, workloadpriorityclasses]}
+  - {apiGroups: ["leaderworkerset.x-k8s.io"], resources: [leaderworkersets]}
+  - {apiGroups: ["node.k8s.io"], resources: [runtimeclasses]}
+  - {apiGroups: ["ray.io"], resources: [rayclusters, rayjobs, rayservices]}
+  - {apiGroups: ["resource.k8s.io"], resources: [deviceclasses, resourceclaims, resourceclaimtemplates]}
+  - {apiGroups: ["scheduling.k8s.io"], resources: [podgroups, priorityclasses, workloads]}
+  - {apiGroups: ["scheduling.run.ai"], resources: [podgroups, queues]}
+  - {apiGroups: ["scheduling.sigs.k8s.io"], resources: [podgroups]}
+  - {apiGroups: ["scheduling.volcano.sh"], resources: [podgroups, queues]}
+  - {apiGroups: ["scheduling.x-k8s.io"], resources: [podgroups]}
+  - {apiGroups: ["trainer.kubeflow.org"], resources: [clustertrainingruntimes, trainingruntimes, trainjobs]}
+written:
+  kubernetes: [{apiGroups: ["scheduling.k8s.io"], resources: [podgroups, workloads]}]
+  volcano: [{apiGroups: ["scheduling.volcano.sh"], resources: [podgroups]}]
+  coscheduling: [{apiGroups: ["scheduling.x-k8s.io"], resources: [podgroups]}]
+keyTests:
+  - key.startsWith('podmuster.io/')
+  - key.startsWith('kueue.x-k8s.io/')
+  - key.startsWith('leaderworkerset.sigs.k8s.io/')
+  - key.startsWith('scheduling.k8s.io/')
+  - key.contains('volcano.sh/')
+  - key.startsWith('scheduling.x-k8s.io/')
+  - key.startsWith('pod-group')
+  - key.startsWith('kai.scheduler/')
+  - key.contains('scheduling.koordinator.sh/')
+  - key.startsWith('yunikorn.apache.org/')

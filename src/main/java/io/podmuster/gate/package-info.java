@@ -1,0 +1,5 @@
+/**
+ * The controller that makes PodGroups and lifts the gate. It carries out what {@code gate.plan}
+ * decides.
+ */
+package io.podmuster.gate;

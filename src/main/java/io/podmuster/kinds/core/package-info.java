@@ -1,0 +1,2 @@
+/** Kubernetes' own workloads: bare pods, Jobs, CronJobs, Deployments and StatefulSets. */
+package io.podmuster.kinds.core;

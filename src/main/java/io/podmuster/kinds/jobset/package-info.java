@@ -1,0 +1,2 @@
+/** JobSet, on which Kubeflow Trainer builds too. */
+package io.podmuster.kinds.jobset;

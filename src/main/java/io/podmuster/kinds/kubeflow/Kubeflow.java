@@ -1,0 +1,144 @@
+package io.podmuster.kinds.kubeflow;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
+import io.podmuster.kube.Meta;
+import io.podmuster.kube.Ordinals;
+import io.podmuster.model.Adapter;
+import io.podmuster.model.FieldTypes;
+import io.podmuster.model.Integration;
+import io.podmuster.model.Lifecycle;
+import io.podmuster.model.Membership;
+import io.podmuster.model.NameLimit;
+import io.podmuster.model.Offloading;
+import io.podmuster.model.PodSet;
+import io.podmuster.model.Position;
+import io.podmuster.model.Roles;
+import io.podmuster.model.Trait;
+import io.podmuster.model.Workload;
+import io.podmuster.model.WorkloadKind;
+import io.podmuster.rules.Report;
+import io.podmuster.rules.RuleCase;
+import io.podmuster.rules.RuleList;
+import io.podmuster.rules.Subject;
+import io.podmuster.rules.offload.OffloadedPods;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The MPI operator's MPIJob, and the training operator's PyTorchJob. */
+public final class Kubeflow {
+  public static final Kind MPI_JOB =
+      Kind.namespaced("kubeflow.org", "MPIJob", "mpijobs", "v2beta1");
+  public static final Kind PYTORCH_JOB =
+      Kind.namespaced("kubeflow.org", "PyTorchJob", "pytorchjobs", "v1");
+
+  private static final String LABELS = "training.kubeflow.org/";
+
+  private static final FieldTypes TYPES =
+      FieldTypes.ANY.describing(
+          "MPIJob",
+          """
+      Replica replicas:int32 template:Pod
+      Run suspend:bool schedulingPolicy.minAvailable:int32 schedulingPolicy.queue:string
+      MPIJob metadata:Meta spec.runPolicy:Run spec.launcherCreationPolicy:string
+      MPIJob spec.mpiReplicaSpecs.Launcher:Replica spec.mpiReplicaSpecs.Worker:Replica
+      PyTorchJob metadata:Meta spec.runPolicy:Run
+      PyTorchJob spec.pytorchReplicaSpecs.Master:Replica spec.pytorchReplicaSpecs.Worker:Replica
+      """);
+
+  public static final Integration INTEGRATION =
+      Integration.of(
+          kind(MPI_JOB, KubeflowAdapters::mpiJob)
+              .withChildren(Kinds.JOB)
+              .withPods(Kubeflow::identifyMpi)
+              .withOffloading(Offloading.MPI),
+          kind(PYTORCH_JOB, KubeflowAdapters::pyTorchJob)
+              .withScale("/spec/pytorchReplicaSpecs/Worker/replicas")
+              .withPods(Kubeflow::identifyPyTorch)
+              .withOffloading(new Offloading(Roles.MASTER, Optional.empty(), false)),
+          new RuleCase("offload.never-complete", Kubeflow::checkOffloaded),
+          RuleList.of(new InvalidRoles(), new InvalidValue(), new MpiNameClash()));
+
+  private Kubeflow() {}
+
+  private static WorkloadKind kind(Kind api, Adapter adapter) {
+    return new WorkloadKind(api, adapter)
+        .with(
+            Trait.ORIGINAL_GROUP_NAMES,
+            Trait.KNOWN_TEMPLATES,
+            Trait.RUNS_TO_COMPLETION,
+            Trait.NAMES_PLUGIN_GROUP)
+        .withFieldTypes(TYPES.describing(api.name(), ""))
+        .withNameLimits(
+            job ->
+                Lists.map(
+                    Lists.filter(job.podSets(), set -> set.count().value() > 0),
+                    Kubeflow::nameLimit))
+        .withLifecycle(
+            Lifecycle.USUAL.alsoSuspendedBy(job -> job.get("spec", "runPolicy", "suspend")))
+        .withKueueHold(WorkloadKind.KueueHold.SUSPENDS);
+  }
+
+  private static NameLimit nameLimit(PodSet set) {
+    return NameLimit.ofHost(
+        set.role().equals(Roles.LAUNCHER)
+            ? "-launcher"
+            : "-" + set.role() + "-" + set.count().lastIndex());
+  }
+
+  /**
+   * The launcher belongs to a Job of its own, so the members share no owner, only the job's name.
+   */
+  private static Optional<Membership> identifyMpi(WorkloadKind kind, Field pod) {
+    Field owner = Meta.controller(pod);
+    // The training operator has an MPIJob too, in v1, which is another kind.
+    boolean owned =
+        MPI_JOB.describes(owner) && !owner.get("apiVersion").is(MPI_JOB.apiVersion("v1"));
+    if (!owned && !pod.label(LABELS + "operator-name").is("mpi-operator")) {
+      return Optional.empty();
+    }
+    String name = pod.label(LABELS + "job-name").textOr(owner.get("name").text());
+    // The name counts workers from 0 even where runLauncherAsWorker shifts the index label.
+    return Optional.of(
+        pod.label(LABELS + "job-role").is(Roles.LAUNCHER)
+            ? Membership.of(kind, name, Roles.LAUNCHER, Position.FIRST)
+            : Membership.of(
+                kind, name, Roles.WORKER, Position.inRole(Ordinals.of(Meta.name(pod)))));
+  }
+
+  private static Optional<Membership> identifyPyTorch(WorkloadKind kind, Field pod) {
+    return kind.controllerOf(pod)
+        .map(
+            job ->
+                Membership.ownedBy(
+                    kind,
+                    job,
+                    pod.label(LABELS + "replica-type").text().toLowerCase(Locale.ROOT),
+                    Position.inRole(Ordinals.parse(pod.label(LABELS + "replica-index").text()))));
+  }
+
+  private static void checkOffloaded(Subject subject, Report report) {
+    Workload job = subject.workload();
+    if (!job.is(PYTORCH_JOB)
+        || job.elasticity() == Workload.Elasticity.FIXED
+        || OffloadedPods.of(job).isEmpty()) {
+      return;
+    }
+    Field elastic = job.spec().get("elasticPolicy");
+    long least =
+        elastic
+            .get("minReplicas")
+            .or(elastic.get("maxReplicas"))
+            .numberOr(job.podSet(Roles.WORKER).map(PodSet::total).orElse(0L));
+    long most = elastic.get("maxReplicas").numberOr(least);
+    if (least < most) {
+      report.add(
+          elastic,
+          "The job may run with %d to %d workers, but pods can never join or leave an offloaded group."
+              .formatted(least, most),
+          "Set minReplicas and maxReplicas to the number of workers.");
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package io.podmuster.model;
+
+import io.podmuster.json.Field;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * Where a pod stands in its workload, read from the pod alone. Admission and the controller both
+ * derive a group's name from this, so it must give the same answer in every release.
+ *
+ * @param kind the kind that runs the pod, as in {@link Workload#runner}; Pod for a bare pod
+ * @param workload the name of the object of that kind; for bare pods, the gang's name
+ * @param incarnation tells this object from a predecessor of its name, where every member shows
+ *     that
+ * @param revision the template's hash, where a rollout makes new groups
+ * @param role the value of the label {@code podmuster.io/role}
+ * @param podSet the {@link PodSet#role} of the pod's set: its role, unless two sets share that
+ * @param replica which of the {@link WorkloadKind#replicas}, as an index or a key; else empty
+ */
+public record Membership(
+    WorkloadKind kind,
+    String workload,
+    String incarnation,
+    String revision,
+    String role,
+    String podSet,
+    String replica,
+    Position position) {
+  /** A pod that shows only its workload's name. */
+  public static Membership of(WorkloadKind kind, String workload, String role, Position position) {
+    return new Membership(kind, workload, "", "", role, role, "", position);
+  }
+
+  /** A pod whose workload is its owner, as is every other member's. */
+  public static Membership ownedBy(WorkloadKind kind, Field owner, String role, Position position) {
+    return of(kind, owner.get("name").text(), role, position)
+        .withIncarnation(owner.get("uid").text());
+  }
+
+  public Membership withIncarnation(String value) {
+    return new Membership(kind, workload, value, revision, role, podSet, replica, position);
+  }
+
+  public Membership withRevision(String value) {
+    return new Membership(kind, workload, incarnation, value, role, podSet, replica, position);
+  }
+
+  public Membership withPodSet(String value) {
+    return new Membership(kind, workload, incarnation, revision, role, value, replica, position);
+  }
+
+  public Membership withReplica(String value) {
+    return new Membership(kind, workload, incarnation, revision, role, podSet, value, position);
+  }
+
+  public Kind shape() {
+    return kind.api();
+  }
+
+  /**
+   * Whether the pod has no workload that can be read, so that only the pods themselves size their
+   * gang.
+   */
+  public boolean isBare() {
+    return shape().equals(Kinds.POD) || isOfFormerKind();
+  }
+
+  public boolean isOfFormerKind() {
+    return kind.has(Trait.NO_LONGER_DECLARED);
+  }
+
+  public OptionalLong index() {
+    return position.index();
+  }
+
+  /** The name of the pod's leaf group: readable, a DNS label, and unique within the namespace. */
+  public String groupName(Level level) {
+    String kindName =
+        kind.has(Trait.ORIGINAL_GROUP_NAMES)
+            ? shape().name()
+            : shape().name() + "." + shape().group();
+    String groupRevision = kind.isPerRevision(level) ? revision : "";
+    String groupRole = kind.isPerRole(level) ? role : "";
+    String groupReplica = kind.isPerReplica(level) ? replica : "";
+    return GroupNames.derive(
+        List.of(workload, groupRole, groupReplica.substring(0, Math.min(groupReplica.length(), 8))),
+        List.of(kindName, workload, incarnation, groupRevision, groupRole, groupReplica));
+  }
+}

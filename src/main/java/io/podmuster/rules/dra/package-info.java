@@ -1,0 +1,2 @@
+/** The rules about DRA claims. */
+package io.podmuster.rules.dra;

@@ -1,0 +1,2 @@
+/** The rules about names, and those that operators derive from them. */
+package io.podmuster.rules.name;

@@ -1,0 +1,2 @@
+/** What a rule is, what it may consult, and how it reports. */
+package io.podmuster.rules;

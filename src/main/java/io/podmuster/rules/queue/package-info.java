@@ -1,0 +1,2 @@
+/** The rules about queues. */
+package io.podmuster.rules.queue;

@@ -1,0 +1,2 @@
+/** The coscheduling plugin of scheduler-plugins. */
+package io.podmuster.schedulers.coscheduling;

@@ -1,0 +1,2 @@
+/** The settings file, as records. */
+package io.podmuster.settings;

@@ -1,0 +1,2 @@
+/** Explains why a workload's pods are not running. */
+package io.podmuster.why;

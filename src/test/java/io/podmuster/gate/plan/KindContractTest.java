@@ -1,0 +1,79 @@
+package io.podmuster.gate.plan;
+
+import static io.podmuster.testing.Known.REGISTRY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podmuster.json.Field;
+import io.podmuster.judge.Judge;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Lists;
+import io.podmuster.model.Level;
+import io.podmuster.model.WorkloadKind;
+import io.podmuster.rules.Finding;
+import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.GangSample;
+import io.podmuster.testing.PlayedOperators;
+import io.podmuster.testing.Provider;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * What every registered kind that runs pods must do. It shows that through a {@link GangSample}, or
+ * a file in {@code src/test/resources/kinds}.
+ */
+class KindContractTest {
+  private static final String MINIMUMS = "# minimums: ";
+
+  static Stream<Named<Kind>> kinds() {
+    return REGISTRY.judged().stream()
+        .filter(kind -> REGISTRY.definitionOf(kind).purpose() == WorkloadKind.Purpose.RUNS_PODS)
+        .map(kind -> Named.of(kind.resource(), kind));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("kinds")
+  void itsManifestIsNotDeniedAndItsPodsFormTheirGroupsAndAreReleased(Kind kind) throws IOException {
+    Path file = Path.of("src/test/resources/kinds", kind.resource() + ".yaml");
+    World world = new World();
+    String yaml;
+    List<Long> minimums;
+    if (Files.exists(file)) {
+      yaml = Files.readString(file);
+      assertThat(yaml).startsWith(MINIMUMS);
+      minimums =
+          Stream.of(yaml.lines().findFirst().orElseThrow().substring(MINIMUMS.length()).split(" "))
+              .map(Long::valueOf)
+              .toList();
+      world.load(yaml);
+    } else {
+      GangSample sample =
+          Lists.first(
+                  List.of(GangSample.values()),
+                  each ->
+                      kind.describes(Fixtures.object(each.yaml(Level.WORKLOAD, Provider.VOLCANO))))
+              .orElseThrow(
+                  () -> new AssertionError("write " + file + ", as docs/development.md says"));
+      yaml = sample.yaml(Level.WORKLOAD, Provider.VOLCANO);
+      minimums = sample.minimums(Level.WORKLOAD);
+      new PlayedOperators(world).run(yaml);
+    }
+    Field manifest = Lists.first(Fixtures.documents(yaml), kind::describes).orElseThrow();
+
+    assertThat(
+            new Judge(Fixtures.context(yaml, ""))
+                .judge(kind, manifest, Fixtures.NAMESPACE)
+                .findings())
+        .filteredOn(Finding::denies)
+        .isEmpty();
+    assertThat(world.held()).isNotEmpty();
+    assertThat(world.settle()).as("what the gate has to complain of").isEmpty();
+    assertThat(world.minimums(Provider.VOLCANO)).isEqualTo(minimums);
+    assertThat(world.held()).isEmpty();
+  }
+}
