@@ -1,7 +1,7 @@
 MVN := mvn -B
 # The launcher builds only when a source has changed.
 BUILD := bin/podmuster --version >/dev/null
-# Runs a main class of the test tree, such as the demo.
+# Runs a main class of src/tools or of the tests.
 RUN := java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)"
 
 .PHONY: help test lint format manifests docs demo kind-test dist fuzz soak bench interop test-programs
@@ -47,7 +47,7 @@ interop: test-programs ## Play scenarios beside the real schedulers and operator
 
 # Not $(RUN): TLS in the load generator needs the optimising compiler. GOGC is Go's default, which the tests raise.
 bench: test-programs ## Measure speed and memory against the targets; ROWS=, PODS=, PEER_URL= and PEER_PID=
-	@$(MVN) -q -f src/test/floor/pom.xml compiler:compile quarkus:build \
+	@$(MVN) -q -f src/tools/floor/pom.xml compiler:compile quarkus:build \
 	  -Dquarkus.version="$$(sed -n 's,.*<quarkus.version>\(.*\)<.*,\1,p' pom.xml)"
 	@GOGC=100 java -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)" io.podmuster.bench.Bench \
 	  $(if $(ROWS),--rows $(ROWS)) $(if $(PODS),--pods $(PODS)) \

@@ -177,6 +177,10 @@
   </dependencies>
 
   <build>
+    <testResources>
+      <testResource><directory>src/test/resources</directory></testResource>
+      <testResource><directory>src/tools/resources</directory></testResource>
+    </testResources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -188,6 +192,18 @@
         <configuration>
           <parameters>true</parameters>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <!-- The benchmark, the soak, the demo and the interop runs build on the tests' harness. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/src/tools/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -242,6 +258,7 @@
         <version>2.46.1</version>
         <configuration>
           <java>
+            <includes><include>src/*/java/**/*.java</include></includes>
             <googleJavaFormat>
               <version>1.28.0</version>
               <reflowLongStrings>false</reflowLongStrings>
@@ -255,6 +272,10 @@
         <configuration>
           <configLocation>config/checkstyle.xml</configLocation>
           <includeTestSourceDirectory>true</includeTestSourceDirectory>
+          <testSourceDirectories>
+            <directory>src/test/java</directory>
+            <directory>src/tools/java</directory>
+          </testSourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>

@@ -2,7 +2,7 @@ package io.podmuster.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Await;
+import io.podmuster.testing.Await;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;

@@ -2,8 +2,8 @@ package io.podmuster.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.json.Field;
+import io.podmuster.testing.Await;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

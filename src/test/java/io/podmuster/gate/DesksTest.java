@@ -2,10 +2,10 @@ package io.podmuster.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.json.Packed;
+import io.podmuster.testing.Await;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -4,13 +4,13 @@ import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podmuster.e2e.harness.Chart;
-import io.podmuster.e2e.harness.Command;
-import io.podmuster.e2e.harness.Scratch;
 import io.podmuster.kube.Kind;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
+import io.podmuster.testing.Chart;
+import io.podmuster.testing.Command;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Scratch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

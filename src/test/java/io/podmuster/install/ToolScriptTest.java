@@ -2,8 +2,8 @@ package io.podmuster.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Command;
-import io.podmuster.e2e.harness.Scratch;
+import io.podmuster.testing.Command;
+import io.podmuster.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.sun.net.httpserver.HttpServer;
-import io.podmuster.e2e.harness.Identity;
+import io.podmuster.testing.Identity;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;

@@ -2,10 +2,10 @@ package io.podmuster.offload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.offload.plan.OffloadGroupKey;
 import io.podmuster.offload.plan.RemoteJob;
 import io.podmuster.settings.Settings;
+import io.podmuster.testing.Await;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;

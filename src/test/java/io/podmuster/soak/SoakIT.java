@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.harness.Api;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Installation;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.schedulers.coscheduling.Coscheduling;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.Fixtures;
 import java.time.Duration;
 import java.util.List;

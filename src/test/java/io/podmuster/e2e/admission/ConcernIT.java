@@ -4,8 +4,6 @@ import static io.podmuster.testing.Known.REGISTRY;
 import static io.podmuster.testing.Workloads.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Answer;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
@@ -13,6 +11,8 @@ import io.podmuster.model.Concern;
 import io.podmuster.model.Integration;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Workloads;
 import java.util.ArrayList;

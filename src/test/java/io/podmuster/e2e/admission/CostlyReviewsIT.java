@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Flood;
 import io.podmuster.e2e.harness.Replica;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.Fixtures;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

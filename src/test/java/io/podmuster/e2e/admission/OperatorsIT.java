@@ -9,14 +9,14 @@ import static io.podmuster.testing.Workloads.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podmuster.e2e.harness.Answer;
 import io.podmuster.e2e.harness.Api;
-import io.podmuster.e2e.harness.Await;
-import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Command;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;

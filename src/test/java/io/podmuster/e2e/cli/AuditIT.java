@@ -3,14 +3,14 @@ package io.podmuster.e2e.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podmuster.e2e.harness.Await;
-import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Json;
 import io.podmuster.judge.Examples;
 import io.podmuster.kinds.lws.Lws;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Command;
 import io.podmuster.testing.Run;
 import java.nio.file.Path;
 import java.util.List;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Json;
 import io.podmuster.manifest.InputProblem;
 import io.podmuster.manifest.Manifests;
+import io.podmuster.testing.Command;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;

@@ -2,18 +2,18 @@ package io.podmuster.e2e.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Await;
-import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Installation;
-import io.podmuster.e2e.harness.Scratch;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Meta;
 import io.podmuster.schedulers.volcano.Volcano;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Command;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.PlayedOperators;
+import io.podmuster.testing.Scratch;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;

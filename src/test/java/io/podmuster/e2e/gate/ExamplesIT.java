@@ -2,16 +2,16 @@ package io.podmuster.e2e.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Await;
-import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
-import io.podmuster.e2e.harness.Scratch;
 import io.podmuster.json.Field;
 import io.podmuster.kinds.flux.Flux;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Meta;
 import io.podmuster.manual.Page;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Command;
 import io.podmuster.testing.Provider;
+import io.podmuster.testing.Scratch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;

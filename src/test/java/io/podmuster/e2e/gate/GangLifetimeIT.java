@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.gate.Scene.Story;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Installation;
 import io.podmuster.json.Field;
@@ -24,6 +23,7 @@ import io.podmuster.kube.Pods;
 import io.podmuster.model.Level;
 import io.podmuster.model.Membership;
 import io.podmuster.model.Position;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.GangSample;
 import io.podmuster.testing.PlayedOperators;

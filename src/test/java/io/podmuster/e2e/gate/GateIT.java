@@ -7,7 +7,6 @@ import static io.podmuster.testing.Provider.COSCHEDULING;
 import static io.podmuster.testing.Provider.VOLCANO;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Replica;
 import io.podmuster.json.Field;
@@ -17,15 +16,20 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.GangSample;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The gate's promises, and what disturbs the whole cluster: restarts and APIs that come and go. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class GateIT {
   @RegisterExtension static final E2e e2e = E2e.withDefaults();
 
@@ -33,6 +37,7 @@ class GateIT {
       "{apiVersion: scheduling.x-k8s.io/v1alpha1, kind: PodGroup, metadata: {name: theirs}, spec: {minMember: 3}}";
 
   @Test
+  @Order(1) // It reads a counter of the process, to which another test's last releases could add.
   void ungatesNoPodBeforeItsGroupExistsAndWritesEachOnce() {
     Scene scene = new Scene(e2e, COSCHEDULING);
     String start =

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.gate.Scene.Story;
-import io.podmuster.e2e.harness.Await;
-import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
@@ -17,6 +15,8 @@ import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import io.podmuster.model.Level;
 import io.podmuster.schedulers.kubernetes.Native;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Command;
 import io.podmuster.testing.GangSample;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.gate.Scene.Story;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Installation;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.GangSample;
 import java.util.List;
 import org.junit.jupiter.api.DynamicTest;

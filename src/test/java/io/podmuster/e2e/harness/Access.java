@@ -1,5 +1,6 @@
 package io.podmuster.e2e.harness;
 
+import io.podmuster.testing.Scratch;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Base64;

@@ -1,6 +1,10 @@
 package io.podmuster.e2e.harness;
 
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Command;
+import io.podmuster.testing.Daemon;
+import io.podmuster.testing.Identity;
+import io.podmuster.testing.Scratch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

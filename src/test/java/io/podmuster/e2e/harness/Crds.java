@@ -7,6 +7,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.model.WorkloadKind;
 import io.podmuster.schedulers.koordinator.Koordinator;
 import io.podmuster.schedulers.volcano.Volcano;
+import io.podmuster.testing.Await;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

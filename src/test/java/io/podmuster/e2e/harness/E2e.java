@@ -3,6 +3,8 @@ package io.podmuster.e2e.harness;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Command;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;

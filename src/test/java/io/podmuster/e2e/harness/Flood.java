@@ -4,6 +4,8 @@ import io.podmuster.cluster.Threads;
 import io.podmuster.fuzz.CostlyShapes;
 import io.podmuster.kinds.flux.Flux;
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.Fixtures;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Chart;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Identity;
+import io.podmuster.testing.Scratch;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -24,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * replicas are local processes, and its Service is an ExternalName that leads to them.
  */
 public final class Installation {
-  public static final String NAMESPACE = "podmuster-system";
+  public static final String NAMESPACE = Chart.NAMESPACE;
   public static final String USER = "system:serviceaccount:" + NAMESPACE + ":podmuster";
 
   /**

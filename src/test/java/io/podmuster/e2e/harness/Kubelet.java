@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Answer;
 import io.podmuster.testing.Fixtures;
 import java.time.Instant;
 import java.util.concurrent.Executors;

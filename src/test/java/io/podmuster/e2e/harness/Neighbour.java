@@ -8,6 +8,8 @@ import com.sun.net.httpserver.HttpsServer;
 import io.podmuster.cluster.Threads;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kind;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Identity;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

@@ -3,6 +3,7 @@ package io.podmuster.e2e.harness;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Command;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Map;

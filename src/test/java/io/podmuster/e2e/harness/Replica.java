@@ -1,5 +1,8 @@
 package io.podmuster.e2e.harness;
 
+import io.podmuster.testing.Daemon;
+import io.podmuster.testing.ManagementClient;
+import io.podmuster.testing.Scratch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.podmuster.e2e.harness;
 
+import io.podmuster.testing.Command;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

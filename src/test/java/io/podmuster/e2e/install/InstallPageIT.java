@@ -2,11 +2,11 @@ package io.podmuster.e2e.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Chart;
-import io.podmuster.e2e.harness.Command;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.kube.Kinds;
 import io.podmuster.manual.Page;
+import io.podmuster.testing.Chart;
+import io.podmuster.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

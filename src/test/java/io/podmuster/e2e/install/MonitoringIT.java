@@ -2,10 +2,10 @@ package io.podmuster.e2e.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
-import io.podmuster.e2e.harness.Scratch;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Scratch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;

@@ -3,14 +3,14 @@ package io.podmuster.e2e.install;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podmuster.e2e.harness.Answer;
 import io.podmuster.e2e.harness.Api;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.e2e.harness.Installation;
-import io.podmuster.e2e.harness.Scratch;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Scratch;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

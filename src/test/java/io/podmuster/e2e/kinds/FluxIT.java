@@ -3,14 +3,14 @@ package io.podmuster.e2e.kinds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podmuster.e2e.harness.Answer;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Field;
 import io.podmuster.kinds.flux.Flux;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.schedulers.coscheduling.Coscheduling;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -2,10 +2,10 @@ package io.podmuster.e2e.kinds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Answer;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.kinds.lws.Lws;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 

@@ -9,10 +9,10 @@ import static io.podmuster.testing.TrainerSamples.trainJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podmuster.e2e.harness.Answer;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.kinds.trainer.Trainer;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.TrainerSamples;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

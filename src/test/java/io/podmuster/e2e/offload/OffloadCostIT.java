@@ -3,9 +3,9 @@ package io.podmuster.e2e.offload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Await;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

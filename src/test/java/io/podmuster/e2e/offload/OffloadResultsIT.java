@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.offload.InterLinkDouble.Reply;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Await;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -4,12 +4,12 @@ import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.e2e.harness.Answer;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Meta;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.Case;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Shared;

@@ -6,10 +6,10 @@ import static io.podmuster.testing.Workloads.podGroup;
 import static io.podmuster.testing.Workloads.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Answer;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.kinds.lws.Lws;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 

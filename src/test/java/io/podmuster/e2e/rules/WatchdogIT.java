@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.e2e.harness.Api;
-import io.podmuster.e2e.harness.Await;
 import io.podmuster.e2e.harness.E2e;
 import io.podmuster.kinds.lws.Lws;
 import io.podmuster.kube.Kinds;
 import io.podmuster.schedulers.coscheduling.Coscheduling;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.Workloads;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,13 +1,13 @@
 package io.podmuster.server.quarkus;
 
-import io.podmuster.e2e.harness.Await;
-import io.podmuster.e2e.harness.Identity;
-import io.podmuster.e2e.harness.ManagementClient;
-import io.podmuster.e2e.harness.Scratch;
-import io.podmuster.e2e.harness.WebhookClient;
 import io.podmuster.server.ServeOptions;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Identity;
+import io.podmuster.testing.ManagementClient;
+import io.podmuster.testing.Scratch;
+import io.podmuster.testing.WebhookClient;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.test.Mock;
 import io.quarkus.test.junit.QuarkusTestProfile;

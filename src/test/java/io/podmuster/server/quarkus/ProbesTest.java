@@ -2,9 +2,9 @@ package io.podmuster.server.quarkus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Await;
-import io.podmuster.e2e.harness.Identity;
 import io.podmuster.json.Json;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Identity;
 import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.test.junit.TestProfile;
 import java.net.http.HttpResponse;

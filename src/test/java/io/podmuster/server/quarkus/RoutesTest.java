@@ -4,10 +4,10 @@ import static io.podmuster.testing.Reviews.FAULTY_JOB;
 import static io.podmuster.testing.Reviews.leaderWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Answer;
-import io.podmuster.e2e.harness.Await;
-import io.podmuster.e2e.harness.WebhookClient;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.Reviews;
+import io.podmuster.testing.WebhookClient;
 import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.test.junit.TestProfile;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package io.podmuster.server.quarkus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Answer;
-import io.podmuster.e2e.harness.Await;
+import io.podmuster.testing.Answer;
+import io.podmuster.testing.Await;
 import io.podmuster.testing.Reviews;
 import jakarta.inject.Inject;
 import org.junit.jupiter.api.AfterEach;

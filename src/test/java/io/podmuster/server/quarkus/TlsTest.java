@@ -3,10 +3,10 @@ package io.podmuster.server.quarkus;
 import static io.podmuster.testing.Reviews.FAULTY_JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podmuster.e2e.harness.Await;
-import io.podmuster.e2e.harness.Identity;
-import io.podmuster.e2e.harness.Scratch;
-import io.podmuster.e2e.harness.WebhookClient;
+import io.podmuster.testing.Await;
+import io.podmuster.testing.Identity;
+import io.podmuster.testing.Scratch;
+import io.podmuster.testing.WebhookClient;
 import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.test.junit.TestProfile;
 import java.io.IOException;
