@@ -36,6 +36,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- CEL's generated classes refuse to run on the older release that Quarkus picks. -->
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.36.2</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -109,6 +115,11 @@
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>0.15.0</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>

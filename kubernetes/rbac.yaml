@@ -16,25 +16,32 @@ metadata:
   labels:
     app.kubernetes.io/name: podmuster
 rules:
-  - {verbs: [get, list, watch], apiGroups: [""], resources: ["limitranges","namespaces","pods"]}
-  - {verbs: [get, list, watch], apiGroups: ["apps"], resources: ["deployments","replicasets","statefulsets"]}
+  - {verbs: [get, list, watch], apiGroups: [""], resources: ["limitranges","namespaces","nodes","persistentvolumeclaims","persistentvolumes","pods","resourcequotas","serviceaccounts"]}
+  - {verbs: [get, list, watch], apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicies","mutatingwebhookconfigurations"]}
+  - {verbs: [get, list, watch], apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"]}
+  - {verbs: [get, list, watch], apiGroups: ["auto.gke.io"], resources: ["allowlistedworkloads"]}
   - {verbs: [get, list, watch], apiGroups: ["batch"], resources: ["cronjobs","jobs"]}
+  - {verbs: [get, list, watch], apiGroups: ["cloud.google.com"], resources: ["computeclasses"]}
   - {verbs: [get, list, watch], apiGroups: ["disaggregatedset.x-k8s.io"], resources: ["disaggregatedsets"]}
   - {verbs: [get, list, watch], apiGroups: ["ensemble.flux-framework.org"], resources: ["ensembles"]}
   - {verbs: [get, list, watch], apiGroups: ["flux-framework.org"], resources: ["miniclusters"]}
   - {verbs: [get, list, watch], apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"]}
+  - {verbs: [get, list, watch], apiGroups: ["karpenter.sh"], resources: ["nodepools"]}
   - {verbs: [get, list, watch], apiGroups: ["kubeflow.org"], resources: ["mpijobs","pytorchjobs"]}
   - {verbs: [get, list, watch], apiGroups: ["kueue.x-k8s.io"], resources: ["admissionchecks","clusterqueues","cohorts","localqueues","resourceflavors","topologies","workloadpriorityclasses"]}
   - {verbs: [get, list, watch], apiGroups: ["leaderworkerset.x-k8s.io"], resources: ["leaderworkersets"]}
   - {verbs: [get, list, watch], apiGroups: ["node.k8s.io"], resources: ["runtimeclasses"]}
   - {verbs: [get, list, watch], apiGroups: ["ray.io"], resources: ["rayclusters","rayjobs","rayservices"]}
-  - {verbs: [get, list, watch], apiGroups: ["resource.k8s.io"], resources: ["deviceclasses","resourceclaims","resourceclaimtemplates"]}
+  - {verbs: [get, list, watch], apiGroups: ["resource.k8s.io"], resources: ["deviceclasses","resourceclaims","resourceclaimtemplates","resourceslices"]}
+  - {verbs: [get, list, watch], apiGroups: ["resource.nvidia.com"], resources: ["computedomains"]}
   - {verbs: [get, list, watch], apiGroups: ["scheduling.k8s.io"], resources: ["podgroups","priorityclasses","workloads"]}
   - {verbs: [get, list, watch], apiGroups: ["scheduling.run.ai"], resources: ["podgroups","queues"]}
   - {verbs: [get, list, watch], apiGroups: ["scheduling.sigs.k8s.io"], resources: ["podgroups"]}
   - {verbs: [get, list, watch], apiGroups: ["scheduling.volcano.sh"], resources: ["podgroups","queues"]}
   - {verbs: [get, list, watch], apiGroups: ["scheduling.x-k8s.io"], resources: ["podgroups"]}
+  - {verbs: [get, list, watch], apiGroups: ["storage.k8s.io"], resources: ["csidrivers","storageclasses"]}
   - {verbs: [get, list, watch], apiGroups: ["trainer.kubeflow.org"], resources: ["clustertrainingruntimes","trainingruntimes","trainjobs"]}
+  - {verbs: [get, list, watch], apiGroups: [""], resources: ["configmaps"], resourceNames: ["cluster-autoscaler-status"]}
   - {verbs: [create], apiGroups: [""], resources: [events]}
 ---
 # The off switch: while this role is bound to the service account podmuster-off, the API server calls no webhook

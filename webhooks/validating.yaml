@@ -105,6 +105,60 @@ webhooks:
           operator: NotIn
           values: ["kube-system","podmuster-system"]
 
+  # Workloads with several pods or with devices, which the entry above does not get. Nobody asked Podmuster to look at them, so it never fails closed.
+  - name: ordinary.podmuster.io
+    rules:
+      - {operations: [CREATE, UPDATE], apiGroups: [batch], apiVersions: [v1], resources: [jobs, cronjobs]}
+      - {operations: [CREATE, UPDATE], apiGroups: [apps], apiVersions: [v1], resources: [deployments, statefulsets]}
+      - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    matchConditions:
+      - name: has-several-pods-or-devices
+        expression: |-
+          !(object.metadata.?ownerReferences.hasValue()
+            && (request.kind.kind == 'Pod' || request.userInfo.username == 'system:kube-controller-manager'
+              || request.userInfo.username.startsWith('system:serviceaccount:kube-system:'))) &&
+          (oldObject == null || object.?spec != oldObject.?spec) &&
+          [dyn(object.?spec.?jobTemplate.orValue(object))].exists(o,
+            o.?spec.?replicas.orValue(1) > 1 || o.?spec.?parallelism.orValue(1) > 1
+            || [dyn(o.?spec.?template.orValue(o))].exists(t,
+              [t.?spec.?containers.orValue([]) + t.?spec.?initContainers.orValue([])].exists(all, size(all) > 100
+                   || all.exists(c, [dyn(c.?resources.?limits.orValue({})), dyn(c.?resources.?requests.orValue({}))]
+                        .exists(names, size(names) > 16 || names.exists(name, name.contains('/'))))))) &&
+          ![object, oldObject].exists(o, o != null && [
+            dyn(o),
+            dyn(o.?spec.?template.orValue({})),
+            dyn(o.?spec.?jobTemplate.orValue({})),
+            dyn(o.?spec.?jobTemplate.?spec.?template.orValue({}))
+          ].exists(t,
+            t.?spec.?resourceClaims.hasValue()
+            || t.?spec.?schedulingGroup.hasValue()
+            || t.?spec.?scheduling.hasValue()
+            || t.?spec.?schedulerName.orValue('default-scheduler') != 'default-scheduler'
+            || [dyn(t.?metadata.?labels.orValue({})), dyn(t.?metadata.?annotations.orValue({}))].exists(keys, size(keys) > 100 || keys.exists(key,
+                 key.startsWith('podmuster.io/')
+                 || key.startsWith('kueue.x-k8s.io/')
+                 || key.startsWith('leaderworkerset.sigs.k8s.io/')
+                 || key.startsWith('scheduling.k8s.io/')
+                 || key.contains('volcano.sh/')
+                 || key.startsWith('scheduling.x-k8s.io/')
+                 || key.startsWith('pod-group')
+                 || key.startsWith('kai.scheduler/')
+                 || key.contains('scheduling.koordinator.sh/')
+                 || key.startsWith('yunikorn.apache.org/')))))
+          && (!authorizer.serviceAccount('podmuster-system', 'podmuster-off').group('podmuster.io').resource('switches').check('use').allowed() || authorizer.serviceAccount('podmuster-system', 'podmuster-nobody').group('podmuster.io').resource('switches').check('use').allowed())
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: podmuster, namespace: podmuster-system, path: /validate, port: 443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","podmuster-system"]
+
   # Lifting the offload gate would run a pod both here and at the remote site, so the off switch spares this entry.
   # It goes by the gate and has no selector, since a label can be removed unseen, through the status route.
   - name: offloaded-pods.podmuster.io

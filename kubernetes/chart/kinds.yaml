@@ -23,25 +23,32 @@ defaulted:
   - {apiGroups: [flux-framework.org], apiVersions: [v1alpha2], resources: [miniclusters]}
   - {apiGroups: [ensemble.flux-framework.org], apiVersions: [v1alpha1], resources: [ensembles]}
 read:
-  - {apiGroups: [""], resources: [limitranges, namespaces, pods]}
-  - {apiGroups: ["apps"], resources: [deployments, replicasets, statefulsets]}
+  - {apiGroups: [""], resources: [limitranges, namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, resourcequotas, serviceaccounts]}
+  - {apiGroups: ["admissionregistration.k8s.io"], resources: [mutatingadmissionpolicies, mutatingwebhookconfigurations]}
+  - {apiGroups: ["apps"], resources: [daemonsets, deployments, replicasets, statefulsets]}
+  - {apiGroups: ["auto.gke.io"], resources: [allowlistedworkloads]}
   - {apiGroups: ["batch"], resources: [cronjobs, jobs]}
+  - {apiGroups: ["cloud.google.com"], resources: [computeclasses]}
   - {apiGroups: ["disaggregatedset.x-k8s.io"], resources: [disaggregatedsets]}
   - {apiGroups: ["ensemble.flux-framework.org"], resources: [ensembles]}
   - {apiGroups: ["flux-framework.org"], resources: [miniclusters]}
   - {apiGroups: ["jobset.x-k8s.io"], resources: [jobsets]}
+  - {apiGroups: ["karpenter.sh"], resources: [nodepools]}
   - {apiGroups: ["kubeflow.org"], resources: [mpijobs, pytorchjobs]}
   - {apiGroups: ["kueue.x-k8s.io"], resources: [admissionchecks, clusterqueues, cohorts, localqueues, resourceflavors, topologies, workloadpriorityclasses]}
   - {apiGroups: ["leaderworkerset.x-k8s.io"], resources: [leaderworkersets]}
   - {apiGroups: ["node.k8s.io"], resources: [runtimeclasses]}
   - {apiGroups: ["ray.io"], resources: [rayclusters, rayjobs, rayservices]}
-  - {apiGroups: ["resource.k8s.io"], resources: [deviceclasses, resourceclaims, resourceclaimtemplates]}
+  - {apiGroups: ["resource.k8s.io"], resources: [deviceclasses, resourceclaims, resourceclaimtemplates, resourceslices]}
+  - {apiGroups: ["resource.nvidia.com"], resources: [computedomains]}
   - {apiGroups: ["scheduling.k8s.io"], resources: [podgroups, priorityclasses, workloads]}
   - {apiGroups: ["scheduling.run.ai"], resources: [podgroups, queues]}
   - {apiGroups: ["scheduling.sigs.k8s.io"], resources: [podgroups]}
   - {apiGroups: ["scheduling.volcano.sh"], resources: [podgroups, queues]}
   - {apiGroups: ["scheduling.x-k8s.io"], resources: [podgroups]}
+  - {apiGroups: ["storage.k8s.io"], resources: [csidrivers, storageclasses]}
   - {apiGroups: ["trainer.kubeflow.org"], resources: [clustertrainingruntimes, trainingruntimes, trainjobs]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status]}
 written:
   kubernetes: [{apiGroups: ["scheduling.k8s.io"], resources: [podgroups, workloads]}]
   volcano: [{apiGroups: ["scheduling.volcano.sh"], resources: [podgroups]}]

@@ -19,6 +19,8 @@ readRuntimeSnapshots: true
 
 webhooks:
   timeoutSeconds: 3
+  # Also send Jobs, Deployments, StatefulSets and pods that have no gang, queue or claim, if they have several pods or ask for devices.
+  ordinaryWorkloads: true
   failurePolicy:
     gangPods: Fail
     # Empty means Ignore, or Fail when settings.lws.standIn is on.

@@ -53,6 +53,20 @@ groups:
         annotations:
           summary: The API server refuses the patches that lift Podmuster's gate.
           runbook: docs/runbook.md#pods-are-stuck-gated
+      - alert: PodmusterGangHoldsAcceleratorsIdle
+        expr: max by (namespace, resource) (sum without (cause) (podmuster_stuck_accelerators{use="idle"})) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: Incomplete gangs in namespace {{ $labels.namespace }} hold {{ $value }} {{ $labels.resource }} idle.
+          runbook: docs/runbook.md#a-gang-is-stuck
+      - alert: PodmusterGangCannotStart
+        expr: max by (namespace, cause) (podmuster_stuck_gangs{cause=~"invalid|never-fits|quota-deadlock"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A gang in namespace {{ $labels.namespace }} will not start by waiting ({{ $labels.cause }}).
+          runbook: docs/runbook.md#a-gang-is-stuck
       - alert: PodmusterReviewErrors
         expr: sum(rate(podmuster_reviews_total{outcome=~"error|shed"}[5m])) > 0
         for: 10m

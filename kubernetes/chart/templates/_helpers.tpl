@@ -40,7 +40,7 @@ system:serviceaccount:{{ .Release.Namespace }}:podmuster
 
 {{/* The rest of a webhook rule or a right, from an entry of podmuster.kinds. */}}
 {{- define "podmuster.rule" -}}
-apiGroups: {{ toJson .apiGroups }}, {{ with .apiVersions }}apiVersions: {{ toJson . }}, {{ end }}resources: {{ toJson .resources }}
+apiGroups: {{ toJson .apiGroups }}, {{ with .apiVersions }}apiVersions: {{ toJson . }}, {{ end }}resources: {{ toJson .resources }}{{ with .resourceNames }}, resourceNames: {{ toJson . }}{{ end }}
 {{- end }}
 
 {{/* A binding of a role to Podmuster: (list $ role-kind role-name namespace), cluster-wide without a namespace. */}}

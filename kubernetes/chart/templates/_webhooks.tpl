@@ -64,6 +64,21 @@ matchConditions:
   || object.metadata.?annotations != oldObject.metadata.?annotations)
 {{- end }}
 
+{{/* True when the pod or template t may ask for an extended resource. */}}
+{{- define "podmuster.asksForDevices" -}}
+[t.?spec.?containers.orValue([]) + t.?spec.?initContainers.orValue([])].exists(all, size(all) > 100
+     || all.exists(c, [dyn(c.?resources.?limits.orValue({})), dyn(c.?resources.?requests.orValue({}))]
+          .exists(names, size(names) > 16 || names.exists(name, name.contains('/')))))
+{{- end }}
+
+{{/* Concern.isSizeable in CEL. */}}
+{{- define "podmuster.sizeable" -}}
+[dyn(object.?spec.?jobTemplate.orValue(object))].exists(o,
+  o.?spec.?replicas.orValue(1) > 1 || o.?spec.?parallelism.orValue(1) > 1
+  || [dyn(o.?spec.?template.orValue(o))].exists(t,
+    {{ include "podmuster.asksForDevices" . | indent 4 | trim }}))
+{{- end }}
+
 {{/*
 True when a built-in object concerns Podmuster, before or after the change. It is Concern.java in CEL, which
 gives the reason for the sizes; ConcernIT fails when the two differ.
@@ -80,9 +95,7 @@ gives the reason for the sizes; ConcernIT fails when the two differ.
   || t.?spec.?scheduling.hasValue()
   || t.?spec.?schedulerName.orValue('default-scheduler') != 'default-scheduler'
   {{- if dig "queue" "required" false .Values.settings }}
-  || [t.?spec.?containers.orValue([]) + t.?spec.?initContainers.orValue([])].exists(all, size(all) > 100
-       || all.exists(c, [dyn(c.?resources.?limits.orValue({})), dyn(c.?resources.?requests.orValue({}))]
-            .exists(names, size(names) > 16 || names.exists(name, name.contains('/')))))
+  || {{ include "podmuster.asksForDevices" . | indent 2 | trim }}
   {{- end }}
   || [dyn(t.?metadata.?labels.orValue({})), dyn(t.?metadata.?annotations.orValue({}))].exists(keys, size(keys) > 100 || keys.exists(key,
        {{ (include "podmuster.kinds" . | fromJson).keyTests | join "\n       || " }}))))

@@ -42,6 +42,26 @@ webhooks:
           {{- include "podmuster.concerned" . | nindent 10 }}
           && {{ include "podmuster.switchedOn" . }}
     {{- include "podmuster.webhook" $workloads | nindent 4 }}
+  {{- if .Values.webhooks.ordinaryWorkloads }}
+
+  # Workloads with several pods or with devices, which the entry above does not get. Nobody asked Podmuster to look at them, so it never fails closed.
+  - name: ordinary.podmuster.io
+    rules:
+      - {operations: [CREATE, UPDATE], apiGroups: [batch], apiVersions: [v1], resources: [jobs, cronjobs]}
+      - {operations: [CREATE, UPDATE], apiGroups: [apps], apiVersions: [v1], resources: [deployments, statefulsets]}
+      - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    matchConditions:
+      - name: has-several-pods-or-devices
+        expression: |-
+          !(object.metadata.?ownerReferences.hasValue()
+            && (request.kind.kind == 'Pod' || request.userInfo.username == 'system:kube-controller-manager'
+              || request.userInfo.username.startsWith('system:serviceaccount:kube-system:'))) &&
+          (oldObject == null || object.?spec != oldObject.?spec) &&
+          {{- include "podmuster.sizeable" . | nindent 10 }} &&
+          !{{ include "podmuster.concerned" . | indent 10 | trim }}
+          && {{ include "podmuster.switchedOn" . }}
+    {{- include "podmuster.webhook" (dict "root" . "path" "validate" "policy" "Ignore" "everywhere" true) | nindent 4 }}
+  {{- end }}
   {{- if include "podmuster.enforcesAnywhere" . }}
 
   # Lifting the offload gate would run a pod both here and at the remote site, so the off switch spares this entry.

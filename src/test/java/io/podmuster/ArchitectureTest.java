@@ -28,9 +28,9 @@ class ArchitectureTest {
       List.of(
           "json text kube settings",
           "model",
-          "rules stamp kueue gate.plan offload.plan offload.pack",
+          "rules stamp kueue fit gate.plan offload.plan offload.pack",
           "kinds schedulers",
-          "judge admission manifest why report",
+          "judge admission manifest why plan status report",
           "kubeconfig cluster gate offload watchdog certs",
           "server cli");
 

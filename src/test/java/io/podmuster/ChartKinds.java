@@ -53,7 +53,20 @@ public final class ChartKinds {
             .distinct()
             .map(kind -> rule(kind, false))
             .toList());
-    section(text, "read", rights(Lists.concat(registry.cached(), registry.owners())));
+    List<Kind> surveyed =
+        Lists.map(registry.all(Integration.Surveyed.class), each -> each.overview().kind());
+    section(
+        text,
+        "read",
+        rights(
+            Stream.of(registry.cached(), registry.owners(), surveyed)
+                .flatMap(List::stream)
+                .toList()));
+    for (Integration.ConsultedObject one : registry.all(Integration.ConsultedObject.class)) {
+      text.append(
+          "  - {apiGroups: [\"%s\"], resources: [%s], resourceNames: [%s]}\n"
+              .formatted(one.kind().group(), one.kind().plural(), one.name()));
+    }
     text.append("written:\n");
     for (GangScheduler provider : registry.schedulers().providers()) {
       List<Kind> kinds =

@@ -49,9 +49,13 @@ class RegistryTest {
         .judge(REGISTRY.kindOf(object).orElseThrow(), object, Fixtures.NAMESPACE);
 
     assertThat(
-            Lists.concat(
-                REGISTRY.cached(),
-                Lists.map(REGISTRY.all(Integration.Consulted.class), Integration.Consulted::kind)))
+            Stream.of(
+                    REGISTRY.cached(),
+                    Lists.map(
+                        REGISTRY.all(Integration.Consulted.class), Integration.Consulted::kind),
+                    Lists.map(
+                        REGISTRY.all(Integration.Surveyed.class), each -> each.overview().kind()))
+                .flatMap(List::stream))
         .containsAll(view.reads().stream().map(RecordingView.Read::kind).toList());
   }
 

@@ -1,5 +1,7 @@
 package io.podmuster.cli;
 
+import io.podmuster.report.RunOutcome;
+
 /** The exit codes that every command shares. */
 final class ExitCode {
   static final int PASSED = 0;
@@ -9,4 +11,11 @@ final class ExitCode {
   static final int UNUSABLE = 2;
 
   private ExitCode() {}
+
+  static int of(RunOutcome outcome) {
+    if (outcome.isIncomplete()) {
+      return UNUSABLE;
+    }
+    return outcome.fails() ? DENIED : PASSED;
+  }
 }

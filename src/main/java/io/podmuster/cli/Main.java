@@ -29,8 +29,10 @@ public final class Main {
     Map<String, Class<?>> commands = new LinkedHashMap<>();
     commands.put("serve", ServeCommand.class);
     commands.put("check", CheckCommand.class);
+    commands.put("plan", PlanCommand.class);
     commands.put("audit", AuditCommand.class);
     commands.put("why", WhyCommand.class);
+    commands.put("status", StatusCommand.class);
     commands.put("rules", RulesCommand.class);
     commands.put("release", ReleaseCommand.class);
     commands.put("logs", LogsCommand.class);

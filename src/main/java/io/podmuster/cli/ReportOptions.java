@@ -25,9 +25,6 @@ final class ReportOptions {
   /** Prints the outcome and returns the exit code. */
   int finish(RunOutcome outcome, PrintWriter out) {
     format.write(outcome, out, Terminal.showsColour());
-    if (outcome.isIncomplete()) {
-      return ExitCode.UNUSABLE;
-    }
-    return outcome.fails() ? ExitCode.DENIED : ExitCode.PASSED;
+    return ExitCode.of(outcome);
   }
 }

@@ -2,7 +2,6 @@ package io.podmuster.cli;
 
 import io.podmuster.cluster.ApiException;
 import io.podmuster.cluster.Cluster;
-import io.podmuster.cluster.LiveView;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.model.Context;
@@ -37,6 +36,7 @@ final class WhyCommand implements Callable<Integer> {
       description = "The workload, as kubectl names it: lws/serve, job train.")
   private List<String> words = new ArrayList<>();
 
+  @Mixin private TextOrJsonOption output = new TextOrJsonOption();
   @Mixin private ClusterOptions target = new ClusterOptions();
   @Mixin private ConfigOption config = new ConfigOption();
   @Spec private CommandSpec command = CommandSpec.create();
@@ -53,11 +53,15 @@ final class WhyCommand implements Callable<Integer> {
     List<Kind> kinds = kinds(parts[0], context.registry());
     try (Cluster cluster = target.connect()) {
       Field object = find(cluster, kinds, target.namespaceOr(cluster), parts[1]);
-      LiveView view = new LiveView(cluster);
+      OccupantsView view = new OccupantsView(cluster);
       Diagnosis diagnosis = Diagnosis.of(object, context.with(view), Instant.now(), view::failures);
       PrintWriter out = command.commandLine().getOut();
-      out.println(diagnosis.tree());
-      out.println(diagnosis.conclusion());
+      if (output.isJson()) {
+        out.println(diagnosis.toJson().toPrettyString());
+      } else {
+        out.println(diagnosis.tree());
+        out.println(diagnosis.conclusion());
+      }
       return diagnosis.never() ? ExitCode.DENIED : ExitCode.PASSED;
     }
   }

@@ -8,14 +8,16 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lookup;
-import io.podmuster.kube.Meta;
+import io.podmuster.kube.Overview;
 import io.podmuster.kueue.PlainGroup;
+import io.podmuster.model.Integration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -33,28 +35,52 @@ public final class CachedView implements ClusterView {
   private static final long MOST_BYTES_LISTED = 1 << 20;
 
   private final Map<Kind, Informer> byKind = new HashMap<>();
+  private final Map<Integration.ConsultedObject, Informer> singles = new HashMap<>();
   private final List<Informer> pods;
+  private final Overviews overviews;
 
   /** Starts the informers that it needs. */
   public CachedView(Caches caches) {
     caches.registry().cached().stream()
         .filter(kind -> !kind.equals(Kinds.POD))
         .forEach(kind -> byKind.put(kind, caches.of(kind)));
+    caches
+        .registry()
+        .all(Integration.ConsultedObject.class)
+        .forEach(
+            one ->
+                singles.put(
+                    one,
+                    caches.of(Selection.of(one.kind()).in(one.namespace()).named(one.name()))));
+    overviews = caches.overviews();
     Selection otherKueuePods =
         Selection.of(Kinds.POD).withLabels(KueueKeys.POD_GROUP_NAME + ",!" + Keys.GROUP);
     pods = List.of(caches.of(Caches.GROUP_PODS), caches.of(otherKueuePods));
     // Made now, since the first review that needs it could not wait for all pods to be read.
-    pods.forEach(informer -> byKey(informer, PlainGroup.GROUP));
+    pods.forEach(informer -> informer.indexByNamespace(PlainGroup.GROUP));
   }
 
-  /** The informers behind this view. */
+  /** The informers behind this view, but for those that only feed an overview. */
   public List<Informer> informers() {
-    return Stream.concat(byKind.values().stream(), pods.stream()).toList();
+    return Stream.of(byKind.values(), singles.values(), pods).flatMap(Collection::stream).toList();
+  }
+
+  /** Tells of each kind whose overview has changed. */
+  public Informer.Subscription subscribeToOverviews(Consumer<Kind> listener) {
+    return overviews.subscribe(listener);
+  }
+
+  @Override
+  public <T> Optional<Overview.Seen<T>> overview(Overview<T> overview) {
+    return overviews.get(overview);
   }
 
   @Override
   public Lookup get(Kind kind, String namespace, String name) {
-    Informer informer = byKind.get(kind);
+    Informer informer =
+        byKind.containsKey(kind)
+            ? byKind.get(kind)
+            : singles.get(new Integration.ConsultedObject(kind, namespace, name));
     if (informer != null) {
       return unpacked(informer.get(namespace, name));
     }
@@ -97,19 +123,10 @@ public final class CachedView implements ClusterView {
     List<Field> objects = new ArrayList<>();
     for (Informer informer : pods) {
       if (informer.isSynced()) {
-        addAffordable(kind, byKey(informer, key).get(namespace + "/" + value), objects);
+        addAffordable(kind, informer.indexByNamespace(key).get(namespace + "/" + value), objects);
       }
     }
     return objects;
-  }
-
-  private static Index byKey(Informer informer, Function<Field, String> key) {
-    return informer.index(
-        key,
-        pod -> {
-          String value = key.apply(pod);
-          return value.isEmpty() ? "" : Meta.namespace(pod) + "/" + value;
-        });
   }
 
   /** Says whether all were added. The administrator's own kinds have no limit. */

@@ -3,10 +3,13 @@ package io.podmuster.cluster;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Overview;
+import io.podmuster.model.Integration;
 import io.podmuster.model.Registry;
 import io.podmuster.settings.Settings;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -16,6 +19,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The process's informers, one for each selection, each started on first use. A kind that the
@@ -37,6 +41,7 @@ public final class Caches implements AutoCloseable {
   private final Map<Informer, Thread> watchers = new ConcurrentHashMap<>();
   private final Semaphore newInformers = new Semaphore(0);
   private final Thread starter;
+  private @Nullable Overviews overviews;
 
   public Caches(
       Cluster cluster, CacheBudget budget, Registry registry, Supplier<Settings> settings) {
@@ -60,6 +65,18 @@ public final class Caches implements AutoCloseable {
       newInformers.release();
     }
     return informer;
+  }
+
+  /** Starts them on first use, with their informers. */
+  synchronized Overviews overviews() {
+    if (overviews == null) {
+      Map<Overview<?>, Informer> sources = new LinkedHashMap<>();
+      registry
+          .all(Integration.Surveyed.class)
+          .forEach(each -> sources.put(each.overview(), of(each.overview().kind())));
+      overviews = new Overviews(sources);
+    }
+    return overviews;
   }
 
   public Collection<Informer> all() {
@@ -154,7 +171,10 @@ public final class Caches implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     starter.interrupt();
+    if (overviews != null) {
+      overviews.close();
+    }
   }
 }

@@ -42,7 +42,8 @@ final class Discovery {
 
   private static boolean isAlwaysServed(Kind kind) {
     return switch (kind.group()) {
-      case "", "apps", "batch", "coordination.k8s.io", "admissionregistration.k8s.io" -> true;
+      case "", "apps", "batch", "coordination.k8s.io" -> true;
+      case "admissionregistration.k8s.io" -> kind.name().endsWith("WebhookConfiguration");
       default -> false;
     };
   }

@@ -5,6 +5,7 @@ import io.podmuster.json.Packed;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Meta;
 import io.podmuster.model.Registry;
 import java.util.Collection;
 import java.util.List;
@@ -159,6 +160,16 @@ public final class Informer {
     return subscribers
         .index(name)
         .orElseGet(() -> namespaces.whileStill(all -> subscribers.addIndex(name, key, all)));
+  }
+
+  /** An index whose keys are the namespace, a slash, and this key. */
+  public Index indexByNamespace(Function<Field, String> key) {
+    return index(
+        key,
+        object -> {
+          String value = key.apply(object);
+          return value.isEmpty() ? "" : Meta.namespace(object) + "/" + value;
+        });
   }
 
   /** Reports each cached object as new, then every change. */

@@ -5,6 +5,7 @@ import io.podmuster.json.Packed;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Overview;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ public final class LiveView implements ClusterView {
   }
 
   private final Cluster cluster;
+  private final Overview.Memo overviews = new Overview.Memo();
   private final Map<Key, Lookup> objects = new ConcurrentHashMap<>();
   private final Map<Key, Optional<List<Field>>> lists = new ConcurrentHashMap<>();
   private final Map<String, String> failures = new ConcurrentHashMap<>();
@@ -75,6 +77,11 @@ public final class LiveView implements ClusterView {
             return Optional.empty();
           }
         });
+  }
+
+  @Override
+  public <T> Optional<Overview.Seen<T>> overview(Overview<T> overview) {
+    return overviews.get(overview, () -> list(overview.kind(), ""));
   }
 
   /** A namespace may hold more than fits into memory as trees. */

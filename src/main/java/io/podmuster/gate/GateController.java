@@ -6,6 +6,7 @@ import io.podmuster.cluster.Caches;
 import io.podmuster.cluster.Cluster;
 import io.podmuster.cluster.Events;
 import io.podmuster.cluster.LeaderTask;
+import io.podmuster.gate.plan.RegroupedPods;
 import io.podmuster.model.Registry;
 import io.podmuster.settings.Settings;
 import java.time.Clock;
@@ -34,6 +35,8 @@ public final class GateController implements LeaderTask {
     this.caches = caches;
     this.events = events;
     this.settings = settings;
+    // Made now, since the first decision could not wait for all pods to be read.
+    caches.of(Caches.GROUP_PODS).indexByNamespace(RegroupedPods.keyOf(caches.registry()));
     this.metrics = new GateMetrics(meters, caches.of(Caches.GROUP_PODS), clock);
     FunctionCounter.builder("podmuster.events.dropped", events, Events::dropped)
         .description("Times that an Event was left out for a limit, or given up")

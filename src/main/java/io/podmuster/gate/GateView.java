@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The caches as one decision sees them: each object is read once, and each owner read is noted. */
 final class GateView implements ClusterView {
@@ -87,6 +88,12 @@ final class GateView implements ClusterView {
   @Override
   public Optional<List<Field>> list(Kind kind, String namespace) {
     return Optional.empty();
+  }
+
+  @Override
+  public List<Field> listBy(
+      Kind kind, String namespace, Function<Field, String> key, String value) {
+    return List.copyOf(informer(kind).indexByNamespace(key).get(namespace + "/" + value));
   }
 
   @Override

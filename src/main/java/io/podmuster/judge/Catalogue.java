@@ -1,6 +1,8 @@
 package io.podmuster.judge;
 
+import io.podmuster.fit.Capacity;
 import io.podmuster.kube.Keys;
+import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kueue.Holds;
@@ -13,9 +15,12 @@ import io.podmuster.rules.RuleCase;
 import io.podmuster.rules.RuleList;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.dra.DraRules;
+import io.podmuster.rules.fit.FitRules;
 import io.podmuster.rules.gang.GangRules;
 import io.podmuster.rules.name.NameRules;
+import io.podmuster.rules.namespace.NamespaceRules;
 import io.podmuster.rules.offload.OffloadRules;
+import io.podmuster.rules.program.ProgramRules;
 import io.podmuster.rules.queue.QueueRules;
 import io.podmuster.rules.template.TemplateRules;
 import io.podmuster.stamp.GangStamp;
@@ -50,6 +55,7 @@ public final class Catalogue {
           .consulting(
               Kinds.NAMESPACE,
               Kinds.LIMIT_RANGE,
+              Kinds.RESOURCE_QUOTA,
               Kinds.RUNTIME_CLASS,
               Kinds.PRIORITY_CLASS,
               Kinds.RESOURCE_CLAIM,
@@ -62,7 +68,9 @@ public final class Catalogue {
               Kinds.ADMISSION_CHECK,
               Kinds.TOPOLOGY,
               Kinds.WORKLOAD_PRIORITY_CLASS)
-          .readingKeys(Keys.PREFIX, KueueKeys.PREFIX);
+          .readingKeys(Keys.PREFIX, KueueKeys.PREFIX)
+          .and(Capacity.CONSULTS)
+          .and(NamespaceRules.CONSULTS);
 
   private final List<Rule> rules =
       Stream.of(
@@ -71,7 +79,10 @@ public final class Catalogue {
               NameRules.ALL,
               GangRules.ALL,
               QueueRules.ALL,
-              OffloadRules.ALL)
+              OffloadRules.ALL,
+              NamespaceRules.ALL,
+              FitRules.ALL,
+              ProgramRules.ALL)
           .flatMap(List::stream)
           .collect(Collectors.toCollection(ArrayList::new));
 
@@ -132,6 +143,11 @@ public final class Catalogue {
     public void check(Subject subject, Report report) {
       rule.check(subject, report);
       added.check().accept(subject, report);
+    }
+
+    @Override
+    public boolean needs(Kind kind) {
+      return rule.needs(kind);
     }
 
     @Override

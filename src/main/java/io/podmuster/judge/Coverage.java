@@ -53,7 +53,7 @@ public final class Coverage {
   private final Map<Likeness, Integer> traces = new HashMap<>();
 
   public Coverage(Context context, @Nullable DryRun dryRun) {
-    this.view = new UnknownKindsView(context.cluster(), dryRun);
+    this.view = new UnknownKindsView(context, dryRun);
     this.context = context.with(view);
     this.judge = new Judge(this.context);
   }
@@ -104,7 +104,7 @@ public final class Coverage {
       for (Rule rule : Catalogue.of(registry()).rules()) {
         if (policy.severityOf(rule) != Severity.OFF) {
           rule.check(new Subject(workload, Optional.empty(), context), IGNORED);
-          view.take().forEach(kind -> note(kind, rule.id()));
+          view.take().stream().filter(rule::needs).forEach(kind -> note(kind, rule.id()));
         }
       }
     }

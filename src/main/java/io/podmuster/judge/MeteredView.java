@@ -9,6 +9,7 @@ import io.podmuster.kube.DryRun;
 import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Overview;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,5 +100,10 @@ public final class MeteredView extends ForwardingView {
   @Override
   public Optional<String> servedVersion(Kind kind) {
     return Work.uncounted(() -> behind.servedVersion(kind));
+  }
+
+  @Override
+  public <T> Optional<Overview.Seen<T>> overview(Overview<T> overview) {
+    return Work.uncounted(() -> behind.overview(overview));
   }
 }

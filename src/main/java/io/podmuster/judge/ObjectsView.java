@@ -5,6 +5,7 @@ import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
+import io.podmuster.kube.Overview;
 import io.podmuster.model.Registry;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 public final class ObjectsView implements ClusterView {
   private final Map<Kind, Map<String, Map<String, Field>>> byKind = new HashMap<>();
   private final ClusterView behind;
+  private final Overview.Memo overviews = new Overview.Memo();
 
   /**
    * @param defaultNamespace for objects that state none
@@ -73,6 +75,23 @@ public final class ObjectsView implements ClusterView {
   @Override
   public Optional<String> servedVersion(Kind kind) {
     return behind.servedVersion(kind);
+  }
+
+  @Override
+  public <T> Optional<Overview.Seen<T>> overview(Overview<T> overview) {
+    Kind kind = overview.kind();
+    if (!isOnlySource(kind) && (kind.namespaced() || !byKind.containsKey(kind))) {
+      return behind.overview(overview);
+    }
+    return overviews.get(
+        overview,
+        () ->
+            kind.namespaced()
+                ? Optional.of(
+                    byKind.getOrDefault(kind, Map.of()).values().stream()
+                        .flatMap(named -> named.values().stream())
+                        .toList())
+                : list(kind, ""));
   }
 
   private boolean isOnlySource(Kind kind) {

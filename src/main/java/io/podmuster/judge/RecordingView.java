@@ -6,6 +6,7 @@ import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Names;
+import io.podmuster.kube.Overview;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -62,5 +63,11 @@ public final class RecordingView extends ForwardingView {
       Kind kind, String namespace, Function<Field, String> key, String value) {
     reads.add(new Read(kind, namespace, ""));
     return behind.listBy(kind, namespace, key, value);
+  }
+
+  @Override
+  public <T> Optional<Overview.Seen<T>> overview(Overview<T> overview) {
+    reads.add(new Read(overview.kind(), "", ""));
+    return behind.overview(overview);
   }
 }

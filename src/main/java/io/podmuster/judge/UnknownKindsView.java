@@ -1,11 +1,14 @@
 package io.podmuster.judge;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.DryRun;
 import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Lookup;
+import io.podmuster.kube.Overview;
+import io.podmuster.model.Context;
+import io.podmuster.model.Integration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -26,14 +29,18 @@ final class UnknownKindsView extends ForwardingView {
 
   private final Set<Kind> unknown = new HashSet<>();
 
+  private final List<Kind> dispensable;
   private final @Nullable DryRun dryRun;
   private final Map<Grouping, Optional<Map<String, List<Field>>>> indexes = new HashMap<>();
 
   private final IdentityHashMap<List<Field>, Map<Class<?>, Object>> derived =
       new IdentityHashMap<>();
 
-  UnknownKindsView(ClusterView behind, @Nullable DryRun dryRun) {
-    super(behind);
+  UnknownKindsView(Context context, @Nullable DryRun dryRun) {
+    super(context.cluster());
+    this.dispensable =
+        Lists.map(
+            context.registry().all(Integration.Dispensable.class), Integration.Dispensable::kind);
     this.dryRun = dryRun;
   }
 
@@ -44,7 +51,7 @@ final class UnknownKindsView extends ForwardingView {
   }
 
   private <T> T answer(Kind kind, T answer, boolean isUnknown) {
-    if (isUnknown) {
+    if (isUnknown && !dispensable.contains(kind)) {
       unknown.add(kind);
     }
     return answer;
@@ -92,5 +99,11 @@ final class UnknownKindsView extends ForwardingView {
   public Served serves(Kind kind) {
     Served served = behind.serves(kind);
     return answer(kind, served, served == Served.UNKNOWN);
+  }
+
+  @Override
+  public <T> Optional<Overview.Seen<T>> overview(Overview<T> overview) {
+    Optional<Overview.Seen<T>> seen = behind.overview(overview);
+    return answer(overview.kind(), seen, seen.isEmpty());
   }
 }

@@ -63,6 +63,11 @@ public interface ClusterView {
     return analysis.apply(objects.subList(0, count));
   }
 
+  /** Empty if the objects cannot be known. */
+  default <T> Optional<Overview.Seen<T>> overview(Overview<T> overview) {
+    return Optional.empty();
+  }
+
   /** Present only where a call to the API server for each template is affordable. */
   default Optional<DryRun> dryRun() {
     return Optional.empty();

@@ -52,4 +52,9 @@ public abstract class ForwardingView implements ClusterView {
   public Optional<String> servedVersion(Kind kind) {
     return behind.servedVersion(kind);
   }
+
+  @Override
+  public <T> Optional<Overview.Seen<T>> overview(Overview<T> overview) {
+    return behind.overview(overview);
+  }
 }

@@ -20,6 +20,15 @@ public final class Kinds {
       namespaced("", "ServiceAccount", "serviceaccounts", "v1");
   public static final Kind NAMESPACE = clusterScoped("", "Namespace", "namespaces", "v1");
   public static final Kind NODE = clusterScoped("", "Node", "nodes", "v1");
+  public static final Kind PERSISTENT_VOLUME_CLAIM =
+      namespaced("", "PersistentVolumeClaim", "persistentvolumeclaims", "v1");
+  public static final Kind PERSISTENT_VOLUME =
+      clusterScoped("", "PersistentVolume", "persistentvolumes", "v1");
+  public static final Kind STORAGE_CLASS =
+      clusterScoped("storage.k8s.io", "StorageClass", "storageclasses", "v1");
+  public static final Kind CSI_DRIVER =
+      clusterScoped("storage.k8s.io", "CSIDriver", "csidrivers", "v1");
+  public static final Kind RESOURCE_QUOTA = namespaced("", "ResourceQuota", "resourcequotas", "v1");
   public static final Kind LEASE = namespaced("coordination.k8s.io", "Lease", "leases", "v1");
   public static final Kind RUNTIME_CLASS =
       clusterScoped("node.k8s.io", "RuntimeClass", "runtimeclasses", "v1");
@@ -51,6 +60,8 @@ public final class Kinds {
       namespaced("resource.k8s.io", "ResourceClaim", "resourceclaims", DRA);
   public static final Kind RESOURCE_CLAIM_TEMPLATE =
       namespaced("resource.k8s.io", "ResourceClaimTemplate", "resourceclaimtemplates", DRA);
+  public static final Kind RESOURCE_SLICE =
+      clusterScoped("resource.k8s.io", "ResourceSlice", "resourceslices", DRA);
   public static final Kind DEVICE_CLASS =
       clusterScoped("resource.k8s.io", "DeviceClass", "deviceclasses", DRA);
 
@@ -82,6 +93,11 @@ public final class Kinds {
           SERVICE_ACCOUNT,
           NAMESPACE,
           NODE,
+          PERSISTENT_VOLUME_CLAIM,
+          PERSISTENT_VOLUME,
+          STORAGE_CLASS,
+          CSI_DRIVER,
+          RESOURCE_QUOTA,
           LEASE,
           RUNTIME_CLASS,
           PRIORITY_CLASS,
@@ -100,6 +116,7 @@ public final class Kinds {
           RESOURCE_CLAIM,
           RESOURCE_CLAIM_TEMPLATE,
           DEVICE_CLASS,
+          RESOURCE_SLICE,
           LOCAL_QUEUE,
           KUEUE_WORKLOAD,
           CLUSTER_QUEUE,

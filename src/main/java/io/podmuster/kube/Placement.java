@@ -77,9 +77,7 @@ public final class Placement {
         return Optional.of(wanted.getValue());
       }
     }
-    Field required =
-        pod.get(
-            "spec", "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution");
+    Field required = requiredNodeAffinity(pod);
     List<Field> terms = required.get("nodeSelectorTerms").items();
     Predicate<Field> holds =
         each -> !isKnown.test(each.get("key").text()) || Selectors.meets(each, labels);
@@ -89,5 +87,10 @@ public final class Placement {
                 .filter(fieldsMatch)
                 .anyMatch(term -> term.get("matchExpressions").items().stream().allMatch(holds));
     return matched ? Optional.empty() : Optional.of(required);
+  }
+
+  public static Field requiredNodeAffinity(Field pod) {
+    return pod.get(
+        "spec", "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution");
   }
 }

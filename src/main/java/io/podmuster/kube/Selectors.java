@@ -2,8 +2,10 @@ package io.podmuster.kube;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.podmuster.json.Field;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates label selectors and node selector requirements. */
@@ -19,28 +21,38 @@ public final class Selectors {
             .allMatch(requirement -> meets(requirement, labels));
   }
 
+  /** Tests the value of a label, which is null where the label is missing. */
+  @FunctionalInterface
+  public interface ValueTest {
+    boolean passes(@Nullable String value);
+  }
+
   /** Whether labels meet one {@code {key, operator, values}}. */
   public static boolean meets(Field requirement, Map<String, String> labels) {
-    String value = labels.get(requirement.get("key").text());
+    return testOf(requirement).passes(labels.get(requirement.get("key").text()));
+  }
+
+  /** The same requirement, read once for many values. */
+  public static ValueTest testOf(Field requirement) {
     Field values = requirement.get("values");
-    boolean listed = value != null && values.items().stream().anyMatch(each -> each.is(value));
+    Set<String> listed = new HashSet<>(Lists.map(values.items(), Field::text));
+    OptionalLong bound = values.item(0).numberInText();
     return switch (requirement.get("operator").text()) {
-      case "In" -> listed;
-      case "NotIn" -> !listed;
-      case "Exists" -> value != null;
-      case "DoesNotExist" -> value == null;
-      case "Gt" -> compare(value, values.item(0)) > 0;
-      case "Lt" -> compare(value, values.item(0)) < 0;
-      default -> false;
+      case "In" -> listed::contains;
+      case "NotIn" -> value -> !listed.contains(value);
+      case "Exists" -> value -> value != null;
+      case "DoesNotExist" -> value -> value == null;
+      case "Gt" -> value -> compare(value, bound) > 0;
+      case "Lt" -> value -> compare(value, bound) < 0;
+      default -> value -> false;
     };
   }
 
-  private static int compare(@Nullable String value, Field bound) {
-    OptionalLong left =
+  private static int compare(@Nullable String value, OptionalLong bound) {
+    OptionalLong number =
         value == null ? OptionalLong.empty() : Field.of(TextNode.valueOf(value)).numberInText();
-    OptionalLong right = bound.numberInText();
-    return left.isPresent() && right.isPresent()
-        ? Long.compare(left.getAsLong(), right.getAsLong())
+    return number.isPresent() && bound.isPresent()
+        ? Long.compare(number.getAsLong(), bound.getAsLong())
         : 0;
   }
 }

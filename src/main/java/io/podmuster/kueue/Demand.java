@@ -61,10 +61,7 @@ public record Demand(Field queue, String noun, List<Part> parts) {
       return new Demand(queue, "Each replica", replica(workload));
     }
 
-    long least =
-        workload.hasShape(Kinds.JOB)
-            ? workload.body().annotation(KueueKeys.JOB_MIN_PARALLELISM).numberInText().orElse(0)
-            : 0;
+    long least = leastParallelism(workload);
     return least > 0
         ? new Demand(
             queue,
@@ -99,5 +96,12 @@ public record Demand(Field queue, String noun, List<Part> parts) {
             Lists.filter(workload.podSets(), set -> set.use() != PodSet.Use.FRAGMENT),
             set -> new Part(set.role(), set.template(), count.applyAsLong(set))),
         part -> part.count() > 0);
+  }
+
+  /** The pods to which Kueue may shrink a Job; 0 if it may not. */
+  public static long leastParallelism(Workload workload) {
+    return workload.hasShape(Kinds.JOB) && !queueOf(workload).text().isEmpty()
+        ? workload.body().annotation(KueueKeys.JOB_MIN_PARALLELISM).numberInText().orElse(0)
+        : 0;
   }
 }

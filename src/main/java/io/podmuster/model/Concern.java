@@ -41,6 +41,21 @@ public final class Concern {
                 || (settings.queue().required() && mayAskForDevices(part)));
   }
 
+  /**
+   * Whether any other object is still worth holding against the nodes and its namespace: it has
+   * several pods, or asks for devices.
+   */
+  public static boolean isSizeable(Field object) {
+    Field spec = object.get("spec", "jobTemplate").or(object).get("spec");
+    return spec.get("replicas").or(spec.get("parallelism")).numberOr(1) > 1
+        || asksForDevices(object);
+  }
+
+  public static boolean asksForDevices(Field object) {
+    return mayAskForDevices(
+        object.get("spec", "jobTemplate").or(object).get("spec", "template").or(object));
+  }
+
   public static boolean isSameUnder(Settings one, Settings other) {
     return one.queue().required() == other.queue().required();
   }

@@ -14,6 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.LongStream;
 
 /**
  * The shape of a leaf group. Under a per-replica level, all replicas' groups share one shape.
@@ -148,6 +149,17 @@ public record Gang(String role, List<Part> parts) {
     }
     Resources total = needed.plus(least(spares, minimum - Lists.sum(shares, Long::longValue)));
     return total.only(name -> total.get(name).signum() > 0);
+  }
+
+  /**
+   * A minimum that is fixed for the workload's life: {@code min-count}, else the one that it
+   * states, else all pods.
+   */
+  public long quorum(long stated) {
+    return LongStream.of(minCount().numberInText().orElse(0), stated, firstWave())
+        .filter(count -> count > 0)
+        .findFirst()
+        .orElse(1);
   }
 
   /** What the group reserves at some time: for its start, or for a role that comes later. */

@@ -41,6 +41,8 @@ public final class GangScheduler implements Contribution {
     IGNORES_KUBE_SCHEDULER_GROUPS,
     /** It knows only one number of pods, and cannot tell roles apart. */
     COUNTS_ONLY,
+    /** Pods that have succeeded still count toward a group's minimum. */
+    COUNTS_SUCCEEDED_PODS,
     /** It reserves room with placeholder pods, so the minimum need not be met by real ones. */
     PLACEHOLDERS,
     /** It needs no PodGroup object where the pods state their minimum. */

@@ -3,6 +3,7 @@ package io.podmuster.model;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lists;
+import io.podmuster.kube.Overview;
 import io.podmuster.settings.Settings;
 import java.util.List;
 import java.util.function.BiPredicate;
@@ -22,6 +23,24 @@ public final class Integration {
    * @param cached false if the server never keeps it, so that only commands and fresh reads see it
    */
   public record Consulted(Kind kind, boolean cached) implements Contribution {}
+
+  /** A kind of which the server keeps one object, and may read no other. */
+  public record ConsultedObject(Kind kind, String namespace, String name) implements Contribution {}
+
+  /** A kind that rules see only as a whole. */
+  public record Surveyed(Overview<?> overview) implements Contribution {}
+
+  /**
+   * A kind that most clusters or files lack. Rules have their say without it, so no report calls it
+   * missing.
+   */
+  public record Dispensable(Kind kind) implements Contribution {}
+
+  /**
+   * The end of the name of the project's webhook for pods, which leaves their requests, selectors
+   * and tolerations alone.
+   */
+  public record HarmlessWebhook(String nameEnd) implements Contribution {}
 
   /**
    * Marks the label and annotation keys that make an object of Kubernetes' own kinds a {@link
@@ -73,6 +92,16 @@ public final class Integration {
   public Integration consulting(Kind... kinds) {
     return with(
         Stream.of(kinds).map(kind -> new Consulted(kind, true)).toArray(Contribution[]::new));
+  }
+
+  /** Consults kinds that are {@link Dispensable}. */
+  public Integration glancingAt(Kind... kinds) {
+    return consulting(kinds)
+        .with(Stream.of(kinds).map(Dispensable::new).toArray(Contribution[]::new));
+  }
+
+  public Integration and(Integration other) {
+    return new Integration(Lists.concat(contributions, other.contributions));
   }
 
   public Integration readingKeys(String... prefixes) {

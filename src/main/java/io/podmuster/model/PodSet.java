@@ -30,6 +30,14 @@ public final class PodSet {
     FRAGMENT
   }
 
+  /** Whether the pods show their place, from which their rank follows. */
+  public enum Numbering {
+    ALL,
+    /** The replicas themselves have no number. */
+    WITHIN_REPLICA,
+    NONE
+  }
+
   private final String role;
   private final Field source;
   private final Field written;
@@ -50,6 +58,7 @@ public final class PodSet {
   private HostGroups hostGroups = HostGroups.NONE;
   private Supplies supplies = Supplies.NOTHING;
   private Use use = Use.MAKES_PODS;
+  private Numbering numbering = Numbering.ALL;
 
   private PodSet(String role, Field source, Field template, Count count, Count replicas) {
     this.role = role;
@@ -97,6 +106,7 @@ public final class PodSet {
     copy.hostGroups = hostGroups;
     copy.supplies = supplies;
     copy.use = use;
+    copy.numbering = numbering;
     change.accept(copy);
     return copy;
   }
@@ -169,6 +179,10 @@ public final class PodSet {
 
   public PodSet withUse(Use value) {
     return changed(copy -> copy.use = value);
+  }
+
+  public PodSet withNumbering(Numbering value) {
+    return changed(copy -> copy.numbering = value);
   }
 
   public PodSet unusedIf(boolean unused) {
@@ -282,5 +296,9 @@ public final class PodSet {
 
   public Use use() {
     return use;
+  }
+
+  public Numbering numbering() {
+    return job.isPresent() && !completionMode().equals("Indexed") ? Numbering.NONE : numbering;
   }
 }

@@ -1,8 +1,11 @@
 package io.podmuster.model;
 
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Ordinals;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
 
@@ -14,7 +17,36 @@ import java.util.function.Function;
 public final class Ranks {
   private static final long NO_INDEX = -1;
 
+  /**
+   * @param period what each further replica adds, where replicas follow one another whole; else 0
+   */
+  public record Run(long first, long last, long period) {}
+
   private Ranks() {}
+
+  /**
+   * The ranks that a new group's pods will get, by pod set. A set whose pods are not numbered has
+   * none.
+   */
+  public static Map<String, Run> runs(Gang gang, WorkloadKind kind) {
+    Map<String, Run> runs = new HashMap<>();
+    boolean severalReplicas =
+        Lists.any(gang.parts(), part -> part.pods() > part.podSet().count().value());
+    boolean interleaved = severalReplicas && kind.replicas() == WorkloadKind.Replicas.OF_ALL_ROLES;
+    long period = interleaved ? Lists.sum(gang.parts(), part -> part.podSet().count().value()) : 0;
+    long first = 0;
+    for (Gang.Part part : headFirst(gang.parts(), each -> each.podSet().role(), Roles.LAUNCHER)) {
+      PodSet set = part.podSet();
+      long pods = interleaved ? set.count().value() : part.pods();
+      if (set.numbering() == PodSet.Numbering.ALL
+          || (set.numbering() == PodSet.Numbering.WITHIN_REPLICA
+              && Level.of(set.template()).filter(kind::isPerReplica).isPresent())) {
+        runs.put(set.role(), new Run(first, first + pods - 1, period));
+      }
+      first += pods;
+    }
+    return runs;
+  }
 
   /** The rank where the pod alone decides it. */
   public static OptionalLong fromPod(Membership member, Level level) {

@@ -164,6 +164,22 @@ public final class Registry {
     return RecordedMembership.ifOutdated(pod, this).or(() -> identify(pod));
   }
 
+  /**
+   * What a new pod with these labels and owners would get. Empty where no declaration has or had a
+   * say, since that is then what this pod has.
+   */
+  public Optional<Membership> membershipOfReplacement(Field pod) {
+    return firstToIdentify(pod, kind -> true)
+        .filter(
+            found ->
+                !found.kind().has(Trait.ORIGINAL_GROUP_NAMES)
+                    || pod.annotation(Keys.MEMBERSHIP).isPresent())
+        .filter(
+            found ->
+                found.kind().has(Trait.ORIGINAL_GROUP_NAMES)
+                    || definitionOf(Kinds.POD).identify(pod).isEmpty());
+  }
+
   private Optional<Membership> identify(Field pod) {
     Optional<Membership> found = firstToIdentify(pod, kind -> true);
     if (found.isEmpty() || found.get().kind().has(Trait.ORIGINAL_GROUP_NAMES)) {

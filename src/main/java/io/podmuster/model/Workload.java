@@ -56,6 +56,7 @@ public final class Workload {
   private Optional<Field> queueLabels = Optional.empty();
   private Optional<Field> queue = Optional.empty();
   private OperatorGroups operatorGroups = OperatorGroups.NONE;
+  private List<Domain> domains = List.of();
 
   Workload(
       WorkloadKind definition,
@@ -82,6 +83,7 @@ public final class Workload {
     copy.queueLabels = queueLabels;
     copy.queue = queue;
     copy.operatorGroups = operatorGroups;
+    copy.domains = domains;
     change.accept(copy);
     return copy;
   }
@@ -125,6 +127,10 @@ public final class Workload {
 
   public Workload with(OperatorGroups value) {
     return changed(copy -> copy.operatorGroups = value);
+  }
+
+  public Workload withDomains(List<Domain> value) {
+    return changed(copy -> copy.domains = List.copyOf(value));
   }
 
   /** The kind of the submitted object. */
@@ -278,5 +284,27 @@ public final class Workload {
 
   public OperatorGroups operatorGroups() {
     return operatorGroups;
+  }
+
+  /** The topology domains that its operator keeps pods within. */
+  public List<Domain> domains() {
+    return domains;
+  }
+
+  public List<Domain> domainsOf(PodSet set) {
+    return Lists.filter(domains, domain -> domain.roles().contains(set.role()));
+  }
+
+  /** Whether it names a controller other than its kind's own, such as MultiKueue. */
+  public boolean isManagedByAnother() {
+    Field spec = object.get("spec");
+    String manager =
+        spec.get("managedBy")
+            .or(spec.get("runPolicy", "managedBy"))
+            .or(spec().get("managedBy"))
+            .text();
+    return !manager.isEmpty()
+        && !manager.equals(definition.manager())
+        && !manager.equals(runner.manager());
   }
 }

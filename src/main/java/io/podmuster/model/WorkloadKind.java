@@ -74,6 +74,8 @@ public final class WorkloadKind implements Contribution {
   private List<Kind> children = List.of();
   private Optional<Identifier> identifier = Optional.empty();
   private String fingerprint = "";
+  private String manager = "";
+  private List<String> nameLabels = List.of();
   private Replicas replicas = Replicas.NONE;
   private Resizing resizing = Resizing.NONE;
   private KueueHold kueueHold = KueueHold.UNKNOWN;
@@ -109,6 +111,8 @@ public final class WorkloadKind implements Contribution {
     copy.children = children;
     copy.identifier = identifier;
     copy.fingerprint = fingerprint;
+    copy.manager = manager;
+    copy.nameLabels = nameLabels;
     copy.replicas = replicas;
     copy.resizing = resizing;
     copy.kueueHold = kueueHold;
@@ -129,6 +133,16 @@ public final class WorkloadKind implements Contribution {
   }
 
   /** The short names that kubectl takes. */
+  /** The value of {@code managedBy} that names the kind's own controller. */
+  public WorkloadKind withManager(String name) {
+    return changed(copy -> copy.manager = name);
+  }
+
+  /** The labels in which its controller writes the object's name on every pod. */
+  public WorkloadKind withNameLabels(String... keys) {
+    return changed(copy -> copy.nameLabels = List.of(keys));
+  }
+
   public WorkloadKind withShortNames(String... names) {
     return changed(copy -> copy.shortNames = List.of(names));
   }
@@ -259,6 +273,14 @@ public final class WorkloadKind implements Contribution {
   }
 
   /** Empty for a built-in kind. */
+  public String manager() {
+    return manager;
+  }
+
+  public List<String> nameLabels() {
+    return nameLabels;
+  }
+
   public String fingerprint() {
     return fingerprint;
   }

@@ -18,7 +18,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 
 /** One JSON object. Keys may be added to it, but none is ever renamed or removed. */
-final class JsonFormat {
+public final class JsonFormat {
   private JsonFormat() {}
 
   static void write(RunOutcome outcome, PrintWriter out) {
@@ -52,7 +52,7 @@ final class JsonFormat {
   }
 
   /** In ASCII, so that no control code reaches a terminal. A mapper would cost start-up time. */
-  static void print(JsonNode json, PrintWriter out) {
+  public static void print(JsonNode json, PrintWriter out) {
     JsonFactory factory =
         JsonFactory.builder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)

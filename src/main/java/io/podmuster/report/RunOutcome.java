@@ -146,7 +146,7 @@ public final class RunOutcome {
     return judged;
   }
 
-  List<InputProblem> problems() {
+  public List<InputProblem> problems() {
     return problems;
   }
 

@@ -5,12 +5,12 @@ import io.podmuster.rules.Finding;
 import java.util.Locale;
 
 /** A severity in the words that compilers, SARIF and CI systems share. */
-enum SeverityLabel {
+public enum SeverityLabel {
   ERROR,
   WARNING,
   NOTE;
 
-  static SeverityLabel of(Finding finding) {
+  public static SeverityLabel of(Finding finding) {
     return switch (finding.severity()) {
       case DENY -> ERROR;
       case WARN -> WARNING;

@@ -1,5 +1,6 @@
 package io.podmuster.rules;
 
+import io.podmuster.kube.Kind;
 import io.podmuster.settings.Severity;
 
 /**
@@ -47,6 +48,14 @@ public abstract class Rule {
   /** Whether an Event with this reason shows that what a warning foretold has happened. */
   public boolean isConfirmedBy(String eventReason) {
     return false;
+  }
+
+  /**
+   * Whether a report should say that the rule was skipped, if it looked for objects of this kind
+   * and none was known.
+   */
+  public boolean needs(Kind kind) {
+    return true;
   }
 
   /** Reports every instance of the fault. What cannot be known is no finding. */

@@ -19,6 +19,7 @@ import io.podmuster.model.Registry;
 import io.podmuster.offload.LogRelay;
 import io.podmuster.offload.OffloadController;
 import io.podmuster.settings.ServerSettings;
+import io.podmuster.watchdog.GangReporter;
 import io.podmuster.watchdog.Watchdog;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -96,6 +97,10 @@ final class Wiring {
     tasks.add(
         new OffloadController(
             to.cluster(), to.caches(), to.view(), to.events(), settings, clock, meters));
+    // Where Podmuster makes no groups, its caches hold no gang's pods.
+    if (settings.get().server().releasePods()) {
+      tasks.add(new GangReporter(to.caches(), to.view(), to.events(), settings, meters, clock));
+    }
     return tasks;
   }
 

@@ -19,6 +19,7 @@ public record Settings(
     LwsSettings lws,
     TrainerSettings trainer,
     QueueSettings queue,
+    FitSettings fit,
     OffloadSettings offload,
     CertificateSettings certificates,
     ServerSettings server) {
@@ -32,6 +33,7 @@ public record Settings(
           LwsSettings.DEFAULTS,
           TrainerSettings.DEFAULTS,
           QueueSettings.DEFAULTS,
+          FitSettings.DEFAULTS,
           OffloadSettings.DEFAULTS,
           CertificateSettings.DEFAULTS,
           ServerSettings.DEFAULTS);
@@ -43,7 +45,7 @@ public record Settings(
 
   public Settings withGangFlags(GangFlagSettings flags) {
     return new Settings(
-        rules, policy, gang, flags, kinds, lws, trainer, queue, offload, certificates, server);
+        rules, policy, gang, flags, kinds, lws, trainer, queue, fit, offload, certificates, server);
   }
 
   /** The same facts about the cluster, with every rule at its own severity. */
@@ -57,6 +59,7 @@ public record Settings(
         lws,
         trainer,
         queue,
+        fit,
         offload,
         certificates,
         server);

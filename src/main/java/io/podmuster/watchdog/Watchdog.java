@@ -1,5 +1,6 @@
 package io.podmuster.watchdog;
 
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podmuster.admission.FindingTexts;
 import io.podmuster.cluster.CachedView;
@@ -81,6 +82,10 @@ public final class Watchdog implements LeaderTask {
   private final class Term implements AutoCloseable {
     private final WorkQueue<Read> queue = new WorkQueue<>("watchdog", 1, this::judge);
     private final Dependencies dependencies = new Dependencies();
+    private final Counter judgements =
+        Counter.builder("podmuster.watchdog.judgements")
+            .description("Times that the leader has judged a waiting workload")
+            .register(meters);
     private final OpenFindings open = new OpenFindings(meters);
     private final List<Informer.Subscription> subscriptions = new ArrayList<>();
 
@@ -99,6 +104,7 @@ public final class Watchdog implements LeaderTask {
       for (Informer informer : view.informers()) {
         subscriptions.add(informer.subscribe(listener(informer)));
       }
+      subscriptions.add(view.subscribeToOverviews(kind -> changed.add(new Read(kind, "", ""))));
       queue.every(SWEEP, () -> judgeAllSoon = true);
       queue.every(SETTLE, this::tick);
     }
@@ -163,6 +169,7 @@ public final class Watchdog implements LeaderTask {
     }
 
     private void judge(Read key) {
+      judgements.increment();
       RecordingView recording = new RecordingView(view);
       Field object =
           view.get(key.kind(), key.namespace(), key.name())

@@ -1,5 +1,5 @@
 /**
- * Judges waiting workloads again when they or the objects that they refer to change, and reports
- * the findings as Events and metrics.
+ * The leader's reports, as Events and metrics: findings on waiting workloads, and the gangs that
+ * are stuck.
  */
 package io.podmuster.watchdog;

@@ -1,5 +1,8 @@
 package io.podmuster.why;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.json.Json;
 import io.podmuster.text.Plural;
 import io.podmuster.text.Printable;
 import java.util.ArrayList;
@@ -23,6 +26,13 @@ record Branch(String text, List<Branch> children) {
     List<Branch> shown = new ArrayList<>(branches.subList(0, most));
     shown.add(leaf("and " + Plural.of(branches.size() - most, "more " + noun)));
     return shown;
+  }
+
+  ObjectNode toJson() {
+    ObjectNode json = Json.object().put("text", Printable.flattened(text));
+    ArrayNode below = json.putArray("children");
+    children.forEach(child -> below.add(child.toJson()));
+    return json;
   }
 
   void print(StringBuilder out, String first, String rest) {

@@ -41,7 +41,7 @@ final class EventSection {
     Field object = latest.get("involvedObject");
     return "%s ago, %s %s: %s: %s%s"
         .formatted(
-            age(Duration.between(lastSeen(latest), now)),
+            Times.age(Duration.between(lastSeen(latest), now)),
             object.get("kind").text(),
             object.get("name").text(),
             latest.get("reason").text(),
@@ -56,13 +56,6 @@ final class EventSection {
             .or(event.get("lastTimestamp"))
             .or(event.get("eventTime"))
             .or(event.get("metadata", "creationTimestamp"));
-    return time.isPresent() ? Instant.parse(time.text()) : Instant.EPOCH;
-  }
-
-  private static String age(Duration age) {
-    if (age.toMinutes() < 2) {
-      return Math.max(0, age.toSeconds()) + "s";
-    }
-    return age.toHours() < 2 ? age.toMinutes() + "m" : age.toHours() + "h";
+    return Times.of(time);
   }
 }

@@ -1,9 +1,9 @@
 package io.podmuster.why;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.model.Context;
 import io.podmuster.model.GangScheduler;
@@ -12,12 +12,11 @@ import io.podmuster.model.Registry;
 import io.podmuster.model.Trait;
 import io.podmuster.model.WorkloadKind;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,10 +29,9 @@ import java.util.stream.Stream;
  * @param top the highest object that Podmuster judges; the object itself if there is none
  */
 record Family(List<Field> lineage, List<Field> descendants, List<Field> pods, Field top) {
-  static Family of(Field asked, Context context) {
+  static Family of(Field asked, Neighbourhood around) {
+    Context context = around.context();
     Registry registry = context.registry();
-    ClusterView cluster = context.cluster();
-    String namespace = Meta.namespace(asked);
     List<Field> lineage = lineage(asked, context);
 
     Field object = lineage.get(0);
@@ -43,40 +41,30 @@ record Family(List<Field> lineage, List<Field> descendants, List<Field> pods, Fi
             .reduce((lower, higher) -> higher)
             .orElse(object);
     Kind kind = registry.kindOf(object).orElseThrow();
-    List<Field> allPods =
-        cluster
-            .list(Kinds.POD, namespace)
-            .orElse(kind.equals(Kinds.POD) ? List.of(object) : List.of());
     if (kind.equals(Kinds.POD)) {
       ShownGroup key = ShownGroup.of(object, registry);
-      return new Family(
-          lineage,
-          List.of(),
-          key.name().isEmpty() ? List.of(object) : members(allPods, key::equals, registry),
-          top);
+      List<Field> group = key.name().isEmpty() ? List.of() : around.podsOf(key);
+      return new Family(lineage, List.of(), group.isEmpty() ? List.of(object) : group, top);
     }
     WorkloadKind definition = registry.findDefinition(kind).orElse(null);
     if (definition != null && definition.purpose() == WorkloadKind.Purpose.GROUP) {
-      return new Family(
-          lineage,
-          List.of(),
-          members(allPods, podGroups(kind, object, context)::contains, registry),
-          top);
+      List<Field> members =
+          podGroups(kind, object, context).stream()
+              .flatMap(group -> around.podsOf(group).stream())
+              .toList();
+      return new Family(lineage, List.of(), members, top);
     }
-    List<Field> candidates = new ArrayList<>(allPods);
-    for (Kind between : definition == null ? List.<Kind>of() : registry.below(definition)) {
-      if (!between.equals(Kinds.POD)) {
-        candidates.addAll(cluster.list(between, namespace).orElse(List.of()));
-      }
-    }
+    Set<Kind> kinds =
+        new LinkedHashSet<>(definition == null ? List.of() : registry.below(definition));
+    kinds.add(Kinds.POD);
     Map<Boolean, List<Field>> below =
-        descendants(object, candidates).stream()
+        descendants(object, kinds, around).stream()
             .collect(Collectors.partitioningBy(Kinds.POD::describes));
     List<Field> owned = below.getOrDefault(true, List.of());
     // Labels find the pods where the objects in between may not be read.
     List<Field> pods =
         owned.isEmpty() && definition != null
-            ? allPods.stream()
+            ? around.podsClaiming(Meta.name(object)).stream()
                 .filter(pod -> isLabelledFor(object, definition, pod, registry))
                 .toList()
             : owned;
@@ -85,6 +73,11 @@ record Family(List<Field> lineage, List<Field> descendants, List<Field> pods, Fi
 
   Field object() {
     return lineage.get(0);
+  }
+
+  /** The objects, pods aside, whose controllers may have something to say. */
+  List<Field> owners() {
+    return Lists.concat(lineage, descendants);
   }
 
   Set<String> uids() {
@@ -112,18 +105,19 @@ record Family(List<Field> lineage, List<Field> descendants, List<Field> pods, Fi
     return OwnerChain.above(object, namespace, context, explained::contains);
   }
 
-  private static List<Field> descendants(Field object, List<Field> candidates) {
-    Map<String, List<Field>> byOwner =
-        candidates.stream()
-            .filter(each -> Meta.controller(each).isPresent())
-            .collect(
-                Collectors.groupingBy(
-                    each -> Meta.controller(each).get("uid").text(),
-                    HashMap::new,
-                    Collectors.toList()));
+  private static List<Field> descendants(Field object, Set<Kind> kinds, Neighbourhood around) {
     List<Field> found = new ArrayList<>(List.of(object));
+    // Owner references can form a cycle.
+    Set<String> seen = new HashSet<>();
     for (int i = 0; i < found.size(); i++) {
-      found.addAll(Objects.requireNonNullElse(byOwner.remove(Meta.uid(found.get(i))), List.of()));
+      String uid = Meta.uid(found.get(i));
+      if (seen.add(uid)) {
+        for (Kind kind : kinds) {
+          found.addAll(
+              Lists.filter(
+                  around.ownedBy(kind, uid), child -> Meta.controller(child).get("uid").is(uid)));
+        }
+      }
     }
     return found.subList(1, found.size());
   }
@@ -156,10 +150,5 @@ record Family(List<Field> lineage, List<Field> descendants, List<Field> pods, Fi
       }
     }
     return Set.of(ShownGroup.podGroup(kind, Meta.name(object)));
-  }
-
-  private static List<Field> members(
-      List<Field> pods, Predicate<ShownGroup> wanted, Registry registry) {
-    return pods.stream().filter(pod -> wanted.test(ShownGroup.of(pod, registry))).toList();
   }
 }

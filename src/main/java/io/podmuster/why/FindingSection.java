@@ -23,7 +23,11 @@ final class FindingSection {
 
   private FindingSection() {}
 
-  static List<Branch> describe(WorkloadState snapshot, List<Cause> causes) {
+  static void explain(WorkloadState snapshot, List<Cause> causes) {
+    // Too little is kept of a cached pod to judge it.
+    if (snapshot.isOfCaches() && Kinds.POD.describes(snapshot.family().top())) {
+      return;
+    }
     for (Finding finding : faults(snapshot)) {
       stage(finding, snapshot)
           .ifPresent(
@@ -32,6 +36,9 @@ final class FindingSection {
                       new Cause(
                           stage, Texts.clause(finding.message()), Texts.clause(finding.fix()))));
     }
+  }
+
+  static List<Branch> describe(WorkloadState snapshot) {
     List<Branch> findings =
         judge(snapshot.family().top(), snapshot, snapshot.settings()).stream()
             .filter(finding -> finding.severity() != Severity.AUDIT)

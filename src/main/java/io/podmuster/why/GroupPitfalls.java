@@ -3,7 +3,6 @@ package io.podmuster.why;
 import io.podmuster.gate.plan.PitfallNotices;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
-import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
@@ -69,8 +68,8 @@ final class GroupPitfalls {
   }
 
   private static Optional<Cause> blocker(Group group, WorkloadState snapshot) {
-    return snapshot.cluster().list(Kinds.POD, snapshot.namespace()).orElse(List.of()).stream()
-        .filter(pod -> isHeld(pod) && ShownGroup.of(pod, snapshot.registry()).equals(group.key()))
+    return snapshot.around().podsOf(group.key()).stream()
+        .filter(GroupPitfalls::isHeld)
         .filter(pod -> !group.hasLost(pod) && isUnverified(pod, snapshot))
         .findFirst()
         // A controller may be about to remove its own pod.

@@ -7,10 +7,10 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.kube.Resources;
 import io.podmuster.model.Gangs;
 import io.podmuster.model.Level;
 import io.podmuster.model.Workload;
-import io.podmuster.stamp.StampSkip;
 import io.podmuster.text.Plural;
 import io.podmuster.why.Cause.Stage;
 import java.util.ArrayList;
@@ -42,7 +42,8 @@ final class GroupSection {
                   group.pods().stream()
                       .collect(
                           Collectors.groupingBy(
-                              pod -> PodLines.keyOf(pod, group), Collectors.counting()));
+                              pod -> PodLines.keyOf(pod, group, snapshot.registry()),
+                              Collectors.counting()));
               alike
                   .computeIfAbsent(
                       List.of(
@@ -57,7 +58,7 @@ final class GroupSection {
     for (List<Group> groups : alike.values()) {
       Group first = groups.get(0);
       List<Branch> lines = new ArrayList<>(GroupPitfalls.notes(first));
-      skipped(first, snapshot).ifPresent(lines::add);
+      Ungrouped.in(first, snapshot).map(Ungrouped::line).ifPresent(lines::add);
       lines.addAll(PodLines.describe(first, snapshot, causes));
       if (groups.size() > 1) {
         lines.add(
@@ -76,20 +77,6 @@ final class GroupSection {
               lines));
     }
     return Branch.atMost(MOST_SHOWN, branches, "group state");
-  }
-
-  /** Why a pod that has the gang label is in no group of Podmuster's. */
-  private static Optional<Branch> skipped(Group group, WorkloadState snapshot) {
-    return Lists.first(
-            group.pods(),
-            pod -> pod.label(Keys.GANG).isPresent() && pod.label(Keys.GROUP).isAbsent())
-        .flatMap(
-            pod ->
-                StampSkip.of(pod, snapshot.context())
-                    .map(
-                        skip ->
-                            Branch.leaf(
-                                "Podmuster does not hold pod " + Meta.name(pod) + ": " + skip)));
   }
 
   /** The gangs of a workload that has no pods yet. */
@@ -145,7 +132,8 @@ final class GroupSection {
   private static void explain(
       Group group, WorkloadState snapshot, boolean allMade, List<Cause> causes) {
     Kind kind = group.key().podGroup().orElse(null);
-    if (kind == null || leastProgress(group).compareTo(PodState.UNSCHEDULED) > 0) {
+    if (kind == null
+        || (leastProgress(group).compareTo(PodState.UNSCHEDULED) > 0 && !group.isShort())) {
       return;
     }
     String name = "PodGroup " + group.key().name();
@@ -180,13 +168,31 @@ final class GroupSection {
         && !Lists.any(group.pods(), group::hasLost)
         && snapshot.podsAreKnown()) {
       String what = "%s needs %d pods and has %d".formatted(name, group.minimum(), group.members());
-      causes.add(
-          allMade && snapshot.groups().size() == 1
-              ? new Cause(
-                  Stage.IMPOSSIBLE,
-                  what + ", which is all that the workload makes",
-                  "lower the minimum, or add pods to the group")
-              : new Cause(Stage.MEMBERS, what, "wait for the others, or create them"));
+      Resources reserved = Reservation.of(podGroup, snapshot.registry());
+      if (group.active().isEmpty() && !reserved.isEmpty()) {
+        causes.add(
+            new Cause(
+                Stage.MEMBERS,
+                CauseCode.LEFTOVER,
+                "%s has no active pod, and still reserves %s"
+                    .formatted(name, Texts.amounts(reserved)),
+                "delete it, unless its pods are about to be created"));
+      } else if (allMade && Lists.filter(snapshot.groups(), Group::isGang).size() <= 1) {
+        causes.add(
+            new Cause(
+                Stage.IMPOSSIBLE,
+                CauseCode.MEMBERS_MISSING,
+                what + ", which is all that the workload makes",
+                "lower the minimum, or add pods to the group"));
+      } else {
+        causes.add(
+            new Cause(
+                Stage.MEMBERS,
+                what,
+                snapshot.podSets().isEmpty()
+                    ? "create the others, unless a controller is about to"
+                    : "if that lasts, see why its controller does not create the others"));
+      }
     }
   }
 }

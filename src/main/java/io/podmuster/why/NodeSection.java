@@ -1,166 +1,270 @@
 package io.podmuster.why;
 
+import io.podmuster.fit.Capacity;
+import io.podmuster.fit.Misfit;
+import io.podmuster.fit.Need;
+import io.podmuster.fit.Nodes;
+import io.podmuster.fit.PodFit;
 import io.podmuster.json.Field;
-import io.podmuster.kube.Keys;
+import io.podmuster.json.Work;
+import io.podmuster.judge.MeteredView;
 import io.podmuster.kube.Kinds;
-import io.podmuster.kube.KueueKeys;
-import io.podmuster.kube.Meta;
-import io.podmuster.kube.Pods;
-import io.podmuster.kube.Resources;
-import io.podmuster.kueue.Holds;
-import io.podmuster.model.Gangs;
-import io.podmuster.model.Level;
+import io.podmuster.kube.Lists;
+import io.podmuster.model.Context;
+import io.podmuster.model.PodSet;
 import io.podmuster.model.Workload;
+import io.podmuster.rules.Subject;
+import io.podmuster.rules.fit.FitFacts;
+import io.podmuster.rules.fit.Needs;
 import io.podmuster.text.Plural;
 import io.podmuster.why.Cause.Stage;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 
-/** Whether any node could hold each pod that has none, and whether all nodes could hold a gang. */
+/**
+ * What the fit engine says of the pods that have no node: whether they could ever be placed, and
+ * whether they can now.
+ */
 final class NodeSection {
   private static final int MOST_SHOWN = 5;
-
-  /** Each shape is tried on every node. */
-  private static final int MOST_SHAPES = 100;
 
   /** What Cluster Autoscaler and Karpenter record when they add a node for a pod. */
   private static final Set<String> SCALE_UP = Set.of("TriggeredScaleUp", "Nominated");
 
-  private NodeSection() {}
+  private static final String NO_SCALE_UP = "NotTriggerScaleUp";
 
-  /**
-   * Pods that ask the same of a node.
-   *
-   * @param together how many of them a gang needs at once
-   * @param complete false for a template, or a pod that Kueue may still give tolerations
-   */
-  private record Shape(String name, Field pod, long together, boolean complete) {}
+  private final WorkloadState snapshot;
+  private final Context metered;
+  private final List<Cause> causes;
+  private final Set<String> ifEmpty = new LinkedHashSet<>();
+  private final Set<String> now = new LinkedHashSet<>();
+
+  private NodeSection(WorkloadState snapshot, List<Cause> causes) {
+    this.snapshot = snapshot;
+    this.metered = snapshot.context().with(new MeteredView(snapshot.cluster()));
+    this.causes = causes;
+  }
 
   static List<Branch> describe(WorkloadState snapshot, List<Cause> causes) {
-    List<Shape> shapes = snapshot.livePods() == 0 ? ofTemplates(snapshot) : ofPods(snapshot);
-    boolean elsewhere =
-        snapshot.family().top().get("spec", "managedBy").is(KueueKeys.PREFIX + "multikueue");
-    List<Field> nodes =
-        shapes.isEmpty() || elsewhere ? null : snapshot.cluster().list(Kinds.NODE, "").orElse(null);
-    if (nodes == null) {
-      return List.of();
+    NodeSection section = new NodeSection(snapshot, causes);
+    List<Unplaced> groups = Unplaced.of(snapshot);
+    for (Unplaced pods : groups) {
+      Optional<FreeRoom> room = section.withinBudget(() -> section.fit(pods), Optional.empty());
+      room.ifPresent(free -> section.now.add(free.line()));
+      Unscheduled.explain(pods, room, causes);
     }
-    Set<String> devices =
-        snapshot.cluster().list(Kinds.DEVICE_CLASS, "").orElse(List.of()).stream()
-            .map(each -> each.get("spec", "extendedResourceName").text())
-            .collect(Collectors.toSet());
-    boolean growing =
-        snapshot.events().stream().anyMatch(event -> SCALE_UP.contains(event.get("reason").text()));
-    List<Branch> lines = new ArrayList<>();
-    for (Shape shape : shapes.subList(0, Math.min(shapes.size(), MOST_SHAPES))) {
-      Resources requests = Resources.ofPod(shape.pod()).only(name -> !devices.contains(name));
-      NodeFit fit = NodeFit.of(shape.pod(), requests, shape.complete(), nodes);
-      Optional<Cause> cause = cause(shape, fit, growing);
-      cause.ifPresent(causes::add);
-      lines.add(cause.isPresent() ? 0 : lines.size(), Branch.leaf(line(shape, fit, nodes.size())));
+    if (!groups.isEmpty() || snapshot.lacksPods() || !snapshot.podsAreKnown()) {
+      List<PodSet> unmade = snapshot.incompleteSets();
+      section.withinBudget(() -> section.fitTemplates(unmade), false);
     }
-    return List.of(
-        new Branch("Nodes, if they were empty", Branch.atMost(MOST_SHOWN, lines, "pod shape")));
+    return Lists.concat(
+        branch("Nodes, if they were empty", section.ifEmpty),
+        branch("Nodes, as they are now", section.now));
   }
 
-  private static String line(Shape shape, NodeFit fit, int nodes) {
-    return "%s: fits %d of %s".formatted(shape.name(), fit.nodes(), Plural.of(nodes, "node"))
-        + (fit.obstacles().isEmpty() ? "" : " (" + fit.describeObstacles() + ")")
-        + (fit.nodes() > 0 && shape.together() > 1
-            ? ", with room for %d where the gang needs %d".formatted(fit.room(), shape.together())
-            : "")
-        + (shape.pod().get("spec", "resourceClaims").items().isEmpty()
-            ? ""
-            : "; device claims not checked");
+  /**
+   * The engine gets what it would in a review. What is too costly to fit is not called impossible.
+   */
+  private <T> T withinBudget(Supplier<T> task, T otherwise) {
+    return Work.on(snapshot.family().top())
+        .get(() -> Work.attempt(Work.Share.WARNINGS, task, otherwise));
   }
 
-  private static Optional<Cause> cause(Shape shape, NodeFit fit, boolean growing) {
-    if (fit.room() >= Math.max(1, shape.together())) {
+  private static List<Branch> branch(String title, Set<String> lines) {
+    return lines.isEmpty()
+        ? List.of()
+        : List.of(
+            new Branch(
+                title,
+                Branch.atMost(MOST_SHOWN, lines.stream().map(Branch::leaf).toList(), "line")));
+  }
+
+  /** The free room, for released pods that could fit and on nodes that are known. */
+  private Optional<FreeRoom> fit(Unplaced pods) {
+    Capacity capacity = Capacity.of(workloadOf(pods), metered).orElse(null);
+    if (capacity == null) {
+      return Optional.empty();
+    }
+    // A pod that has a node proves that the scheduler has its own way with a resource.
+    List<PodSet> unproven =
+        pods.shapes().stream()
+            .filter(
+                shape ->
+                    shape.waiting() > 0
+                        && (shape.placed() == 0
+                            || capacity
+                                .fitOf(shape.set())
+                                .flatMap(PodFit::misfit)
+                                .filter(Misfit::certain)
+                                .isPresent()))
+            .map(PodShape::set)
+            .toList();
+    List<Misfit> misfits =
+        capacity.misfits(unproven, Work.uncounted(pods::whole).stream().toList());
+    misfits.forEach(misfit -> ifEmpty.add(misfit.message()));
+    describe(pods.waitingSets(), capacity);
+    if (!misfits.isEmpty()) {
+      causes.add(never(misfits.get(0), stageOf(misfits.get(0)), capacity.doubt()));
+      return Optional.empty();
+    }
+    if (Lists.any(
+        pods.waitingSets(),
+        set -> capacity.fitOf(set).filter(fit -> fit.misfit().isEmpty()).isEmpty())) {
+      return Optional.empty();
+    }
+    besideOwnPods(pods, capacity).ifPresent(causes::add);
+    return Work.uncounted(() -> pods.released().isEmpty())
+        ? Optional.empty()
+        : Optional.of(FreeRoom.of(pods, capacity));
+  }
+
+  private Workload workloadOf(Unplaced pods) {
+    List<Workload> workloads = snapshot.workloads();
+    return workloads.size() == 1 && !workloads.get(0).podSets().isEmpty()
+        ? workloads.get(0)
+        : WorkloadState.adapt(pods.group().active().get(0), metered).get(0);
+  }
+
+  private void describe(List<PodSet> sets, Capacity capacity) {
+    for (PodSet set : sets) {
+      capacity
+          .fitOf(set)
+          .filter(fit -> fit.misfit().isEmpty())
+          .ifPresent(
+              fit ->
+                  ifEmpty.add(
+                      "%s: fits %d of %s"
+                          .formatted(
+                              PodShape.nameOf(set),
+                              fit.nodeCount(),
+                              Plural.of(capacity.nodes().size(), "node"))));
+    }
+  }
+
+  /** Pods that have a node stay there, so the others must fit around them. */
+  private Optional<Cause> besideOwnPods(Unplaced pods, Capacity capacity) {
+    List<Field> own = Work.uncounted(() -> pods.ownPodsStay() ? pods.ownPlaced() : List.of());
+    if (own.isEmpty()) {
+      return Optional.empty();
+    }
+    Nodes left = Work.uncounted(() -> capacity.nodes().beside(own));
+    if (capacity.on(left).misfit(pods.next()).isEmpty()) {
       return Optional.empty();
     }
     String what =
-        fit.nodes() == 0
-            ? "no node could hold "
-                + shape.name()
-                + (fit.obstacles().isEmpty() ? "" : " (" + fit.describeObstacles() + ")")
-            : "the gang needs %d pods like %s at once, and the nodes have room for %d"
-                .formatted(shape.together(), shape.name(), fit.room());
-    return Optional.of(
-        growing
-            ? new Cause(Stage.MEMBERS, what, "wait for the nodes that the autoscaler is adding")
-            : new Cause(
-                Stage.NO_NODE,
-                what,
-                "change what the pods ask for, or add suitable nodes unless an autoscaler will"));
+        "%s beside the workload's %s"
+            .formatted(
+                Shortage.of(pods, capacity, left).describe(), Plural.of(own.size(), "placed pod"));
+    if (Work.uncounted(snapshot::isMakingRoom)) {
+      return Optional.of(
+          new Cause(
+              Stage.ROOM,
+              what,
+              "if the rollout does not go on, see why its new pods are not ready or its old ones do not end"));
+    }
+    if (snapshot.hasSurplus()) {
+      // Pods that are ready may still have to stay so for minReadySeconds.
+      return Optional.of(
+          never(
+              Stage.LIKELY_IMPOSSIBLE,
+              what,
+              "let the rollout remove old pods first, or add nodes",
+              capacity.doubt()));
+    }
+    String fix =
+        !pods.group().placed().isEmpty() && pods.group().needsMorePlaced(snapshot.runner())
+            ? "restart the workload so that its pods are placed anew, make it smaller, or add nodes"
+            : "run fewer pods at once, or add nodes";
+    return Optional.of(never(Stage.NO_NODE, what, fix, capacity.doubt()));
   }
 
-  private static List<Shape> ofTemplates(WorkloadState snapshot) {
-    Map<String, Long> together = new HashMap<>();
+  /** Covers the pods that do not exist yet, and what ties several groups together. */
+  private boolean fitTemplates(List<PodSet> unmade) {
+    boolean begun =
+        Lists.any(snapshot.groups(), group -> !group.placed().isEmpty() || group.succeeded() > 0);
     for (Workload workload : snapshot.workloads()) {
-      Arrays.stream(Level.values())
-          .flatMap(level -> Gangs.at(level, workload).stream())
-          .forEach(
-              gang ->
-                  gang.parts()
-                      .forEach(
-                          part ->
-                              together.merge(
-                                  part.podSet().role(),
-                                  part.firstWave() - (gang.firstWave() - gang.minimum()),
-                                  Math::min)));
+      if (workload.is(Kinds.POD)) {
+        continue;
+      }
+      Subject subject = new Subject(workload, Optional.empty(), metered);
+      FitFacts facts = FitFacts.of(subject);
+      Capacity capacity = facts.capacity().orElse(null);
+      if (capacity == null) {
+        continue;
+      }
+      if (snapshot.activePods() == 0) {
+        facts.misfits().forEach(misfit -> ifEmpty.add(misfit.message()));
+        describe(unmade, capacity);
+        facts.misfits().stream()
+            .filter(misfit -> misfit.together() != Need.Tie.BATCH)
+            .forEach(misfit -> causes.add(never(misfit, stageOf(misfit), facts.doubt())));
+      } else if (facts.doubt().isEmpty()) {
+        // Once a gang has begun, its PodGroup's minimum counts, and not the spec's.
+        List<Need> needs =
+            Lists.filter(
+                Needs.of(subject),
+                need ->
+                    switch (need.tie()) {
+                      case GANG -> !begun;
+                      case PEERS -> snapshot.pods(PodState.SUCCEEDED) == 0;
+                      case SERVICE -> true;
+                      case BATCH -> false;
+                    });
+        capacity.misfits(unmade, needs).stream()
+            .filter(unused -> capacity.doubt().isEmpty())
+            .forEach(
+                misfit -> {
+                  ifEmpty.add(misfit.message());
+                  causes.add(never(misfit, stageOf(misfit), Optional.empty()));
+                });
+      }
     }
-    return snapshot.podSets().stream()
-        .filter(set -> set.total() > 0 && set.template().label(Keys.OFFLOAD).isAbsent())
+    return true;
+  }
+
+  /** Pods that end may be content to run in turns, unless the scheduler holds them as a gang. */
+  private Stage stageOf(Misfit misfit) {
+    return misfit.together() == Need.Tie.GANG || snapshot.runsForEver()
+        ? Stage.NO_NODE
+        : Stage.LIKELY_IMPOSSIBLE;
+  }
+
+  private Cause never(Misfit misfit, Stage stage, Optional<String> doubt) {
+    return never(
+        stage,
+        Texts.clause(misfit.message()).replace("can never be scheduled", "fits no node"),
+        Texts.clause(misfit.fix()),
+        doubt);
+  }
+
+  /** The autoscaler's latest word outranks what can be guessed from its objects. */
+  private Cause never(Stage stage, String what, String fix, Optional<String> doubt) {
+    String latest =
+        Work.uncounted(
+            () ->
+                snapshot.events().stream()
+                    .map(event -> event.get("reason").text())
+                    .filter(reason -> SCALE_UP.contains(reason) || reason.equals(NO_SCALE_UP))
+                    .findFirst()
+                    .orElse(""));
+    if (SCALE_UP.contains(latest)) {
+      return new Cause(
+          Stage.NODES_TO_COME, what, "wait for the nodes that the autoscaler is adding");
+    }
+    if (latest.equals(NO_SCALE_UP)) {
+      return new Cause(
+          stage, CauseCode.NEVER_FITS, what + ", and the autoscaler will add no node", fix);
+    }
+    return doubt
         .map(
-            set ->
-                new Shape(
-                    "a " + set.role() + " pod",
-                    set.template(),
-                    together.getOrDefault(set.role(), 1L),
-                    false))
-        .toList();
-  }
-
-  private static List<Shape> ofPods(WorkloadState snapshot) {
-    Map<Object, Shape> shapes = new LinkedHashMap<>();
-    for (Group group : snapshot.groups()) {
-      // Members beyond the minimum may stay behind, and they may all be of one shape.
-      long spare =
-          group.minimum() == 0 ? Integer.MAX_VALUE : Math.max(0, group.members() - group.minimum());
-      group.pods().stream()
-          .filter(
-              pod ->
-                  PodState.of(pod).compareTo(PodState.UNSCHEDULED) <= 0
-                      && pod.label(Keys.OFFLOAD).isAbsent())
-          .collect(
-              Collectors.groupingBy(NodeSection::demands, LinkedHashMap::new, Collectors.toList()))
-          .forEach(
-              (demands, pods) ->
-                  shapes.merge(
-                      demands,
-                      new Shape(
-                          "pod " + Meta.name(pods.get(0)),
-                          pods.get(0),
-                          pods.size() - spare,
-                          !Pods.hasGate(pods.get(0), Holds.ADMISSION_GATE)),
-                      (first, next) -> next.together() > first.together() ? next : first));
-    }
-    return List.copyOf(shapes.values());
-  }
-
-  private static Object demands(Field pod) {
-    Field spec = pod.get("spec");
-    return List.of(
-        Resources.ofPod(pod),
-        spec.get("nodeSelector").node(),
-        spec.get("affinity", "nodeAffinity").node(),
-        spec.get("tolerations").node());
+            reason ->
+                new Cause(
+                    Stage.NODES_TO_COME,
+                    what + ", but " + reason,
+                    "if that does not happen, " + fix))
+        .orElseGet(() -> new Cause(stage, CauseCode.NEVER_FITS, what, fix));
   }
 }

@@ -1,12 +1,13 @@
 package io.podmuster.why;
 
 import io.podmuster.json.Field;
-import io.podmuster.kube.Conditions;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.kueue.Holds;
 import io.podmuster.model.Integration;
+import io.podmuster.model.Registry;
 import io.podmuster.text.Plural;
 import io.podmuster.why.Cause.Stage;
 import java.util.ArrayList;
@@ -15,33 +16,44 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A group's pods, with one line for all that are in the same state. */
 final class PodLines {
   private static final int MOST_SHOWN = 6;
 
+  private static final Set<String> FAILED_STARTS =
+      Set.of(
+          "FailedMount",
+          "FailedAttachVolume",
+          "FailedCreatePodSandBox",
+          "FailedPrepareDynamicResources");
+
   private PodLines() {}
 
   record Key(PodState state, List<String> gates, String detail, boolean linkDropped) {}
 
-  static Key keyOf(Field pod, Group group) {
+  static Key keyOf(Field pod, Group group, Registry registry) {
     PodState state = PodState.of(pod);
     String detail =
         switch (state) {
-          case UNSCHEDULED ->
-              Conditions.of(pod, "PodScheduled").get("reason").is("SchedulingGated")
-                  ? ""
-                  : Conditions.of(pod, "PodScheduled").get("message").text();
+          case UNSCHEDULED -> {
+            String message = Unscheduled.messageOn(pod);
+            String reason = Unscheduled.reasonIn(message, registry);
+            yield reason.isEmpty() && !message.isEmpty()
+                ? "waiting for the rest of the gang"
+                : reason;
+          }
           case TROUBLED -> PodState.trouble(pod).orElse("");
           case FAILED -> pod.get("status", "reason").text();
           default -> "";
         };
-    // The scheduler's second sentence is about preemption, and differs from pod to pod.
+
     return new Key(
         state,
         state == PodState.GATED ? Pods.gates(pod) : List.of(),
-        Texts.quote(detail.split("\\. ", 2)[0]),
+        Texts.quote(detail),
         state == PodState.GATED && group.hasLost(pod));
   }
 
@@ -63,7 +75,9 @@ final class PodLines {
             .sorted(Comparator.comparing(PodState::of))
             .collect(
                 Collectors.groupingBy(
-                    pod -> keyOf(pod, group), LinkedHashMap::new, Collectors.toList()));
+                    pod -> keyOf(pod, group, snapshot.registry()),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
     List<Branch> lines = new ArrayList<>();
     alike.forEach(
         (key, pods) -> {
@@ -94,31 +108,38 @@ final class PodLines {
     String name = "pod " + Meta.name(pod);
     return switch (key.state()) {
       case GATED -> Optional.of(gated(name, key.gates(), group, snapshot));
-      case UNSCHEDULED ->
-          Optional.of(
-              key.detail().isEmpty()
-                  ? new Cause(
-                      Stage.SCHEDULING,
-                      "scheduler %s has said nothing of %s".formatted(Pods.scheduler(pod), name),
-                      "if that lasts, check that a scheduler of that name is running")
-                  : new Cause(
-                      Stage.SCHEDULING,
-                      "the scheduler cannot place %s now (%s)".formatted(name, key.detail()),
-                      "wait for other pods to finish, or add nodes"));
       case TROUBLED ->
           Optional.of(
               new Cause(
-                  Stage.STARTING,
+                  Stage.FAILING,
                   "in " + name + ", " + key.detail(),
                   "see that pod's Events and logs"));
-      case STARTING ->
-          Optional.of(
-              new Cause(
-                  Stage.STARTING,
-                  name + " has a node and is starting",
-                  "wait for its images and volumes"));
+      case STARTING -> Optional.of(starting(pod, snapshot));
       default -> Optional.empty();
     };
+  }
+
+  /** The kubelet says only in Events that it cannot mount a volume or prepare a device. */
+  private static Cause starting(Field pod, WorkloadState snapshot) {
+    String name = "pod " + Meta.name(pod);
+    return Lists.first(
+            snapshot.events(),
+            event ->
+                event.get("involvedObject", "uid").is(Meta.uid(pod))
+                    && FAILED_STARTS.contains(event.get("reason").text()))
+        .map(
+            event ->
+                new Cause(
+                    Stage.FAILING,
+                    "%s has a node and cannot start (%s)"
+                        .formatted(name, Texts.quote(event.get("message").text())),
+                    "remove that obstacle, and the kubelet will try again"))
+        .orElseGet(
+            () ->
+                new Cause(
+                    Stage.STARTING,
+                    name + " has a node and is starting",
+                    "wait for its images and volumes"));
   }
 
   private static Cause gated(String pod, List<String> gates, Group group, WorkloadState snapshot) {
@@ -138,6 +159,7 @@ final class PodLines {
     }
     return new Cause(
         Stage.GATE,
+        gate.equals(Holds.ADMISSION_GATE) ? CauseCode.QUEUE : CauseCode.GATED,
         pod + " is behind gate " + gate,
         whoLifts(gate, snapshot).orElse("find the controller that set it, which must lift it"));
   }

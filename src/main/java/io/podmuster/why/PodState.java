@@ -62,6 +62,11 @@ enum PodState {
                         status.get("state", "waiting", "reason").text()));
   }
 
+  /** Whether the pod has neither failed nor been deleted. */
+  boolean isLive() {
+    return this != FAILED && this != TERMINATING;
+  }
+
   boolean isWaiting() {
     return compareTo(STARTING) <= 0;
   }

@@ -3,7 +3,9 @@ package io.podmuster.why;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Conditions;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
+import io.podmuster.kube.Resources;
 import io.podmuster.why.Cause.Stage;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +50,8 @@ final class Progress {
       List<String> finalizers =
           object.get("metadata", "finalizers").items().stream().map(Field::text).toList();
       return settled(
-          "Ending: " + Texts.title(object) + " is being deleted",
+          Stage.ENDING,
+          Texts.title(object) + " is being deleted",
           finalizers.isEmpty()
               ? NOTHING
               : "if that lasts, look at its finalizers (" + String.join(", ", finalizers) + ")");
@@ -56,37 +59,57 @@ final class Progress {
     Field phase =
         Kinds.POD.describes(object)
             ? object.get("status", "phase")
-            : object.get("status", "jobDeploymentStatus");
+            : snapshot.registry().lifecycleOf(object).phase().apply(object);
     if (Conditions.isTrue(object, "Failed") || phase.is("Failed")) {
       String reason =
           Conditions.of(object, "Failed").get("reason").or(object.get("status", "reason")).text();
-      return settled(
-          "Finished: "
-              + Texts.title(object)
-              + " has failed"
-              + (reason.isEmpty() ? "" : " (" + reason + ")"),
+      return finished(
+          snapshot,
+          Texts.title(object) + " has failed" + (reason.isEmpty() ? "" : " (" + reason + ")"),
           "read the logs, and submit it again");
     }
     if (Stream.of("Complete", "Completed", "Succeeded", "JobFinished")
         .anyMatch(type -> Conditions.isTrue(object, type) || phase.is(type))) {
-      return settled("Finished: " + Texts.title(object) + " has completed", NOTHING);
+      return finished(snapshot, Texts.title(object) + " has completed", NOTHING);
     }
     long running = snapshot.pods(PodState.RUNNING);
+    // Only its group says how many pods a gang without a workload should have.
     boolean waiting =
-        snapshot.family().pods().stream().anyMatch(pod -> PodState.of(pod).isWaiting());
+        snapshot.podsByState().keySet().stream().anyMatch(PodState::isWaiting)
+            || (snapshot.podSets().isEmpty() && Lists.any(snapshot.groups(), Group::isShort));
     if (running > 0 && !waiting && running + succeeded(snapshot) >= snapshot.expectedPods()) {
       return settled(
-          "Running: " + (running == 1 ? "the pod is" : "all " + running + " pods are") + " running",
+          Stage.RUNNING,
+          (running == 1 ? "the pod is" : "all " + running + " pods are") + " running",
           NOTHING);
     }
     if (!snapshot.podSets().isEmpty() && snapshot.expectedPods() == 0 && snapshot.livePods() == 0) {
-      return settled("Idle: " + Texts.title(object) + " asks for no pods", "scale it up to run it");
+      return settled(
+          Stage.IDLE, Texts.title(object) + " asks for no pods", "scale it up to run it");
     }
     return Optional.empty();
   }
 
-  private static Optional<Cause> settled(String what, String action) {
-    return Optional.of(new Cause(Stage.SETTLED, what, action));
+  private static Optional<Cause> settled(Stage stage, String what, String action) {
+    return Optional.of(new Cause(stage, what, action));
+  }
+
+  /** A PodGroup that Podmuster did not make may outlive the run, and keep others waiting. */
+  private static Optional<Cause> finished(WorkloadState snapshot, String what, String action) {
+    for (Group group : snapshot.groups()) {
+      Resources reserved =
+          Reservation.of(group.podGroup().found().orElse(Field.ABSENT), snapshot.registry());
+      if (group.active().isEmpty() && !reserved.isEmpty()) {
+        return Optional.of(
+            new Cause(
+                Stage.FINISHED,
+                CauseCode.LEFTOVER,
+                "%s, and PodGroup %s still reserves %s"
+                    .formatted(what, group.key().name(), Texts.amounts(reserved)),
+                "delete the workload or that group"));
+      }
+    }
+    return settled(Stage.FINISHED, what, action);
   }
 
   /** A Job remembers pods that have succeeded and been removed. */
@@ -104,28 +127,23 @@ final class Progress {
     boolean kueues = !snapshot.queueNames().isEmpty() && !Kinds.CRON_JOB.describes(object);
     return new Cause(
         Stage.SUSPENDED,
+        kueues ? CauseCode.QUEUE : CauseCode.SUSPENDED,
         Texts.title(object) + " is suspended",
         kueues ? "wait for Kueue to resume it" : "set " + flag.path() + " to false");
   }
 
-  private static Cause shortOfPods(WorkloadState snapshot) {
-    String made =
-        snapshot.livePods() == 0
-            ? "no pod exists"
-            : "%d of %d pods exist".formatted(snapshot.livePods(), snapshot.expectedPods());
-    Optional<Field> refusal =
-        snapshot.events().stream()
-            .filter(event -> event.get("reason").is("FailedCreate"))
-            .findFirst();
-    if (refusal.isPresent()) {
-      return new Cause(
-          Stage.REFUSED,
-          made
-              + ", since creating one failed ("
-              + Texts.quote(refusal.get().get("message").text())
-              + ")",
-          "remove that obstacle, and the controller will try again");
+  /** "2 of 4 pods exist". */
+  static String made(WorkloadState snapshot) {
+    if (snapshot.livePods() == 0) {
+      return snapshot.isOfCaches() ? "no pod has joined a group" : "no pod exists";
     }
+    return snapshot.livePods() < snapshot.expectedPods()
+        ? "%d of %d pods exist".formatted(snapshot.livePods(), snapshot.expectedPods())
+        : "the gang lacks pods";
+  }
+
+  private static Cause shortOfPods(WorkloadState snapshot) {
+    String made = made(snapshot);
     Field object = snapshot.family().object();
     if (Kinds.CRON_JOB.describes(object) && object.get("status", "active").items().isEmpty()) {
       return new Cause(

@@ -26,6 +26,8 @@ final class QueueSection {
   private static final int MOST_STATES = 5;
   private static final Set<String> FINAL_REASONS = Set.of("ExceedsMaxQuota", "NoMatchingFlavor");
 
+  private static final String FULL = "insufficient unused quota";
+
   private QueueSection() {}
 
   static List<Branch> describe(WorkloadState snapshot, List<Cause> causes) {
@@ -170,7 +172,7 @@ final class QueueSection {
     String message = Texts.quote(reserved.get("message").text());
     String queue = workload.get("spec", "queueName").text();
     // With several pod sets, Kueue's reason can follow from flavors that it chose for today's load.
-    if (FINAL_REASONS.contains(reserved.get("reason").text())
+    if ((FINAL_REASONS.contains(reserved.get("reason").text()) || isAboveEveryFlavor(message))
         && workload.get("spec", "podSets").items().size() == 1) {
       causes.add(
           new Cause(
@@ -178,13 +180,45 @@ final class QueueSection {
               "Kueue finds that queue %s cannot hold the workload (%s)".formatted(queue, message),
               "ask for less, or name another queue"));
     } else {
-      causes.add(
-          new Cause(
-              Stage.QUEUE,
-              "the workload waits for quota in queue " + queue,
-              "wait for other workloads to finish, or ask for less"));
+      causes.add(notYet(reserved, queue, message));
     }
     return "waiting" + (message.isEmpty() ? "" : " (" + message + ")");
+  }
+
+  /**
+   * Most releases of Kueue give the reason "Pending" whatever the obstacle, so the message must
+   * tell.
+   */
+  private static boolean isAboveEveryFlavor(String message) {
+    return message.contains("> maximum capacity")
+        && !message.contains(FULL)
+        && !message.contains("topology")
+        && !message.endsWith("…");
+  }
+
+  private static Cause notYet(Field reserved, String queue, String message) {
+    String quoted = message.isEmpty() ? "" : " (" + message + ")";
+    if (message.contains(FULL)) {
+      return new Cause(
+          Stage.QUEUE,
+          "Kueue queue " + queue + " is full" + quoted,
+          "wait for other workloads to finish, or have the quota raised, since more nodes will not help");
+    }
+    if (reserved.get("reason").is("TopologyPlacementFailed") || message.contains("topology \"")) {
+      return new Cause(
+          Stage.QUEUE,
+          "Kueue finds no room on the nodes" + quoted,
+          "free or add nodes in one topology domain, since more quota will not help");
+    }
+    return message.isEmpty()
+        ? new Cause(
+            Stage.QUEUE,
+            "the workload waits for quota in queue " + queue,
+            "wait for other workloads to finish, or ask for less")
+        : new Cause(
+            Stage.QUEUE,
+            "Kueue has not admitted the workload from queue " + queue + quoted,
+            "if that lasts, see to what Kueue names");
   }
 
   private static Optional<Cause> withoutWorkload(WorkloadState snapshot) {

@@ -8,7 +8,11 @@ import io.podmuster.model.GangScheduler;
 import io.podmuster.model.Membership;
 import io.podmuster.model.Registry;
 import io.podmuster.model.WorkloadKind;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * The group that a pod is shown under.
@@ -20,6 +24,13 @@ record ShownGroup(Optional<Kind> podGroup, String noun, String name) {
 
   static ShownGroup podGroup(Kind kind, String name) {
     return new ShownGroup(Optional.of(kind), "PodGroup", name);
+  }
+
+  static Map<ShownGroup, List<Field>> divide(List<Field> pods, Registry registry) {
+    return pods.stream()
+        .collect(
+            Collectors.groupingBy(
+                pod -> of(pod, registry), LinkedHashMap::new, Collectors.toList()));
   }
 
   static ShownGroup of(Field pod, Registry registry) {

@@ -1,7 +1,11 @@
 package io.podmuster.why;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
+import io.podmuster.kube.Quantity;
+import io.podmuster.kube.Resources;
+import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -28,6 +32,22 @@ final class Texts {
             + " and "
             + (names.size() - NAMES_SHOWN)
             + " more";
+  }
+
+  /** "8 nvidia.com/gpu". */
+  static String amount(String resource, BigDecimal amount) {
+    return Quantity.format(resource, amount) + " " + resource;
+  }
+
+  static String amounts(Resources resources) {
+    return names(Lists.map(devicesFirst(resources), name -> amount(name, resources.get(name))));
+  }
+
+  /** The names, those of extended resources first, since they are what a user thinks in. */
+  static List<String> devicesFirst(Resources resources) {
+    return resources.amounts().keySet().stream()
+        .sorted(Comparator.comparing(name -> !name.contains("/")))
+        .toList();
   }
 
   /** "Job train". */

@@ -45,13 +45,28 @@ class TrimTest {
 
   @Test
   void anUnrelatedWorkloadKeepsItsIdentity() {
-    assertThat(trimmed(Kinds.JOB, JOB.formatted("app: web", PROGRAM, "False")))
+    assertThat(
+            trimmed(
+                Kinds.JOB,
+                JOB.formatted("app: web", PROGRAM, "False")
+                    .replace("parallelism: 2", "parallelism: 1")))
         .isEqualTo(Fixtures.tree("{apiVersion: batch/v1, kind: Job, metadata: {name: a}}"));
   }
 
   @Test
-  void aJobThatMustNameAQueueIsKeptWhole() {
-    String job = JOB.formatted("app: web", PROGRAM, "False").replace("cpu", "nvidia.com/gpu");
+  void anOrdinaryWorkloadOfSeveralPodsKeepsWhatPlacesThemWhileItWaits() {
+    assertThat(trimmed(Kinds.JOB, JOB.formatted("app: web", PROGRAM, "False")))
+        .isEqualTo(withoutManagedFields(JOB.formatted("app: web", ", image: a", "False")));
+    assertThat(trimmed(Kinds.JOB, JOB.formatted("app: web", PROGRAM, "True")).toString())
+        .doesNotContain("spec");
+  }
+
+  @Test
+  void aRunningJobThatMustNameAQueueIsKeptWhole() {
+    String job =
+        JOB.formatted("app: web", PROGRAM, "False")
+            .replace("cpu", "nvidia.com/gpu")
+            .replace("status: {", "status: {ready: 2, ");
     Settings required = SettingsLoader.parse("queue: {required: true}");
 
     assertThat(

@@ -19,9 +19,11 @@ import io.podmuster.judge.ObjectsView;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Lookup;
 import io.podmuster.manifest.Document;
 import io.podmuster.manifest.Manifests;
+import io.podmuster.model.Integration;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Known;
 import io.podmuster.testing.Reviews;
@@ -204,7 +206,12 @@ final class Promises {
       }
 
       private void check(Kind kind, String namespace) {
-        assertThat(kind.namespaced() ? namespace : allowed)
+        boolean isShared =
+            !kind.namespaced()
+                || Lists.any(
+                    REGISTRY.all(Integration.ConsultedObject.class),
+                    one -> one.kind().equals(kind) && one.namespace().equals(namespace));
+        assertThat(isShared ? allowed : namespace)
             .as("the namespace of a %s that is read", kind)
             .isEqualTo(allowed);
       }

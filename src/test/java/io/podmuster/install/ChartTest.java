@@ -154,6 +154,9 @@ class ChartTest {
     assertThat(rights("{}"))
         .filteredOn(right -> right.endsWith(" configmaps"))
         .containsExactly("ClusterRole get configmaps");
+    assertThat(rights("{}"))
+        .filteredOn(right -> right.startsWith("ClusterRole") && right.contains("configmaps/"))
+        .allMatch(right -> right.endsWith("/cluster-autoscaler-status"));
     assertThat(rights("readRuntimeSnapshots: false"))
         .noneMatch(
             right ->
@@ -162,7 +165,9 @@ class ChartTest {
         .filteredOn(right -> right.contains("create podgroups"))
         .containsExactly("ClusterRole create podgroups.scheduling.volcano.sh");
     assertThat(rights("certificates: {mode: certManager}"))
-        .noneMatch(right -> right.contains("secrets") || right.contains("webhookconfigurations"));
+        .noneMatch(
+            right ->
+                right.contains("secrets") || right.matches(".* patch \\w+webhookconfigurations.*"));
     assertThat(rights("{profile: observe, certificates: {mode: certManager}}"))
         .filteredOn(right -> !right.matches("\\w+ (get|list|watch|use) .*"))
         .allMatch(
@@ -178,7 +183,9 @@ class ChartTest {
     assertThat(rights("profile: observe")).noneMatch(right -> right.endsWith(" configmaps"));
     assertThat(bindings(observing, "podmuster-runtime-snapshots"))
         .containsExactly("RoleBinding team-a");
-    assertThat(one(observing, "ClusterRole").toString()).doesNotContain("configmaps");
+    assertThat(one(observing, "ClusterRole").path("rules"))
+        .filteredOn(rule -> texts(rule, "resources").contains("configmaps"))
+        .allMatch(rule -> rule.has("resourceNames"));
   }
 
   @Test
@@ -186,7 +193,9 @@ class ChartTest {
     assertThat(rights("{}"))
         .filteredOn(right -> right.matches(".* (events|secrets|leases.*|mutatingwebhook.*)"))
         .map(right -> right.replaceAll("^\\w+ |\\..*", ""))
-        .containsExactlyInAnyOrder(
+        .containsOnly(
+            "list mutatingwebhookconfigurations",
+            "watch mutatingwebhookconfigurations",
             "create events",
             "create secrets",
             "get secrets",
@@ -278,7 +287,10 @@ class ChartTest {
                                 + verb
                                 + " "
                                 + resource
-                                + (group.isEmpty() ? "" : "." + group)));
+                                + (group.isEmpty() ? "" : "." + group)
+                                + (resource.equals("configmaps") && rule.has("resourceNames")
+                                    ? "/" + rule.at("/resourceNames/0").asText()
+                                    : "")));
           }
         }
       }

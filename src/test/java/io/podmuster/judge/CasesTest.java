@@ -6,7 +6,6 @@ import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Meta;
 import io.podmuster.testing.Case;
-import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Run;
 import io.podmuster.testing.Shared;
 import java.io.IOException;
@@ -27,17 +26,42 @@ class CasesTest {
         .map(each -> DynamicTest.dynamicTest(each.toString(), () -> check(each)));
   }
 
+  /**
+   * A case's field is only a suggestion here, but the finding must lead into the spec or metadata.
+   */
+  @TestFactory
+  Stream<DynamicTest> eachClusterCaseGetsItsVerdictAndNoTwinGetsAFinding() throws IOException {
+    return Case.ofClusters().stream()
+        .map(each -> DynamicTest.dynamicTest(each.toString(), () -> checkCluster(each)));
+  }
+
+  private static void checkCluster(Case given) {
+    Run run = Run.podmuster("check", "-o", "json", given.file().toString());
+    String expected = given.header("expect");
+    if (expected.equals("allow")) {
+      assertThat(findings(run)).isEmpty();
+    } else {
+      assertThat(verdictsOnLast(run, given))
+          .isNotEmpty()
+          .allMatch(verdict -> verdict.matches(expected + " (spec|metadata)\\..+"));
+    }
+    assertThat(run.exit()).as(run.out()).isEqualTo(expected.equals("deny") ? 1 : 0);
+  }
+
+  private static List<String> verdictsOnLast(Run run, Case given) {
+    Field last = given.last();
+    return findings(run)
+        .filter(
+            finding ->
+                finding.get("kind").is(last.get("kind").text())
+                    && finding.get("name").is(Meta.name(last)))
+        .map(finding -> finding.get("severity").text() + " " + finding.get("field").text())
+        .toList();
+  }
+
   private static void check(Case given) {
     Run run = Run.podmuster("check", "-o", "json", given.file().toString());
-    Field last = Fixtures.object(given.yaml());
-    List<String> verdicts =
-        findings(run)
-            .filter(
-                finding ->
-                    finding.get("kind").is(last.get("kind").text())
-                        && finding.get("name").is(Meta.name(last)))
-            .map(finding -> finding.get("severity").text() + " " + finding.get("field").text())
-            .toList();
+    List<String> verdicts = verdictsOnLast(run, given);
     String expected = given.header("expect");
     if (expected.equals("allow")) {
       assertThat(verdicts).isEmpty();
@@ -63,6 +87,21 @@ class CasesTest {
       }
     }
     assertThat(denials).isEmpty();
+  }
+
+  @Test
+  void nothingInTheCorpusIsDeniedOrBlamedOnItsProgram() throws IOException {
+    try (Stream<Path> files = Files.walk(Shared.path("corpus"))) {
+      List<Path> manifests = files.filter(file -> file.toString().matches(".*\\.ya?ml")).toList();
+      assertThat(manifests).isNotEmpty();
+      assertThat(
+              manifests.stream()
+                  .flatMap(file -> findings(Run.podmuster("check", "-o", "json", file.toString()))))
+          .noneMatch(
+              finding ->
+                  finding.get("severity").is("deny")
+                      || finding.get("rule").text().startsWith("program."));
+    }
   }
 
   private static Stream<Field> findings(Run run) {

@@ -1,5 +1,6 @@
 package io.podmuster.testing;
 
+import io.podmuster.json.Field;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,13 +11,29 @@ import java.util.stream.Stream;
 /** A manifest from a bug report, whose header says what its last object must get, and where. */
 public record Case(Path file, String yaml) {
   public static List<Case> all() throws IOException {
+    return in("cases");
+  }
+
+  /** The cases that are whole clusters, and their mended twins, if Podmuster knows their kinds. */
+  public static List<Case> ofClusters() throws IOException {
+    return in("cases-cluster").stream()
+        .filter(
+            each -> Known.REGISTRY.kindOf(each.last()).filter(Known.REGISTRY::isJudged).isPresent())
+        .toList();
+  }
+
+  private static List<Case> in(String folder) throws IOException {
     List<Case> cases = new ArrayList<>();
-    try (Stream<Path> files = Files.list(Shared.path("cases"))) {
+    try (Stream<Path> files = Files.list(Shared.path(folder))) {
       for (Path file : files.sorted().toList()) {
         cases.add(new Case(file, Files.readString(file)));
       }
     }
     return cases;
+  }
+
+  public Field last() {
+    return Fixtures.object(yaml);
   }
 
   /** The value of a header line; empty if there is none. */

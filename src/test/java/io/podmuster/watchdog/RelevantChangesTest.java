@@ -13,7 +13,8 @@ class RelevantChangesTest {
       textBlock =
           """
       a counter in the status | {status: {pendingWorkloads: 1}} | {status: {pendingWorkloads: 2}} | false
-      a new resource version | {metadata: {resourceVersion: a}} | {metadata: {resourceVersion: b}} | false
+      a quota's usage | {spec: {hard: {pods: 4}}, status: {used: {pods: 1}}} | {spec: {hard: {pods: 4}}, status: {used: {pods: 2}}} | false
+          a new resource version | {metadata: {resourceVersion: a}} | {metadata: {resourceVersion: b}} | false
       the spec | {spec: {minMember: 1}} | {spec: {minMember: 2}} | true
       a field at the top | {value: 1} | {value: 2} | true
       a label | {metadata: {}} | {metadata: {labels: {tier: dev}}} | true

@@ -186,39 +186,39 @@ class DiagnosisTest {
             "Never: PodGroup g needs 3 pods and has 2, which is all that the workload makes; lower the minimum, or add pods to the group."),
         arguments(
             podGroup("g", 2) + pods(1, STAMP, pending) + two,
-            "Not yet: PodGroup g needs 2 pods and has 1; wait for the others, or create them."),
+            "Not yet: PodGroup g needs 2 pods and has 1; if that lasts, see why its controller does not create the others."),
         arguments(
             pods(1, STAMP, pending) + podGroup("g", 2),
-            "Not yet: PodGroup g needs 2 pods and has 1; wait for the others, or create them."),
+            "Not yet: PodGroup g needs 2 pods and has 1; create the others, unless a controller is about to."),
         arguments(
             NODES + pods(2, "", pending.replace("8", "9")) + two,
-            "Never on today's nodes: no node could hold pod train-0 (2 with less than 9 nvidia.com/gpu); change what the pods ask for, or add suitable nodes unless an autoscaler will."),
+            "Never on today's nodes: pod train-0 fits no node: it asks for 9 nvidia.com/gpu, and no node has more than 8; ask for less in each pod, or select larger nodes."),
         arguments(
             NODES
                 + event("Normal", "TriggeredScaleUp", "")
                 + pods(2, "", pending.replace("8", "9"))
                 + two,
-            "Not yet: no node could hold pod train-0 (2 with less than 9 nvidia.com/gpu); wait for the nodes that the autoscaler is adding."),
+            "Not yet: pod train-0 fits no node: it asks for 9 nvidia.com/gpu, and no node has more than 8; wait for the nodes that the autoscaler is adding."),
         arguments(
             node("a", tainted.formatted("spot")) + pods(2, "", pending) + two,
-            "Never on today's nodes: no node could hold pod train-0 (1 with taint spot:NoSchedule); change what the pods ask for, or add suitable nodes unless an autoscaler will."),
+            "Never on today's nodes: pod train-0 fits no node: every node has a taint that it does not tolerate (spot:NoSchedule); add a toleration if those nodes are meant for this workload."),
         arguments(
             node("a", tainted.formatted("node.kubernetes.io/unschedulable"))
                 + pods(2, "", pending)
                 + two,
-            "Not yet: scheduler default-scheduler has said nothing of pod train-0; if that lasts, check that a scheduler of that name is running."),
+            "Not yet: pod train-0 needs 8 nvidia.com/gpu, and the nodes that match have 0 free at best, since some are out of service; have the nodes or devices that are cordoned or unwell brought back, or add nodes, and check that scheduler default-scheduler is running, since it has said nothing."),
         arguments(
             NODES + podGroup("g", 3) + pods(3, STAMP, pending) + job(3, "", ""),
-            "Never on today's nodes: the gang needs 3 pods like pod train-0 at once, and the nodes have room for 2; change what the pods ask for, or add suitable nodes unless an autoscaler will."),
+            "Never on today's nodes: the gang needs 24 nvidia.com/gpu; the 2 nodes that match can hold 16; run fewer or smaller pods, or let them use more nodes."),
         arguments(
             NODES
                 + pods(
                     3,
                     "",
                     pending
-                        + ", status: {conditions: [{type: PodScheduled, message: '0/2 nodes are available. preemption: none'}]}")
+                        + ", status: {conditions: [{type: PodScheduled, message: '0/2 nodes are available: 2 Insufficient nvidia.com/gpu. preemption: none'}]}")
                 + job(3, "", ""),
-            "Not yet: the scheduler cannot place pod train-0 now (0/2 nodes are available); wait for other pods to finish, or add nodes."),
+            "Not yet: the scheduler cannot place pod train-0 (0/2 nodes are available: 2 Insufficient nvidia.com/gpu); ask for less or add nodes if that lasts, since no other workload uses the nodes that match."),
         arguments(
             pods(
                     2,

@@ -32,6 +32,7 @@ public final class Bench implements Runnable {
     CREATE,
     RELEASE,
     FEED,
+    FIT,
     /** Last, since it leaves the cluster full. */
     MEMORY
   }
@@ -137,6 +138,7 @@ public final class Bench implements Runnable {
       case LATENCY -> new GateRows(site()).latency();
       case CREATE -> new CreationRows(site()).run();
       case RELEASE -> new GateRows(site()).release(pods.stream().sorted().toList());
+      case FIT -> new FitRows(site()).run();
       case FEED -> new FeedRows(site()).run();
       case MEMORY -> new MemoryRows(site(), Collections.max(pods)).run();
     }

@@ -43,7 +43,9 @@ final class ClusterScenarios {
     Workload high = queued(lane.workload("job", "high").set("UNIT", 8), "high");
     low.awaitStopped();
     lane.dropAbandonedGroupsOfControl();
-    high.awaitBound(NODES).succeed(high.active());
+    high.awaitBound(NODES);
+    low.explained(Stuck.QUEUE_FULL);
+    high.succeed(high.active());
     low.awaitBound(kind.pods(NODES)).leave();
   }
 
@@ -73,7 +75,7 @@ final class ClusterScenarios {
                 "POD_ANNOTATIONS",
                 "{volcano.sh/network-topology-mode: hard, volcano.sh/network-topology-highest-tier: '1'}")
             .scale(2)
-            .awaitWaiting(0, 2);
+            .awaitWaiting(0, 2, Stuck.BY_THE_SCHEDULER);
     lane.api().delete(Kinds.POD, "busy");
     assertThat(job.awaitBound(2).bound().stream().map(pod -> pod.get("spec", "nodeName").text()))
         .containsExactlyInAnyOrder(lane.node(0), lane.node(1));
@@ -86,7 +88,7 @@ final class ClusterScenarios {
     lane.workload("job", "large")
         .apply()
         .warnedOf("queue.above-ceiling")
-        .awaitWaiting(0, NODES)
+        .awaitWaiting(0, NODES, Stuck.IMPOSSIBLE, "queue")
         .delete();
     lane.workload("job").scale(2).awaitBound(2);
   }
@@ -116,7 +118,7 @@ final class ClusterScenarios {
             .apply()
             .awaitBound(NODES)
             .scale(NODES + 1)
-            .awaitWaiting(NODES, 1);
+            .awaitWaiting(NODES, 1, Stuck.TOO_LARGE);
     List<Field> running = set.bound();
     lane.await("the group to be stored as the release did", () -> storeAsReleased(lane));
     set.lose(running.subList(0, 1));

@@ -85,7 +85,11 @@ public final class Interop implements Callable<Integer> {
 
   private static Stream<Scenario> scenarios() {
     return Stream.of(
-            WaveScenarios.all(), RayScenarios.all(), ClusterScenarios.all(), KindScenarios.all())
+            WaveScenarios.all(),
+            RayScenarios.all(),
+            ClusterScenarios.all(),
+            WhyScenarios.all(),
+            KindScenarios.all())
         .flatMap(each -> each);
   }
 
@@ -117,6 +121,7 @@ public final class Interop implements Callable<Integer> {
     System.out.printf(
         "%s%n%n%d of %d runs failed, in %d s.%n",
         results.table(), results.failures(), runs.size(), secondsSince(start));
+    System.out.println(site.explanations().summary());
     site.endedPrograms().forEach(program -> System.out.println(program + " ended early."));
     return results.failures() == 0 && site.endedPrograms().isEmpty();
   }

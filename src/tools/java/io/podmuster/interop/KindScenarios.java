@@ -96,7 +96,7 @@ final class KindScenarios {
   }
 
   private void tooLittleRoom() {
-    workload.scale(NODES + 1).awaitWaiting(0, kind.pods(NODES + 1));
+    workload.scale(NODES + 1).awaitWaiting(0, kind.pods(NODES + 1), Stuck.TOO_LARGE);
     workload.leave();
   }
 
@@ -107,15 +107,15 @@ final class KindScenarios {
     lane.cordon(true, 0, 1, 2);
     workload.scale(2);
     rival.scale(2);
-    workload.awaitWaiting(0, pods);
-    rival.awaitWaiting(0, pods);
+    workload.awaitWaiting(0, pods, Stuck.CORDONED);
+    rival.awaitWaiting(0, pods, Stuck.CORDONED);
     lane.cordon(false, 0, 1, 2);
     lane.await(
         "one of the two to start",
         () -> workload.bound().size() == pods || rival.bound().size() == pods);
     Workload first = workload.bound().size() == pods ? workload : rival;
     Workload second = first == workload ? rival : workload;
-    second.awaitWaiting(0, pods);
+    second.awaitWaiting(0, pods, Stuck.FRAGMENTED, "needs 12 ", "have 12 free");
     first.delete();
     second.awaitBound(pods).leave();
   }
@@ -140,7 +140,7 @@ final class KindScenarios {
   private void scalePastRoom() {
     fill();
     List<Field> member = lastWorker();
-    workload.scale(NODES + 1).awaitWaiting(full, kind.podsPerUnit);
+    workload.scale(NODES + 1).awaitWaiting(full, kind.podsPerUnit, pastRoom());
     String rank = member.get(0).label(Keys.RANK).text();
     replace(member, kind.podsPerUnit);
     if (lane.scheduler() == Provider.VOLCANO
@@ -158,9 +158,17 @@ final class KindScenarios {
   private void finishPastRoom() {
     fill();
     List<Field> member = lastWorker();
-    workload.scale(NODES + 1).awaitWaiting(full, kind.podsPerUnit);
+    workload.scale(NODES + 1).awaitWaiting(full, kind.podsPerUnit, pastRoom());
     workload.succeed(member);
     workload.awaitBound(full).leave();
+  }
+
+  /** The extra pod of a Job runs once another has finished. No other kind's pods make room. */
+  private Stuck pastRoom() {
+    if (kind.has(COMPLETES)) {
+      return Stuck.FRAGMENTED;
+    }
+    return kind.has(LAUNCHED) ? Stuck.TOO_LARGE_AT_ONCE : Stuck.TOO_LARGE;
   }
 
   private void rollout() {

@@ -139,6 +139,27 @@ final class Lane {
     Await.within(PATIENCE, what, condition::getAsBoolean, Boolean::booleanValue);
   }
 
+  /**
+   * What why says of an object must be true, and status must agree. Returns its entry in status.
+   */
+  Field explain(Field object, Stuck expected, String... words) {
+    return site.explanations().check(run.id(), name(), object, run.labelled(), expected, words);
+  }
+
+  List<Field> status() {
+    return site.explanations().json("status", "-n", name()).get("workloads").items();
+  }
+
+  /** The leader's metric reaches this value for the lane. */
+  void awaitMetric(String metric, double value, String... labels) {
+    String[] all =
+        Stream.concat(Stream.of("namespace=\"" + name() + "\""), Stream.of(labels))
+            .toArray(String[]::new);
+    await(
+        "%s%s to be %s".formatted(metric, List.of(labels), value),
+        () -> site.testbed().podmuster().replica().metric(metric, all) == value);
+  }
+
   List<Field> pods() {
     return site.pods().in(name());
   }

@@ -41,6 +41,7 @@ final class Manifest {
     set("LABELS", "{}");
     set("POD_ANNOTATIONS", "{}");
     set("PRIORITY", "");
+    set("POD_SPEC", "{}");
   }
 
   void set(String variable, Object value) {
@@ -89,6 +90,7 @@ final class Manifest {
     if (!get("PRIORITY").isEmpty()) {
       template.withObject("/spec").put("priorityClassName", get("PRIORITY"));
     }
+    template.withObject("/spec").setAll(Fixtures.tree(get("POD_SPEC")));
     if (isTask) {
       template.withObject("/spec").put("restartPolicy", "Never");
     }

@@ -35,13 +35,17 @@ final class RayScenarios {
   }
 
   private static void noRoomForTheHead(Lane lane) {
-    cluster(lane, group("gpu", 3, 2, 1, 4)).set("HEAD", 9).apply().awaitWaiting(0, 4).leave();
+    cluster(lane, group("gpu", 3, 2, 1, 4))
+        .set("HEAD", 9)
+        .apply()
+        .awaitWaiting(0, 4, Stuck.TOO_LARGE)
+        .leave();
   }
 
   private static void roomForOptionalWorkersOnly(Lane lane) {
     cluster(lane, group("gpu", 4, 4, 1, 6), group("cpu", 3, 0, 1, 0))
         .apply()
-        .awaitWaiting(0, 8)
+        .awaitWaiting(0, 8, Stuck.TOO_LARGE)
         .leave();
   }
 
@@ -49,10 +53,11 @@ final class RayScenarios {
     Workload ray = cluster(lane, group("extra", 2, 0, 1, 6), group("needed", 2, 2, 1, 6)).apply();
     if (lane.scheduler() == Provider.VOLCANO) {
       assertThat(
-              ray.awaitWaiting(4, 1).bound().stream().map(pod -> pod.label("ray.io/group").text()))
+              ray.awaitWaiting(4, 1, Stuck.TOO_LARGE).bound().stream()
+                  .map(pod -> pod.label("ray.io/group").text()))
           .containsExactlyInAnyOrder("headgroup", "needed", "needed", "extra");
     } else {
-      ray.warnedOf(ONE_NUMBER).awaitWaiting(0, 5);
+      ray.warnedOf(ONE_NUMBER).awaitWaiting(0, 5, Stuck.TOO_LARGE);
     }
     ray.leave();
   }
@@ -62,7 +67,7 @@ final class RayScenarios {
     cluster(lane, group("slice", 1, 0, NODES + 1, 6))
         .level("role")
         .apply()
-        .awaitWaiting(1, NODES + 1)
+        .awaitWaiting(1, NODES + 1, Stuck.TOO_LARGE)
         .leave();
   }
 
@@ -70,7 +75,10 @@ final class RayScenarios {
   private static void multiHostAdded(Lane lane) {
     Workload ray = cluster(lane, group("slice", 1, 1, 2, 6)).apply();
     if (lane.scheduler() == Provider.VOLCANO) {
-      ray.awaitBound(3).set("GROUPS", group("slice", 2, 1, 2, 6)).apply().awaitWaiting(3, 2);
+      ray.awaitBound(3)
+          .set("GROUPS", group("slice", 2, 1, 2, 6))
+          .apply()
+          .awaitWaiting(3, 2, Stuck.TOO_LARGE);
     } else {
       ray.warnedOf(ONE_NUMBER).awaitBound(3);
     }
@@ -81,7 +89,7 @@ final class RayScenarios {
     Workload ray = cluster(lane, group("slice", 0, 0, NODES + 1, 6)).apply().awaitBound(1);
     ray.set("GROUPS", group("slice", 1, 0, NODES + 1, 6))
         .apply()
-        .awaitWaiting(1, NODES + 1)
+        .awaitWaiting(1, NODES + 1, Stuck.TOO_LARGE)
         .leave();
   }
 
@@ -91,7 +99,7 @@ final class RayScenarios {
     lane.workload("ray-group-labels", "large")
         .level("")
         .scale(NODES + 1)
-        .awaitWaiting(1, NODES + 1)
+        .awaitWaiting(1, NODES + 1, Stuck.TOO_LARGE)
         .leave();
   }
 
@@ -111,7 +119,7 @@ final class RayScenarios {
   private static void operatorsOwnGang(Lane lane) {
     lane.workload("ray-mixed-schedulers", "large")
         .scale(NODES + 1)
-        .awaitWaiting(0, NODES + 2)
+        .awaitWaiting(0, NODES + 2, Stuck.TOO_LARGE)
         .delete();
     lane.workload("ray-mixed-schedulers").apply().awaitBound(NODES + 1).leave();
   }
@@ -122,7 +130,7 @@ final class RayScenarios {
             .scale(2)
             .awaitBound(3)
             .scale(NODES + 2)
-            .awaitWaiting(NODES + 1, 2);
+            .awaitWaiting(NODES + 1, 2, Stuck.TOO_LARGE);
     List<Field> head = ray.active(pod -> !Members.hasGpus(pod));
     ray.lose(head);
     ray.awaitReplaced(head, NODES + 1, 2);

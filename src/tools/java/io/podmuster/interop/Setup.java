@@ -16,6 +16,15 @@ enum Setup {
               .withArray("/tiers/1/plugins")
               .addObject()
               .put("name", "network-topology-aware")),
+  QUEUE_TREE(
+      "",
+      configuration ->
+          configuration
+              .withArray("/tiers/1/plugins")
+              .removeIf(plugin -> plugin.path("name").asText().equals("proportion"))
+              .addObject()
+              .put("name", "capacity")
+              .put("enableHierarchy", true)),
   PREEMPTION(
       "gang: {minResources: false}",
       configuration -> configuration.put("actions", "enqueue, allocate, preempt, backfill"));

@@ -17,6 +17,7 @@ final class Site {
   private final Programs programs;
   private final LivePods pods;
   private final Map<Provider, Rounds> rounds;
+  private final Explanations explanations;
   private Setup setup = Setup.STOCK;
 
   Site(Peers peers) {
@@ -29,6 +30,7 @@ final class Site {
     programs.start();
     testbed.podmuster().ensure("");
     pods = new LivePods(testbed.api());
+    explanations = new Explanations(testbed.kubeconfig());
     rounds =
         SCHEDULERS.stream()
             .collect(Collectors.toMap(each -> each, each -> new Rounds(testbed.api(), pods, each)));
@@ -49,6 +51,10 @@ final class Site {
 
   Api api() {
     return testbed.api();
+  }
+
+  Explanations explanations() {
+    return explanations;
   }
 
   LivePods pods() {

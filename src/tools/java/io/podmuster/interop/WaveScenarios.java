@@ -31,7 +31,7 @@ final class WaveScenarios {
   }
 
   private static void trainersWithoutRoom(Lane lane) {
-    initialized(lane, NODES + 1).awaitWaiting(0, NODES + 1).leave();
+    initialized(lane, NODES + 1).awaitWaiting(0, NODES + 1, Stuck.TOO_LARGE).leave();
   }
 
   private static void trainersWithRoom(Lane lane) {
@@ -54,9 +54,9 @@ final class WaveScenarios {
         lane.workload("job-batches").set("COMPLETIONS", 2 * NODES).apply().awaitBound(NODES);
     lane.cordon(true, 0, 1, 2);
     job.succeed(job.active());
-    job.awaitWaiting(0, NODES);
+    job.awaitWaiting(0, NODES, Stuck.CORDONED);
     lane.cordon(false, 0, 1);
-    job.awaitWaiting(0, NODES);
+    job.awaitWaiting(0, NODES, Stuck.CORDONED);
     lane.cordon(false, 2);
     job.awaitBound(NODES).succeed(job.active());
     lane.startGangOn(NODES);
@@ -73,7 +73,7 @@ final class WaveScenarios {
   }
 
   private static void workersWithoutRoom(Lane lane) {
-    leaderFirst(lane).scale(NODES + 1).awaitWaiting(1, NODES).leave();
+    leaderFirst(lane).scale(NODES + 1).awaitWaiting(1, NODES, Stuck.TOO_LARGE).leave();
   }
 
   private static void lostLeader(Lane lane) {
@@ -96,7 +96,7 @@ final class WaveScenarios {
     setSlowToStop(lane, workers, "'yes'");
     set.lose(set.active(WaveScenarios::isLeader));
     set.awaitGone(old);
-    set.awaitWaiting(0, 1);
+    set.awaitWaiting(0, 1, Stuck.MEMBERS_MISSING);
     setSlowToStop(lane, workers, "null");
     set.awaitBound(NODES).leave();
   }
@@ -126,13 +126,16 @@ final class WaveScenarios {
           .level(level)
           .scale(NODES + 1)
           .warnedOf("gang.launcher-outside")
-          .awaitWaiting(NODES, 1)
+          .awaitWaiting(NODES, 1, Stuck.TOO_LARGE_AT_ONCE)
           .delete();
     }
   }
 
   private static void launcherAsAWorker(Lane lane) {
-    lane.workload("mpijob-launcher-as-worker").apply().awaitWaiting(0, NODES + 1).delete();
+    lane.workload("mpijob-launcher-as-worker")
+        .apply()
+        .awaitWaiting(0, NODES + 1, Stuck.TOO_LARGE)
+        .delete();
     lane.workload("mpijob-launcher-as-worker", "split")
         .level("role")
         .apply()

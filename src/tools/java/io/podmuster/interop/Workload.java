@@ -94,7 +94,7 @@ final class Workload {
   }
 
   /** So many pods are bound, and so many stay unbound although the scheduler has tried them. */
-  Workload awaitWaiting(int bound, int waiting) {
+  Workload awaitWaiting(int bound, int waiting, Stuck why, String... words) {
     String state = "%s to have %d pods bound and %d turned down".formatted(name, bound, waiting);
     Runnable noneTooMany =
         () -> assertThat(bound().size()).as("bound pods of " + name).isLessThanOrEqualTo(bound);
@@ -106,6 +106,18 @@ final class Workload {
         });
     lane.awaitRound();
     Await.stays(BINDING, noneTooMany);
+    explained(why, words);
+    return this;
+  }
+
+  /** Why says so, with these words, and status agrees. Returns its entry in status. */
+  Field explained(Stuck why, String... words) {
+    List<Field> documents = Fixtures.documents(manifest.render(lane));
+    return lane.explain(documents.get(documents.size() - 1), why, words);
+  }
+
+  Workload awaitActive(int pods) {
+    lane.await("%s to have %d pods".formatted(name, pods), () -> active().size() == pods);
     return this;
   }
 

@@ -156,7 +156,13 @@ public final class Decider {
   private void use(Field group, GroupPlan plan) {
     switch (plan.reference().ownershipOf(group)) {
       case OWN -> follow(group, plan);
-      case UNREADABLE -> actions.addAll(held.release(plan));
+      case UNREADABLE -> {
+        if (canNeverForm(group, plan)) {
+          replace(group, plan);
+        } else {
+          actions.addAll(held.release(plan));
+        }
+      }
       case ORPHAN -> {
         ObjectNode patch = StoredFormat.patchOf(group);
         patch
@@ -178,6 +184,15 @@ public final class Decider {
                     + ", so Podmuster neither uses nor changes it; delete it, or rename the workload"));
       }
     }
+  }
+
+  /** No more pods come to a group that was made under a former declaration. */
+  private boolean canNeverForm(Field group, GroupPlan plan) {
+    return plan.reference().grouping().membership().isOfFormerKind()
+        && StoredFormat.isPodmusters(group)
+        && !roster.hasBoundPods()
+        && !roster.hasFinishedPods()
+        && verified.activePods() < key.provider().minimumOf(group).numberOr(0);
   }
 
   private void follow(Field group, GroupPlan plan) {

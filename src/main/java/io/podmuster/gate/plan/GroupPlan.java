@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,14 +110,8 @@ public record GroupPlan(
   }
 
   private static long quorum(long stated, Gang gang, Field group) {
-    return LongStream.of(
-            group.annotation(StoredFormat.QUORUM).numberInText().orElse(0),
-            gang.minCount().numberInText().orElse(0),
-            stated,
-            gang.firstWave())
-        .filter(count -> count > 0)
-        .findFirst()
-        .orElse(1);
+    long stored = group.annotation(StoredFormat.QUORUM).numberInText().orElse(0);
+    return stored > 0 ? stored : gang.quorum(stated);
   }
 
   public Gang gang() {

@@ -5,8 +5,11 @@ import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.model.Contribution;
+import io.podmuster.model.Gang;
 import io.podmuster.model.GangScheduler;
+import io.podmuster.model.Workload;
 import java.util.List;
+import java.util.Optional;
 
 /** Writes the PodGroups of one scheduler. */
 public interface PodGroupProvider extends Contribution {
@@ -25,6 +28,16 @@ public interface PodGroupProvider extends Contribution {
   /** The values behind {@link #fixedSpec} that the workload asked for; empty if there are none. */
   default String madeWith(GroupPlan plan, ClusterView cluster) {
     return "";
+  }
+
+  /** What {@link #minimum} gives for a new group whose workload needs so many pods. */
+  default long firstMinimum(Gang gang, long needed, ClusterView cluster) {
+    return gang.minimumByCount(needed);
+  }
+
+  /** The queue of a new group; empty for a scheduler without queues. */
+  default Optional<String> queueOf(Gang gang, Workload workload, ClusterView cluster) {
+    return Optional.empty();
   }
 
   /** The minimum, counted as this API's scheduler counts. */

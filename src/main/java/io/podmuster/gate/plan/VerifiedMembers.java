@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sibling sets of a group that belong to the workload they claim, which alone have a say in the
@@ -20,6 +21,8 @@ public final class VerifiedMembers {
   private final Roster roster;
   private final Context context;
   private final Map<SiblingPods, OwnerChain> chains = new HashMap<>();
+
+  private @Nullable Map<String, Long> regrouped;
 
   VerifiedMembers(Roster roster, Context context) {
     this.roster = roster;
@@ -122,5 +125,16 @@ public final class VerifiedMembers {
 
   public long activePods() {
     return active().stream().mapToLong(SiblingPods::active).sum();
+  }
+
+  /**
+   * The pods of a role that this group would hold, had they not been made under another declaration
+   * of their kind.
+   */
+  long elsewhere(String role) {
+    if (regrouped == null) {
+      regrouped = RegroupedPods.of(roster.key(), context);
+    }
+    return regrouped.getOrDefault(role, 0L);
   }
 }

@@ -28,14 +28,20 @@ final class Waves {
     }
   }
 
-  /** The part's pods that have begun to come, less those that have finished for good. */
+  /**
+   * The part's pods that have begun to come, less those that have finished for good or are in an
+   * earlier group.
+   */
   long due(Gang.Part part) {
     long begun =
         part.comesLater()
             ? reference.grouping().resizing().begun(group, part).orElseGet(() -> begun(part))
             : part.pods();
     return Math.max(
-        0, begun - (completing ? Completions.gone(part.podSet(), verified, reference) : 0));
+        0,
+        begun
+            - verified.elsewhere(part.podSet().role())
+            - (completing ? Completions.gone(part.podSet(), verified, reference) : 0));
   }
 
   private long begun(Gang.Part part) {

@@ -27,6 +27,7 @@ public final class Core {
           onlyForQueues(Kinds.REPLICA_SET).withShortNames("rs"),
           onlyForQueues(Kinds.DAEMON_SET),
           onlyForQueues(Kinds.REPLICATION_CONTROLLER),
+          new StatefulSetObjects(),
           RuleList.before("template.refused-by-api-server", new SelectorMismatch()),
           GangRule.caseOf("gang.cut-short", RollingUpdate::checkSteps));
 

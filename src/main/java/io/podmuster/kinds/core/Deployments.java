@@ -56,6 +56,7 @@ final class Deployments implements Resizing {
         submission.workload(
             List.of(
                 PodSet.replicatedBy(deployment)
+                    .withNumbering(PodSet.Numbering.NONE)
                     .withController(deployment)
                     .withSupplies(Supplies.restart(Supplies.Restart.ALWAYS))
                     .withOrder(RollingUpdate.of(deployment).map(RollingUpdate::order)))));

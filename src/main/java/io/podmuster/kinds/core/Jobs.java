@@ -39,6 +39,8 @@ public final class Jobs {
           .withNameLimits(Jobs::nameLimits)
           .withLifecycle(Lifecycle.USUAL.runningWhen(job -> areReady(List.of(job.get("status")))))
           .withPods(Jobs::identify)
+          .withManager("kubernetes.io/job-controller")
+          .withNameLabels("job-name", "batch.kubernetes.io/job-name")
           .withKueueHold(WorkloadKind.KueueHold.SUSPENDS)
           .withOffloading(Offloading.EQUALS);
 

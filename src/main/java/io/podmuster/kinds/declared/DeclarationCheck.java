@@ -6,8 +6,10 @@ import io.podmuster.kube.Lists;
 import io.podmuster.kube.Names;
 import io.podmuster.settings.KindDeclaration;
 import io.podmuster.settings.SettingsException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
@@ -65,7 +67,27 @@ final class DeclarationCheck {
     each("embeds", kind.embeds(), DeclarationCheck::embedded);
     if (!kind.podSets().isEmpty()) {
       labels(kind);
+      fixedRoles(kind.podSets());
     }
+  }
+
+  private void fixedRoles(List<KindDeclaration.PodSets> all) {
+    boolean allFixed = Lists.all(all, sets -> sets.each().isEmpty());
+    Set<String> earlier = new HashSet<>();
+    each(
+        "podSets",
+        all,
+        (check, sets) -> {
+          check.require(
+              !allFixed
+                  || earlier.containsAll(Lists.map(sets.afterRoles(), DeclaredAdapter::roleNamed)),
+              "afterRoles",
+              "must name roles that are declared above this one");
+          check.require(
+              sets.role().isEmpty() || earlier.add(sets.role()),
+              "role",
+              "is an earlier entry's too");
+        });
   }
 
   private void podSets(KindDeclaration.PodSets sets) {
@@ -119,7 +141,10 @@ final class DeclarationCheck {
 
   private void embedded(KindDeclaration.Embedded embedded) {
     paths(Map.of("each", embedded.each(), "at", embedded.at()));
-    require(!embedded.at().isEmpty(), "at", "must say where the object is");
+    require(
+        !embedded.at().isEmpty() && !(embedded.at().equals(".") && embedded.each().matches("\\.?")),
+        "at",
+        "must say where the object is");
   }
 
   /** A pod's group must follow from the pod alone. */

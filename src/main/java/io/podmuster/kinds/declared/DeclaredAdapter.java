@@ -106,12 +106,14 @@ record DeclaredAdapter(KindDeclaration declared, Optional<GangScheduler> ownGrou
     Field stated = Paths.in(object, entry, where.count());
     Count count =
         new Count(
-            stated.numberOr(where.defaultCount()),
+            numberIn(stated, where.defaultCount()),
             where.count().isEmpty() ? entry.path() : stated.path());
     for (String factor : where.times()) {
       count =
           new Count(
-              count.value() * Count.of(Paths.in(object, entry, factor), 1).value(), count.at());
+              count.value()
+                  * new Count(numberIn(Paths.in(object, entry, factor), 1), count.at()).value(),
+              count.at());
     }
     Field replicas =
         where.replicas().isEmpty()
@@ -122,9 +124,19 @@ record DeclaredAdapter(KindDeclaration declared, Optional<GangScheduler> ownGrou
             .withLeast(
                 Count.of(Paths.in(object, entry, where.minimum()), Integer.MAX_VALUE).value())
             .withOrder(order(role, Paths.in(object, entry, where.after()), where, entry));
-    set = replicas.isPresent() ? set.withReplicas(Count.of(replicas, 1)) : set;
-    return set.asLauncher(set.total() == 1 && Roles.launches(role))
+    set =
+        replicas.isPresent()
+            ? set.withReplicas(new Count(numberIn(replicas, 1), replicas.path()))
+            : set;
+    return set.withNumbering(
+            declared.pods().index().isEmpty() ? PodSet.Numbering.NONE : PodSet.Numbering.ALL)
+        .asLauncher(set.total() == 1 && Roles.launches(role))
         .withUse(where.incomplete() ? PodSet.Use.FRAGMENT : PodSet.Use.MAKES_PODS);
+  }
+
+  /** Some schemas take a number as a string too. */
+  private static long numberIn(Field field, long fallback) {
+    return field.numberOr(field.numberInText().orElse(fallback));
   }
 
   private static Optional<StartOrder> order(
@@ -192,7 +204,11 @@ record DeclaredAdapter(KindDeclaration declared, Optional<GangScheduler> ownGrou
     Field minimum = Paths.in(object, declared.minimum());
     String when = declared.ownGroup().when();
     Field asked = when.isEmpty() ? object.get("kind") : Paths.in(object, when);
-    if (ownGroup.isEmpty() || asked.isAbsent() || asked.node().equals(BooleanNode.FALSE)) {
+    if (ownGroup.isEmpty()
+        || asked.isAbsent()
+        || asked.node().equals(BooleanNode.FALSE)
+        || asked.is("")
+        || asked.is("false")) {
       return OperatorGroups.NONE.with(
           new OperatorGroups.Policy(Field.ABSENT, queue, Field.ABSENT, Field.ABSENT, false));
     }

@@ -26,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Turns declarations into kinds like the built-in ones. */
 public final class DeclaredKinds {
@@ -57,13 +59,36 @@ public final class DeclaredKinds {
           "is declared twice in this version");
       check.require(
           declared.pods().owner().isEmpty()
-              || !Lists.any(earlier, other -> other.pods().owner().equals(declared.pods().owner())),
+              || !Lists.any(
+                  earlier,
+                  other ->
+                      !isSameKind(api(other), declared)
+                          && other.pods().owner().equals(declared.pods().owner())),
           "pods.owner",
           "is an earlier declaration's too, so their pods could not be told apart");
+      check.require(
+          !Lists.any(
+              known,
+              other ->
+                  other.resource().equals(api(declared).resource())
+                      && !isSameKind(other, declared)),
+          "plural",
+          "is another kind's");
+      Set<String> otherVersions =
+          known.stream()
+              .filter(other -> isSameKind(other, declared) && !other.equals(api(declared)))
+              .flatMap(other -> other.versions().stream().map(other::apiVersion))
+              .collect(Collectors.toSet());
       List<Kind> children = Lists.map(declared.children(), name -> child(name, known, check));
-      integration = integration.with(kind(declared, children, ownGroup(declared, builtIn, check)));
+      integration =
+          integration.with(
+              kind(declared, children, otherVersions, ownGroup(declared, builtIn, check)));
     }
     return integration;
+  }
+
+  private static boolean isSameKind(Kind kind, KindDeclaration declared) {
+    return kind.group().equals(declared.group()) && kind.name().equals(declared.kind());
   }
 
   private static Kind api(KindDeclaration declared) {
@@ -99,8 +124,14 @@ public final class DeclaredKinds {
     return found;
   }
 
+  /**
+   * @param otherVersions those that are built in, or have a declaration of their own
+   */
   private static WorkloadKind kind(
-      KindDeclaration declared, List<Kind> children, Optional<GangScheduler> ownGroup) {
+      KindDeclaration declared,
+      List<Kind> children,
+      Set<String> otherVersions,
+      Optional<GangScheduler> ownGroup) {
     DeclaredAdapter adapter = new DeclaredAdapter(declared, ownGroup);
     WorkloadKind kind =
         new WorkloadKind(api(declared), adapter)
@@ -116,7 +147,7 @@ public final class DeclaredKinds {
                     : WorkloadKind.KueueHold.SUSPENDS);
     return declared.podSets().isEmpty()
         ? kind
-        : kind.withPods((self, pod) -> identify(declared, self, pod))
+        : kind.withPods((self, pod) -> identify(declared, otherVersions, self, pod))
             .withFingerprint(fingerprint(declared));
   }
 
@@ -164,11 +195,11 @@ public final class DeclaredKinds {
   }
 
   private static Optional<Membership> identify(
-      KindDeclaration declared, WorkloadKind kind, Field pod) {
+      KindDeclaration declared, Set<String> otherVersions, WorkloadKind kind, Field pod) {
     KindDeclaration.PodLabels labels = declared.pods();
     Field owner =
         kind.controllerOf(pod)
-            .filter(reference -> reference.get("apiVersion").is(kind.api().apiVersion()))
+            .filter(reference -> !otherVersions.contains(reference.get("apiVersion").text()))
             .orElse(Field.ABSENT);
     String name = owner.get("name").textOr(pod.label(labels.owner()).text());
     if (name.isEmpty()) {

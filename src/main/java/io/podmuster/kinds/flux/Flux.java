@@ -62,6 +62,7 @@ public final class Flux implements Resizing {
               job -> isBrokerOf(Meta.nameOrPrefix(job), job.get("spec", "template"))),
           new MiniClusterDefaults(),
           new EnsembleDefaults(),
+          new EnsembleObjects(),
           RuleList.before(
               "offload.unknown-endpoint",
               new SizeOutOfRange(),

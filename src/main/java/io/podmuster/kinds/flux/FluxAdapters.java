@@ -137,7 +137,7 @@ final class FluxAdapters {
     Work.spend(STEPS_PER_CONTAINER);
     ObjectNode container =
         Json.object().put("name", name).put("image", written.get("image").textOr(DEFAULT_IMAGE));
-    copy(written, container, "resources");
+    copy(written, container, "resources", "securityContext");
     return container;
   }
 

@@ -5,6 +5,7 @@ import io.podmuster.kinds.core.Jobs;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.model.Count;
+import io.podmuster.model.Domain;
 import io.podmuster.model.GroupRequest;
 import io.podmuster.model.OperatorGroups;
 import io.podmuster.model.PodSet;
@@ -38,8 +39,20 @@ public final class JobSetAdapter {
     return List.of(
         submission
             .workload(podSets(jobSet, List.of()))
+            .withDomains(domains(jobSet))
             .naming(Workload.NameUse.SERVICES)
             .with(groups(jobSet).with(policy)));
+  }
+
+  public static List<Domain> domains(Field jobSet) {
+    List<Domain> domains = new ArrayList<>();
+    for (Field job : jobSet.get("spec", "replicatedJobs").items()) {
+      Field key = exclusiveTopology(job.get("template")).or(exclusiveTopology(jobSet));
+      if (!key.text().isEmpty()) {
+        domains.add(new Domain(key, Set.of(job.get("name").text()), true));
+      }
+    }
+    return domains;
   }
 
   public static OperatorGroups groups(Field jobSet) {

@@ -12,6 +12,7 @@ import io.podmuster.model.Integration;
 import io.podmuster.model.Lifecycle;
 import io.podmuster.model.Membership;
 import io.podmuster.model.Offloading;
+import io.podmuster.model.OperatorFailures;
 import io.podmuster.model.Position;
 import io.podmuster.model.Resizing;
 import io.podmuster.model.Trait;
@@ -55,10 +56,13 @@ public final class JobSets implements Resizing {
               .withLifecycle(Lifecycle.USUAL.runningWhen(set -> Jobs.areReady(tallies(set))))
               .withChildren(Kinds.JOB)
               .withPods(JobSets::identify)
+              .withManager(LABELS + "jobset-controller")
+              .withNameLabels(LABELS + "jobset-name")
               .withReplicas(WorkloadKind.Replicas.OF_EACH_ROLE)
               .withResizing(new JobSets())
               .withKueueHold(WorkloadKind.KueueHold.SUSPENDS)
               .withOffloading(Offloading.MPI),
+          new JobSetObjects(),
           KeyHome.annotations(
               "JobSet",
               workload ->
@@ -66,6 +70,10 @@ public final class JobSets implements Resizing {
                       ? Lists.concat(List.of(workload.body()), workload.jobTemplates())
                       : List.of(),
               JobSetAdapter.EXCLUSIVE_TOPOLOGY),
+          OperatorFailures.of(JOB_SET).failingWith("(Job|HeadlessService|PVC)CreationFailed"),
+          // Under exclusive placement its webhook refuses a Job's pods until the first has a node.
+          new OperatorFailures.Expected("this is an expected, transient error"),
+          new OperatorFailures.Expected("follower pod node selector"),
           new RuleCase("name.invalid", JobSetNames::checkForms),
           new RuleCase("name.duplicate", JobSetNames::checkRepeats),
           RuleList.of(new UnknownJob()));

@@ -13,6 +13,7 @@ import io.podmuster.model.Lifecycle;
 import io.podmuster.model.Membership;
 import io.podmuster.model.NameLimit;
 import io.podmuster.model.Offloading;
+import io.podmuster.model.OperatorFailures;
 import io.podmuster.model.PodSet;
 import io.podmuster.model.Position;
 import io.podmuster.model.Roles;
@@ -53,13 +54,25 @@ public final class Kubeflow {
           kind(MPI_JOB, KubeflowAdapters::mpiJob)
               .withChildren(Kinds.JOB)
               .withPods(Kubeflow::identifyMpi)
+              .withManager("kubeflow.org/mpi-operator")
               .withOffloading(Offloading.MPI),
           kind(PYTORCH_JOB, KubeflowAdapters::pyTorchJob)
               .withScale("/spec/pytorchReplicaSpecs/Worker/replicas")
               .withPods(Kubeflow::identifyPyTorch)
+              .withManager("kubeflow.org/training-operator")
               .withOffloading(new Offloading(Roles.MASTER, Optional.empty(), false)),
+          OperatorFailures.of(MPI_JOB)
+              .rejectingWith("ValidationError")
+              .failingWith("ErrResourceExists")
+              .failingWithMessage("(launcher|worker) pod created failed: .*"),
+          OperatorFailures.of(PYTORCH_JOB)
+              .rejectingWith("\\w*FailedValidation")
+              .failingWith("FailedCreate\\w+"),
           new RuleCase("offload.never-complete", Kubeflow::checkOffloaded),
-          RuleList.of(new InvalidRoles(), new InvalidValue(), new MpiNameClash()));
+          new MpiRanks(),
+          new PyTorchRanks(),
+          RuleList.of(
+              new InvalidRoles(), new InvalidValue(), new MpiNameClash(), new ElasticBounds()));
 
   private Kubeflow() {}
 
@@ -71,6 +84,7 @@ public final class Kubeflow {
             Trait.RUNS_TO_COMPLETION,
             Trait.NAMES_PLUGIN_GROUP)
         .withFieldTypes(TYPES.describing(api.name(), ""))
+        .withNameLabels(LABELS + "job-name")
         .withNameLimits(
             job ->
                 Lists.map(
@@ -126,18 +140,12 @@ public final class Kubeflow {
         || OffloadedPods.of(job).isEmpty()) {
       return;
     }
-    Field elastic = job.spec().get("elasticPolicy");
-    long least =
-        elastic
-            .get("minReplicas")
-            .or(elastic.get("maxReplicas"))
-            .numberOr(job.podSet(Roles.WORKER).map(PodSet::total).orElse(0L));
-    long most = elastic.get("maxReplicas").numberOr(least);
-    if (least < most) {
+    ElasticBounds.Range range = ElasticBounds.Range.of(job);
+    if (range.least() < range.most()) {
       report.add(
-          elastic,
+          job.spec().get("elasticPolicy"),
           "The job may run with %d to %d workers, but pods can never join or leave an offloaded group."
-              .formatted(least, most),
+              .formatted(range.least(), range.most()),
           "Set minReplicas and maxReplicas to the number of workers.");
     }
   }

@@ -12,6 +12,7 @@ import io.podmuster.model.FieldTypes;
 import io.podmuster.model.Integration;
 import io.podmuster.model.Lifecycle;
 import io.podmuster.model.Membership;
+import io.podmuster.model.OperatorFailures;
 import io.podmuster.model.OwnGroups;
 import io.podmuster.model.Position;
 import io.podmuster.model.Roles;
@@ -67,11 +68,14 @@ public final class Lws {
                   .withReplicas(WorkloadKind.Replicas.OF_ALL_ROLES)
                   .withResizing(new LwsResizing())
                   .withKueueHold(WorkloadKind.KueueHold.GATES_PODS_TOGETHER)
+                  .withNameLabels(LwsKeys.PREFIX + "name")
                   .withOwnGroups(
                       new OwnGroups(
                           LwsPodGroups::areAlwaysMade,
                           LwsPodGroups::providerOfOwnGroup,
                           LwsPodGroups::level)),
+              new LwsObjects(),
+              new LwsRanks(),
               new WorkloadKind(DISAGGREGATED_SET, LwsAdapter::disaggregatedSet)
                   .with(Trait.KNOWN_TEMPLATES)
                   .withFieldTypes(TYPES.describing("DisaggregatedSet", ""))
@@ -79,6 +83,7 @@ public final class Lws {
                   .withChildren(LEADER_WORKER_SET),
               new LwsStamp(ThreadLocalRandom::current),
               new LwsDefaults(),
+              OperatorFailures.of(LEADER_WORKER_SET).failingWith("FailedUpdate"),
               new Integration.StampedLabel(LwsKeys.NAME),
               new Integration.Gate(
                   LwsKeys.REPLACEMENT_GATE,

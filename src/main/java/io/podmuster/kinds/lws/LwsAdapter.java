@@ -2,7 +2,9 @@ package io.podmuster.kinds.lws;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.KueueKeys;
+import io.podmuster.kube.Lists;
 import io.podmuster.model.Count;
+import io.podmuster.model.Domain;
 import io.podmuster.model.PodSet;
 import io.podmuster.model.Roles;
 import io.podmuster.model.StartOrder;
@@ -34,9 +36,18 @@ final class LwsAdapter {
   }
 
   private static Workload asSet(Submission submission, Field lws) {
-    List<PodSet> sets = podSets(lws);
+    PodSet.Numbering numbering =
+        lws.get("spec", "groupIdentity").is("Hash")
+            ? PodSet.Numbering.WITHIN_REPLICA
+            : PodSet.Numbering.ALL;
+    List<PodSet> sets = Lists.map(podSets(lws), set -> set.withNumbering(numbering));
+    Field exclusive = lws.annotation(LwsKeys.EXCLUSIVE_TOPOLOGY);
     return submission
         .workload(Lws.LEADER_WORKER_SET, lws, sets)
+        .withDomains(
+            exclusive.text().isEmpty()
+                ? List.of()
+                : List.of(new Domain(exclusive, Set.of(Roles.LEADER, Roles.WORKER), true)))
         .naming(Workload.NameUse.SERVICES)
         .with(LwsPodGroups.askedFor(lws, sets.get(0), submission.settings()));
   }

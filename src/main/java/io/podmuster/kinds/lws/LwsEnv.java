@@ -19,8 +19,8 @@ import java.util.Set;
  * LWS's variables. They come first in every container, so that the user's own can refer to them.
  */
 final class LwsEnv {
-  private static final String LEADER_ADDRESS = "LWS_LEADER_ADDRESS";
-  private static final String GROUP_SIZE = "LWS_GROUP_SIZE";
+  static final String LEADER_ADDRESS = "LWS_LEADER_ADDRESS";
+  static final String GROUP_SIZE = "LWS_GROUP_SIZE";
   private static final String WORKER_INDEX = "LWS_WORKER_INDEX";
   private static final List<String> NAMES = List.of(LEADER_ADDRESS, GROUP_SIZE, WORKER_INDEX);
 

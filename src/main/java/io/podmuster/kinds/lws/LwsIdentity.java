@@ -19,10 +19,12 @@ final class LwsIdentity {
   private LwsIdentity() {}
 
   static void stamp(LwsPod pod, long size, RandomGenerator random) {
+    if (!pod.isLeader()) {
+      worker(pod);
+    }
+    // A pod without an index whose name ends in 0 has just become one.
     if (pod.isLeader()) {
       leader(pod, random);
-    } else {
-      worker(pod);
     }
     subgroup(pod, size);
   }

@@ -14,6 +14,11 @@ record Faults(Report report, String outcome) {
     return new Faults(report, other);
   }
 
+  /** For a fault that KubeRay ran before this release, and that published manifests still have. */
+  Faults since(String release) {
+    return new Faults(report.doubtfulUnless(false), "from release " + release + " on " + outcome);
+  }
+
   /**
    * @param fault a sentence without its full stop
    */

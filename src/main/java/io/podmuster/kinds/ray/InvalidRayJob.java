@@ -90,11 +90,13 @@ final class InvalidRayJob extends RayRule {
         ClusterSpec.isSet(job.get("deletionStrategy", "deletionRules"))
             ? "Remove deletionRules and set shutdownAfterJobFinishes to true, since they exclude each other."
             : "Set shutdownAfterJobFinishes to true.";
-    faults.addIf(
-        job.get("ttlSecondsAfterFinished").numberOr(0) > 0,
-        shutdown,
-        "The job has ttlSecondsAfterFinished without shutdownAfterJobFinishes",
-        fix);
+    faults
+        .since("1.4")
+        .addIf(
+            job.get("ttlSecondsAfterFinished").numberOr(0) > 0,
+            shutdown,
+            "The job has ttlSecondsAfterFinished without shutdownAfterJobFinishes",
+            fix);
     if (selectsCluster(workload)) {
       return;
     }

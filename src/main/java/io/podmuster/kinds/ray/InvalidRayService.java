@@ -19,7 +19,7 @@ final class InvalidRayService extends RayRule {
     super(
         "ray.invalid-service",
         Severity.DENY,
-        "A RayService names its head Service, or has an upgrade strategy or time-out that KubeRay refuses. It is accepted and gets no cluster. Only a warning where KubeRay before 1.7 may ignore the field.");
+        "A RayService names its head Service, or has an upgrade strategy or time-out that KubeRay refuses. It is accepted and gets no cluster. Only a warning where an older KubeRay may ignore the field.");
   }
 
   @Override
@@ -29,10 +29,12 @@ final class InvalidRayService extends RayRule {
     }
     Field service = subject.workload().object();
     Field type = service.get("spec", "upgradeStrategy", "type");
-    faults.forbid(
-        cluster.head().get("headService", "metadata", "name"),
-        "Each of a RayService's clusters needs a head Service with a name of its own",
-        "Remove the name.");
+    faults
+        .since("1.3")
+        .forbid(
+            cluster.head().get("headService", "metadata", "name"),
+            "Each of a RayService's clusters needs a head Service with a name of its own",
+            "Remove the name.");
     faults.requireAtLeast(0, service.get("spec", "rayClusterDeletionDelaySeconds"));
     if (type.node().isTextual() && !UPGRADES.contains(type.text())) {
       faults.add(

@@ -1,6 +1,7 @@
 package io.podmuster.kinds.ray;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.Conditions;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
@@ -12,6 +13,7 @@ import io.podmuster.model.Lifecycle;
 import io.podmuster.model.Membership;
 import io.podmuster.model.NameLimit;
 import io.podmuster.model.Offloading;
+import io.podmuster.model.OperatorFailures;
 import io.podmuster.model.Position;
 import io.podmuster.model.Roles;
 import io.podmuster.model.Trait;
@@ -83,11 +85,17 @@ public final class Ray {
                   RAY_JOB.describes(Meta.controller(job))
                       || RAY_CLUSTER.describes(Meta.controller(job))),
           new Integration.GroupedLater(BatchScheduler::leavesGroupToKai),
+          new RayObjects(),
+          new RayRanks(),
           KeyHome.labels(
               "KubeRay",
               workload -> KeyHome.only(workload.hasShape(RAY_CLUSTER), workload.object()),
               BatchScheduler.GANG_LABEL,
               "ray.io/priority-class-name"),
+          OperatorFailures.of(RAY_CLUSTER, RAY_JOB, RAY_SERVICE)
+              .rejectingWith("InvalidRay\\w+(Spec|Metadata)")
+              .rejectingIn(Ray::rejection)
+              .failingWith("FailedToCreate\\w+"),
           new RuleCase("name.invalid", RayCases::checkGroupNames),
           new RuleCase("name.duplicate", RayCases::checkRepeats),
           GangRule.caseOf("gang.roles-not-counted", RayCases::checkCounting),
@@ -113,7 +121,18 @@ public final class Ray {
         .withNameLimits(workload -> limits)
         .withLifecycle(LIFECYCLE)
         .withKueueHold(WorkloadKind.KueueHold.SUSPENDS)
+        .withManager("ray.io/kuberay-operator")
         .withOperatorAccount(RayChildren::isWrittenByKubeRay);
+  }
+
+  /** A RayJob has a state for it, and a RayService a condition. */
+  private static String rejection(Field object) {
+    Field status = object.get("status");
+    Field report =
+        status.get("jobDeploymentStatus").is("ValidationFailed")
+            ? status
+            : Conditions.of(object, "Ready");
+    return report.get("reason").is("ValidationFailed") ? report.get("message").text() : "";
   }
 
   private static Optional<Membership> identify(WorkloadKind kind, Field pod) {

@@ -11,6 +11,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.model.FieldTypes;
 import io.podmuster.model.Integration;
 import io.podmuster.model.Lifecycle;
+import io.podmuster.model.OperatorFailures;
 import io.podmuster.model.RuntimeUse;
 import io.podmuster.model.Trait;
 import io.podmuster.model.WorkloadKind;
@@ -55,6 +56,7 @@ public final class Trainer {
                       job -> Jobs.areReady(job.get("status", "jobsStatus").items())))
               .withChildren(JobSets.JOB_SET)
               .withKueueHold(WorkloadKind.KueueHold.SUSPENDS)
+              .withManager("trainer.kubeflow.org/trainjob-controller")
               .withRuntimeUse(
                   new RuntimeUse(
                       TrainingRuntime::lookUp,
@@ -65,6 +67,7 @@ public final class Trainer {
           runtime(CLUSTER_TRAINING_RUNTIME),
           new Integration.Consulted(Kinds.CONFIG_MAP, false),
           new ProcessCountMutator(),
+          OperatorFailures.of(TRAIN_JOB).failingWith("TrainJobResourcesCreationFailed"),
           new RuleCase(
               "gang.invalid-group",
               (subject, report) ->
@@ -73,7 +76,8 @@ public final class Trainer {
                           runtime ->
                               VolcanoCases.checkTiers(
                                   runtime.podGroupPolicy().get("volcano"), report))),
-          RuleList.of(new ProcessCount()),
+          new TrainerRanks(),
+          RuleList.of(new ProcessCount(), new CommandReplacesSshd()),
           RuleList.of(
               new MissingRuntime(),
               new UnknownPatchTarget(),

@@ -68,6 +68,7 @@ final class TrainerAdapters {
     Field queue = trainJob.isPresent() ? VolcanoQueue.annotationOn(jobSet) : Field.ABSENT;
     return submission
         .workload(JobSets.JOB_SET, jobSet, sets)
+        .withDomains(JobSetAdapter.domains(jobSet))
         .with(new Workload.UsedRuntime(runtime.object(), runtime.certain()))
         .withNeededToBegin(gang -> fixedWorld ? gang.firstWaveOf(TrainerAdapters::trains) : 0)
         .with(groups(jobSet, runtime).with(OperatorGroups.Policy.ofQueue(queue, true)));

@@ -46,7 +46,8 @@ public record DeviceRequest(String name, List<Field> alternatives) {
     return Collections.min(Lists.map(alternatives, each -> count(each).orElse(1)));
   }
 
-  private static OptionalLong count(Field exact) {
+  /** The same for one alternative. */
+  public static OptionalLong count(Field exact) {
     return exact.get("allocationMode").textOr("ExactCount").equals("ExactCount")
         ? OptionalLong.of(Math.max(1, Count.of(exact.get("count"), 1).value()))
         : OptionalLong.empty();
@@ -71,6 +72,7 @@ public record DeviceRequest(String name, List<Field> alternatives) {
    */
   public boolean isForGpus() {
     return !hasAdminAccess()
+        && !ComputeDomains.isChannel(this)
         && Lists.all(
             deviceClasses(),
             type -> Gpus.isNamedIn(type) || (Gpus.isNamedIn(name) && !isNetwork(type)));

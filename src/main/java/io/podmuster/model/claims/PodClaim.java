@@ -39,13 +39,22 @@ public record PodClaim(
       Kind kind = direct.isPresent() ? Kinds.RESOURCE_CLAIM : Kinds.RESOURCE_CLAIM_TEMPLATE;
       Lookup lookup =
           workload.kind().namespaced()
-              ? cluster.get(kind, workload.namespace(), source.text())
+              ? find(kind, source.text(), workload.namespace(), cluster)
               : new Lookup.Unknown("each TrainJob finds it in its own namespace");
       String name = entry.get("name").text();
       claims.putIfAbsent(
           name, new PodClaim(name, entry, source, kind, lookup, requests(kind, lookup)));
     }
     return claims;
+  }
+
+  private static Lookup find(Kind kind, String name, String namespace, ClusterView cluster) {
+    Lookup lookup = cluster.get(kind, namespace, name);
+    boolean supplied =
+        lookup.found().isEmpty()
+            && kind.equals(Kinds.RESOURCE_CLAIM_TEMPLATE)
+            && ComputeDomains.supplying(name, namespace, cluster).isPresent();
+    return supplied ? new Lookup.Found(ComputeDomains.template()) : lookup;
   }
 
   /** Whether all pods get the same ResourceClaim, rather than one each. */

@@ -31,6 +31,10 @@ public final class GangFacts {
     this.gangs = partOfAnother ? List.of() : new GangReader(subject, members).read();
   }
 
+  public static GangFacts of(Subject subject) {
+    return subject.derive(GangFacts.class, GangFacts::new);
+  }
+
   /** A pod's group follows from its labels, so a child shows only a share of its parent's gang. */
   private static boolean isPartOfAnother(Workload workload, Registry registry) {
     Field object = workload.object();
@@ -47,7 +51,7 @@ public final class GangFacts {
     return registry.membership(pod).filter(member -> !member.isBare()).isPresent();
   }
 
-  boolean isPartOfAnother() {
+  public boolean isPartOfAnother() {
     return partOfAnother;
   }
 

@@ -24,7 +24,7 @@ public abstract class GangRule extends Rule {
   }
 
   private static void run(Subject subject, Report report, BiConsumer<GangFacts, Report> check) {
-    GangFacts plan = subject.derive(GangFacts.class, GangFacts::new);
+    GangFacts plan = GangFacts.of(subject);
     if (!plan.isPartOfAnother()) {
       // Each workload may still patch its runtime.
       check.accept(plan, report.doubtfulUnless(!plan.isRuntime()));

@@ -19,6 +19,7 @@ public final class GangRules {
           new LauncherOutside(),
           new RolesNotCounted(),
           new UnmappedScheduler(),
+          new MisspeltScheduler(),
           new ApiNotServed(),
           new TooFewPods(),
           new StartOrderDeadlock(),

@@ -51,7 +51,7 @@ final class TemplatesDisagree extends GangRule {
           && member.set().count().value() > (perRole ? 1 : 0)
           && !stages.contains(role)) {
         report
-            .doubtfulUnless(splitsReplica)
+            .doubtfulUnless(splitsReplica && member.set().use() != PodSet.Use.FRAGMENT)
             .add(
                 label,
                 "Role %s asks for gang level \"%s\" but %s has no such label, so its pods would start on their own."

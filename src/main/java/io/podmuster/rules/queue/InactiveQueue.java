@@ -18,7 +18,7 @@ final class InactiveQueue extends KueueRule {
   InactiveQueue() {
     super(
         "queue.inactive",
-        "The ClusterQueue names a flavor, topology or admission check that is missing or inactive, or its cohorts form a cycle, so it admits nothing at all.");
+        "The ClusterQueue names a flavor, topology or admission check that is missing or inactive, or its cohorts form a cycle, so it admits nothing at all. The same holds for a Volcano or KAI queue that has children.");
   }
 
   @Override

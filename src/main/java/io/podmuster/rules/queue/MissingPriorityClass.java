@@ -9,9 +9,9 @@ import io.podmuster.model.Workload;
 import io.podmuster.rules.NearNames;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
-import java.util.List;
+import java.util.Optional;
 
-final class MissingPriorityClass extends KueueRule {
+public final class MissingPriorityClass extends KueueRule {
   private static final String LABEL = KueueKeys.PREFIX + "priority-class";
 
   MissingPriorityClass() {
@@ -22,18 +22,41 @@ final class MissingPriorityClass extends KueueRule {
 
   @Override
   protected void checkKueue(Subject subject, Queued queued, Report report) {
-    Workload workload = subject.workload();
-    Field label = workload.body().label(LABEL).or(workload.object().label(LABEL));
+    Field label = labelOf(subject.workload());
     if (!label.text().isEmpty()) {
       require(Kinds.WORKLOAD_PRIORITY_CLASS, label, subject, report);
       return;
     }
-    // Without the label, Kueue takes the first class that a template names.
-    List<Field> classes =
-        Lists.map(workload.templates(), template -> template.get("spec", "priorityClassName"));
-    Lists.first(classes, name -> !name.text().isEmpty())
+    firstClassOf(subject.workload())
         .filter(name -> !name.text().startsWith("system-"))
         .ifPresent(name -> require(Kinds.PRIORITY_CLASS, name, subject, report));
+  }
+
+  /** Whether this rule looks up the PriorityClass that a template's field names. */
+  public static boolean checks(Field name, Subject subject) {
+    return Queued.isWaiting(subject)
+        && subject.derive(FromTemplate.class, FromTemplate::read).name().equals(name.text());
+  }
+
+  private record FromTemplate(String name) {
+    static FromTemplate read(Subject subject) {
+      Workload workload = subject.workload();
+      return new FromTemplate(
+          labelOf(workload).text().isEmpty()
+              ? firstClassOf(workload).map(Field::text).orElse("")
+              : "");
+    }
+  }
+
+  private static Field labelOf(Workload workload) {
+    return workload.body().label(LABEL).or(workload.object().label(LABEL));
+  }
+
+  /** Without the label, Kueue takes the first class that a template names. */
+  private static Optional<Field> firstClassOf(Workload workload) {
+    return Lists.first(
+        Lists.map(workload.templates(), template -> template.get("spec", "priorityClassName")),
+        name -> !name.text().isEmpty());
   }
 
   private static void require(Kind kind, Field name, Subject subject, Report report) {

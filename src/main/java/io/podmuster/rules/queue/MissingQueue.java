@@ -13,7 +13,7 @@ final class MissingQueue extends KueueRule {
   MissingQueue() {
     super(
         "queue.missing",
-        "The LocalQueue, its ClusterQueue or the Volcano queue does not exist, so the workload waits until someone creates it.");
+        "The LocalQueue, its ClusterQueue, or the Volcano or KAI queue does not exist, so the workload waits until someone creates it.");
   }
 
   @Override

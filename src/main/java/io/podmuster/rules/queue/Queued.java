@@ -44,6 +44,11 @@ public final class Queued {
     return subject.derive(Found.class, each -> new Found(find(each))).queued();
   }
 
+  /** Whether the rules about Kueue's queues judge the workload. */
+  public static boolean isWaiting(Subject subject) {
+    return of(subject).isPresent();
+  }
+
   private static Optional<Queued> find(Subject subject) {
     Workload workload = subject.workload();
     if (workload.podSets().isEmpty()

@@ -29,6 +29,7 @@ public final class Coscheduling {
       Integration.of(
               SCHEDULER,
               new CoschedulingProvider(),
+              new CoschedulingReports(),
               WorkloadKind.ofGroups(POD_GROUP),
               KeyHome.podLabels("Coscheduling", LABEL))
           .readingKeys(GROUP + "/");

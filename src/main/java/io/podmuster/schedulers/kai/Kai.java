@@ -3,16 +3,24 @@ package io.podmuster.schedulers.kai;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lists;
+import io.podmuster.kube.Quantity;
 import io.podmuster.model.GangScheduler;
 import io.podmuster.model.Integration;
 import io.podmuster.model.PodSet;
+import io.podmuster.model.Trait;
 import io.podmuster.model.Workload;
 import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Report;
 import io.podmuster.rules.RuleCase;
 import io.podmuster.rules.RuleList;
 import io.podmuster.rules.Subject;
+import io.podmuster.rules.gang.GangFacts;
+import io.podmuster.rules.gang.GangRule;
+import io.podmuster.rules.gang.Member;
 import io.podmuster.rules.queue.SchedulerQueues;
+import io.vertx.ext.web.Route;
+import java.math.BigDecimal;
+import java.util.List;
 import java.util.Optional;
 
 /** The KAI scheduler and its queues. */
@@ -23,6 +31,8 @@ public final class Kai implements SchedulerQueues {
 
   private static final String PREFIX = "kai.scheduler/";
   private static final String QUEUE_LABEL = PREFIX + "queue";
+  private static final String BATCH_MINIMUM = PREFIX + "batch-min-member";
+  static final String PREEMPTIBILITY = PREFIX + "preemptibility";
 
   public static final GangScheduler SCHEDULER =
       new GangScheduler(
@@ -35,8 +45,13 @@ public final class Kai implements SchedulerQueues {
       Integration.of(
               SCHEDULER,
               new Kai(),
+              new KaiReports(),
               WorkloadKind.ofGroups(POD_GROUP),
               new RuleCase("gang.invalid-group", Kai::checkGroup),
+              GangRule.caseOf("gang.short-last-wave", Kai::checkLastWave),
+              new RuleCase("queue.missing", KaiCases::checkQueueExists),
+              new RuleCase("queue.inactive", KaiCases::checkQueueIsLeaf),
+              new RuleCase("queue.above-ceiling", KaiCases::checkLimits),
               RuleList.before("gang.above-kueue-count", new KaiNameReplaced()))
           .consulting(QUEUE)
           .readingKeys("pod-group", PREFIX);
@@ -48,7 +63,34 @@ public final class Kai implements SchedulerQueues {
     boolean ofJobs =
         workload.is(workload.shape())
             && Lists.any(workload.podSets(), set -> set.job().isPresent());
-    return ofJobs ? workload.body().annotation(PREFIX + "batch-min-member") : Field.ABSENT;
+    return ofJobs ? workload.body().annotation(BATCH_MINIMUM) : Field.ABSENT;
+  }
+
+  /**
+   * In a workload of Jobs, KAI 0.17 makes each Job a gang of its parallelism (jobset_grouper.go).
+   */
+  private static void checkLastWave(GangFacts plan, Report report) {
+    if (plan.workload().runner().has(Trait.KUBERNETES_OWN)) {
+      return;
+    }
+    for (Member member : plan.members()) {
+      PodSet set = member.set();
+      Field completions = set.job().get("completions");
+      long atOnce = set.count().value();
+      long last = atOnce > 1 && set.total() > 0 ? completions.numberOr(0) % atOnce : 0;
+      if (last > 0
+          && member.scheduler().equals(Optional.of(SCHEDULER))
+          && !member.bypassesScheduler()
+          && member.marker(SCHEDULER).isEmpty()
+          && set.controller().annotation(BATCH_MINIMUM).isAbsent()) {
+        report.add(
+            completions,
+            "The Job runs %d pods, %d at a time, and KAI makes it a gang of %2$d. The last batch has only %d, so it may never be scheduled."
+                .formatted(completions.numberOr(0), atOnce, last),
+            "Make completions a multiple of parallelism, or set the annotation %s on the Job template."
+                .formatted(BATCH_MINIMUM));
+      }
+    }
   }
 
   private static void checkGroup(Subject subject, Report report) {
@@ -63,14 +105,24 @@ public final class Kai implements SchedulerQueues {
     }
   }
 
+  /** The label that names the set's queue, if its pods go to KAI. */
+  static Optional<Field> queueOf(PodSet set, Subject subject) {
+    return SchedulerQueues.named(
+        SCHEDULER,
+        set,
+        subject,
+        subject.workload().object().label(QUEUE_LABEL),
+        set.template().label(QUEUE_LABEL));
+  }
+
+  /** KAI's chart makes these queues, so files rarely hold them. */
+  static boolean isBuiltIn(String queue) {
+    return queue.equals("default-queue") || queue.equals("default-parent-queue");
+  }
+
   @Override
   public Optional<Route> routeOf(PodSet set, Subject subject) {
-    return SchedulerQueues.named(
-            SCHEDULER,
-            set,
-            subject,
-            subject.workload().object().label(QUEUE_LABEL),
-            set.template().label(QUEUE_LABEL))
+    return queueOf(set, subject)
         .map(
             queue ->
                 new Route(
@@ -81,5 +133,27 @@ public final class Kai implements SchedulerQueues {
                             .or(
                                 () ->
                                     routes.unlessExists(queue, "KAI queue", QUEUE, queue.text()))));
+  }
+
+  @Override
+  public Optional<Shown> queueOf(Field podGroup) {
+    return Optional.of(podGroup.get("spec", "queue").text())
+        .filter(name -> POD_GROUP.describes(podGroup) && !name.isEmpty())
+        .map(name -> new Shown("KAI queue", QUEUE, name, Kai::state));
+  }
+
+  private static String state(Field queue) {
+    Field gpus = queue.get("spec", "resources", "gpu");
+    return "GPU quota %s, limit %s".formatted(amount(gpus.get("quota")), amount(gpus.get("limit")));
+  }
+
+  private static String amount(Field gpus) {
+    BigDecimal amount = Quantity.of(gpus).orElse(BigDecimal.ZERO);
+    return amount.signum() < 0 ? "unbounded" : amount.stripTrailingZeros().toPlainString();
+  }
+
+  @Override
+  public Optional<Hold> holdOn(Field podGroup, List<Field> events) {
+    return KaiReports.holdOn(podGroup);
   }
 }

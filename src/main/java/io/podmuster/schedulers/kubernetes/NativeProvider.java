@@ -10,6 +10,7 @@ import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Meta;
+import io.podmuster.model.Gang;
 import io.podmuster.model.GangScheduler;
 import java.util.List;
 
@@ -53,6 +54,16 @@ final class NativeProvider implements PodGroupProvider {
     } else {
       spec.putObject("workloadRef").put("workloadName", workload).put("templateName", template);
     }
+  }
+
+  @Override
+  public long firstMinimum(Gang gang, long needed, ClusterView cluster) {
+    return cluster
+            .servedVersion(Native.POD_GROUP)
+            .filter(scheduler().pitfalls()::fixesMinimum)
+            .isPresent()
+        ? needed
+        : gang.minimumByCount(needed);
   }
 
   @Override

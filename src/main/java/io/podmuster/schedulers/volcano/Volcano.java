@@ -35,7 +35,10 @@ public final class Volcano {
 
   public static final GangScheduler SCHEDULER =
       new GangScheduler("volcano", "Volcano", "volcano", GangScheduler.Link.annotation(GROUP_NAME))
-          .with(GangScheduler.Feature.PROVIDER, GangScheduler.Feature.IGNORES_KUBE_SCHEDULER_GROUPS)
+          .with(
+              GangScheduler.Feature.PROVIDER,
+              GangScheduler.Feature.COUNTS_SUCCEEDED_PODS,
+              GangScheduler.Feature.IGNORES_KUBE_SCHEDULER_GROUPS)
           .withPodGroups(POD_GROUP)
           .withRequests(Volcano::requests);
 
@@ -44,10 +47,12 @@ public final class Volcano {
               SCHEDULER,
               new VolcanoProvider(),
               new VolcanoQueues(),
+              new VolcanoReports(),
               new VolcanoTaskStamp(),
               WorkloadKind.ofGroups(POD_GROUP)
                   .withDefaults(group -> Defaults.fill(group, "spec.queue", VolcanoQueue.DEFAULT)),
               new Integration.PlainName(QUEUE),
+              new Integration.HarmlessWebhook("mutatepod.volcano.sh"),
               new Integration.KeyMark("volcano.sh/", true),
               new Integration.Gate(
                   GROUP + "/queue-allocation-gate",
@@ -63,6 +68,7 @@ public final class Volcano {
               new RuleCase("gang.invalid-group", VolcanoCases::checkGroup),
               new RuleCase("queue.missing", VolcanoCases::checkQueueExists),
               new RuleCase("queue.stopped", VolcanoCases::checkQueueIsOpen),
+              new RuleCase("queue.inactive", VolcanoCases::checkQueueIsLeaf),
               new RuleCase("queue.above-ceiling", VolcanoCases::checkCapability),
               RuleList.before(
                   "gang.above-kueue-count", new VolcanoKeyIgnored(), new VolcanoTaskMinimum()))

@@ -11,12 +11,15 @@ import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Resources;
+import io.podmuster.model.Gang;
 import io.podmuster.model.GangScheduler;
 import io.podmuster.model.Workload;
 import java.util.List;
+import java.util.Optional;
 
 /** Volcano's PodGroups, which have a queue, and can tell roles apart. */
 final class VolcanoProvider implements PodGroupProvider {
@@ -57,6 +60,22 @@ final class VolcanoProvider implements PodGroupProvider {
   @Override
   public boolean canMove() {
     return true;
+  }
+
+  @Override
+  public long firstMinimum(Gang gang, long needed, ClusterView cluster) {
+    return needed;
+  }
+
+  @Override
+  public Optional<String> queueOf(Gang gang, Workload workload, ClusterView cluster) {
+    return Optional.of(
+        VolcanoQueue.ofGang(
+                Lists.map(gang.parts(), part -> part.podSet().template()),
+                List.of(workload.body(), workload.object()),
+                workload.operatorGroups().policy().queueOfAnyGroup(),
+                cluster.get(Kinds.NAMESPACE, "", workload.namespace()).found().orElse(Field.ABSENT))
+            .name());
   }
 
   /** Volcano counts succeeded pods (job_info.go, ReadyTaskNum; 1.16), so they come on top. */

@@ -36,7 +36,9 @@ final class VolcanoRoles {
   ObjectNode minTaskMember() {
     ObjectNode minimums = Json.object();
     GroupMembership grouping = plan.reference().grouping();
+    // Under a declaration that names the wrong label, the pods show no role.
     if (parts.size() < 2
+        || verified.activePods("") > 0
         || !VolcanoTask.isGivenAt(grouping.level(), grouping.membership().kind())) {
       return minimums;
     }

@@ -7,6 +7,7 @@ import io.podmuster.rules.RuleList;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.gang.KeyHome;
 import io.podmuster.rules.queue.SchedulerQueues;
+import io.vertx.ext.web.Route;
 import java.util.Optional;
 
 /** The YuniKorn scheduler and its queues. */
@@ -29,7 +30,8 @@ public final class Yunikorn implements SchedulerQueues {
               SCHEDULER,
               new Yunikorn(),
               KeyHome.podAnnotations("YuniKorn", TASK_GROUPS, TASK_GROUP),
-              RuleList.before("gang.above-kueue-count", new YunikornTaskGroups()))
+              RuleList.before("gang.above-kueue-count", new YunikornTaskGroups()),
+              RuleList.of(new SmallPlaceholder()))
           .readingKeys(PREFIX);
 
   private Yunikorn() {}

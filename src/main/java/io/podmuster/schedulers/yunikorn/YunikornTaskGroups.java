@@ -34,16 +34,23 @@ final class YunikornTaskGroups extends GangRule {
     }
   }
 
-  private static Optional<String> fault(String text) {
-    Field groups;
+  /** Empty if the annotation's value is not valid JSON. */
+  static Optional<Field> parse(String text) {
     try {
-      groups =
+      return Optional.of(
           Field.of(
               Json.mapper()
                   .reader()
                   .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                  .readTree(text));
+                  .readTree(text)));
     } catch (JsonProcessingException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<String> fault(String text) {
+    Field groups = parse(text).orElse(null);
+    if (groups == null) {
       return Optional.of("The value is not valid JSON");
     }
     if (!groups.node().isArray()) {

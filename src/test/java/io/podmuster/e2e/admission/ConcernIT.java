@@ -57,6 +57,48 @@ class ConcernIT {
     }
   }
 
+  /** That entry fails open, so the API server's count of such failures tells what was sent. */
+  @Test
+  void theOtherEntryIsCalledExactlyForTheRestThatHasSeveralPodsOrDevices() {
+    Settings settings = install(false);
+    String plain = template("labels: {app: a}", "");
+    List<String> objects =
+        new ArrayList<>(
+            List.of(
+                Workloads.job("", "parallelism: 2", plain),
+                Workloads.job("labels: {kueue.x-k8s.io/queue-name: a}", "parallelism: 2", plain),
+                Workloads.deployment("", "replicas: 2, selector: {matchLabels: {app: a}}", plain),
+                cronJob("", "", plain + ", parallelism: 2")));
+    podSpecs().forEach(spec -> objects.addAll(withPods("", spec)));
+
+    int sent = 0;
+    long before = failedOpen();
+    for (String yaml : objects) {
+      Field object = Fixtures.object(yaml);
+      if (Concern.isSizeable(object) && !Concern.covers(object, REGISTRY, settings)) {
+        e2e.api().dryRun(yaml).succeeded();
+        sent++;
+      }
+    }
+    assertThat(failedOpen() - before).isPositive().isEqualTo(sent);
+    objects.forEach(e2e.api()::dryRun);
+    assertThat(failedOpen() - before).isEqualTo(2L * sent);
+  }
+
+  private static long failedOpen() {
+    return e2e.api()
+        .request("GET", "/metrics")
+        .body()
+        .asText()
+        .lines()
+        .filter(
+            line ->
+                line.startsWith(
+                    "apiserver_admission_webhook_fail_open_count{name=\"ordinary.podmuster.io\""))
+        .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
+        .sum();
+  }
+
   /** With this failure policy, a condition that the API server gave up on would be an error. */
   @Test
   void theCostliestUpdateThatIsReadInFullStaysWithinTheApiServersLimit() {

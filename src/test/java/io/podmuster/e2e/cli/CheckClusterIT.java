@@ -208,7 +208,8 @@ class CheckClusterIT {
         .endsWith(missing);
     E2E.api().create(template.formatted("one-gpu"));
     assertThat(findings(check(deviceClass + template.formatted("other") + "---\n" + workload)))
-        .isEmpty();
+        .as("the cluster has no devices, which only the fit rules mind")
+        .allMatch(finding -> finding.startsWith("fit."));
   }
 
   @Test

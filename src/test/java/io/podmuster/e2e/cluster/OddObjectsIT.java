@@ -40,6 +40,7 @@ class OddObjectsIT {
   private static String unrelatedJob(String name, String containerMember) {
     return Fixtures.tree(JOB.formatted(name, true, ""))
         .toString()
+        .replace("\"parallelism\":2", "\"parallelism\":1")
         .replace("\"image\"", containerMember + ",\"image\"");
   }
 

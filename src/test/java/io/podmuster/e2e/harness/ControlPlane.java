@@ -42,16 +42,20 @@ public final class ControlPlane {
             // Without its built-in version, scheduling.k8s.io is free for the stand-in CRDs.
             "--runtime-config=scheduling.k8s.io/v1=false",
             "--disable-admission-plugins=TaintNodesByCondition,Priority"),
+        CONTROLLERS,
         api -> new Crds(api).install(Crds.kinds()));
   }
 
   /** With PriorityClasses, and only the foreign kinds that the caller installs. */
   static ControlPlane withRealKinds(Consumer<Api> installKinds) {
     return new ControlPlane(
-        List.of("--disable-admission-plugins=TaintNodesByCondition"), installKinds);
+        List.of("--disable-admission-plugins=TaintNodesByCondition"),
+        CONTROLLERS + ",resourcequota",
+        installKinds);
   }
 
-  private ControlPlane(List<String> admissionFlags, Consumer<Api> installKinds) {
+  private ControlPlane(
+      List<String> admissionFlags, String controllerNames, Consumer<Api> installKinds) {
     this.admissionFlags = admissionFlags;
     String peerUrl = "http://127.0.0.1:" + Scratch.freePort();
     start(
@@ -84,7 +88,7 @@ public final class ControlPlane {
     start(
         "kube-controller-manager",
         "--kubeconfig=" + controllers.writeKubeconfig(),
-        "--controllers=" + CONTROLLERS,
+        "--controllers=" + controllerNames,
         "--root-ca-file=" + folder.resolve("tls.crt"),
         "--leader-elect=false",
         "--secure-port=0",
@@ -150,6 +154,7 @@ public final class ControlPlane {
             "--service-account-signing-key-file=" + key,
             "--service-cluster-ip-range=10.96.0.0/16",
             "--endpoint-reconciler-type=none",
+            "--allow-privileged=true",
             "--enable-priority-and-fairness=false");
     apiServer =
         start(

@@ -28,6 +28,7 @@ public final class Crds {
           "batch",
           "coordination.k8s.io",
           "node.k8s.io",
+          "storage.k8s.io",
           "resource.k8s.io",
           "admissionregistration.k8s.io",
           "authentication.k8s.io",
@@ -43,6 +44,8 @@ public final class Crds {
   public static List<Kind> kinds() {
     return REGISTRY.kinds().stream()
         .filter(kind -> !BUILT_IN.contains(kind.group()) && !kind.equals(Kinds.PRIORITY_CLASS))
+        // This one would tell Podmuster that it runs on GKE Autopilot, where nodes can appear.
+        .filter(kind -> !kind.group().equals("auto.gke.io"))
         .toList();
   }
 

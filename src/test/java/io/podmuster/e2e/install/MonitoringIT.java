@@ -34,6 +34,17 @@ class MonitoringIT {
             .toList();
     e2e.api().dryRun(Scratch.read(Path.of("examples/demo/misspelt-claim.yaml")));
 
+    // The leader has series for stuck gangs only while there is one.
+    e2e.api()
+        .create(
+            "{apiVersion: scheduling.volcano.sh/v1beta1, kind: PodGroup, metadata: {name: work}, spec: {minMember: 2, minResources: {nvidia.com/gpu: '2'}}, status: {phase: Inqueue}}");
+    e2e.api()
+        .create(
+            """
+        {apiVersion: v1, kind: Pod, metadata: {name: a, labels: {podmuster.io/gang: existing}, annotations: {scheduling.k8s.io/group-name: work}},
+         spec: {schedulerName: volcano, containers: [{name: main, image: app, resources: {limits: {nvidia.com/gpu: 1}}}]}}
+        """);
+
     assertThat(named).hasSizeGreaterThan(5);
     Await.untilAsserted(
         () -> assertThat(names(e2e.podmuster().replica().metrics())).containsAll(named));

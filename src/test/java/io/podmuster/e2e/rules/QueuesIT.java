@@ -80,7 +80,7 @@ class QueuesIT {
         () ->
             assertThat(
                     e2e.api().dryRun(QUEUED_JOB.replace("name: train,", "name: next,")).warnings())
-                .isEmpty());
+                .noneMatch(warning -> warning.startsWith("[queue.")));
   }
 
   @Test

@@ -15,6 +15,7 @@ import io.podmuster.model.Membership;
 import io.podmuster.model.Position;
 import io.podmuster.model.Roles;
 import io.podmuster.settings.SettingsLoader;
+import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.GangSample;
 import io.podmuster.testing.Provider;
 import java.util.List;
@@ -250,6 +251,78 @@ class DeclaredGangsTest {
 
     assertThat(world.minimums(Provider.VOLCANO)).containsExactly(2L);
     assertThat(world.held()).isEmpty();
+  }
+
+  /** Deletes a pod of the Job that runs a stage, and has the Job make another. */
+  private List<Long> minimumsAfterReplacing(String stage) {
+    world.delete(Kinds.POD, "w-" + stage + "-1");
+    world.addPod(world.read(Kinds.JOB, "w-" + stage), 1);
+    List<Long> minimums = world.minimums(Provider.VOLCANO);
+    assertThat(world.held()).isEmpty();
+    return minimums;
+  }
+
+  private void startTwoStages() {
+    String owner = "{kind: Simulation, name: w}";
+    load(
+        Level.WORKLOAD,
+        TWO_STAGES,
+        JOB.formatted("mesh", owner, 2),
+        JOB.formatted("solve", owner, 3));
+    world.settle();
+    world.place();
+    world.settle();
+  }
+
+  @Test
+  void aReplacementDoesNotWaitForFellowsThatRunInTheGroupOfAnEarlierDeclaration() {
+    declare(THROUGH_JOBS);
+    startTwoStages();
+
+    declare(
+        THROUGH_JOBS
+            .replace("pods: {", "pods: {attempt: app.kubernetes.io/try, ")
+            .replace("kind: Simulation,", "kind: Simulation, shortNames: [sim],"));
+    assertThat(minimumsAfterReplacing("mesh")).as("the same name").containsExactly(5L);
+    declare("");
+    assertThat(minimumsAfterReplacing("solve")).containsExactly(1L, 5L);
+  }
+
+  @Test
+  void norForThoseThatRunInTheGroupsOfTheirJobs() {
+    declare(SIMULATION.formatted("children: [Job]"));
+    startTwoStages();
+
+    declare(THROUGH_JOBS);
+
+    assertThat(minimumsAfterReplacing("solve")).containsExactly(1L, 2L, 3L);
+  }
+
+  @Test
+  void aGroupThatAWrongDeclarationMadeTooLargeIsMadeAgain() {
+    declare(PYTORCH.replace("count: replicas", "defaultCount: 5").replace("replica-type", "wrong"));
+    world.run(
+        GangSample.PYTORCH_JOB.yaml(Level.WORKLOAD, Provider.VOLCANO),
+        Level.WORKLOAD,
+        Provider.VOLCANO);
+    assertThat(world.group(Provider.VOLCANO).get("spec", "minTaskMember").isAbsent())
+        .as("no minimum for roles that no pod shows")
+        .isTrue();
+    assertThat(world.minimums(Provider.VOLCANO)).containsExactly(10L);
+
+    declare(PYTORCH);
+
+    assertThat(world.minimums(Provider.VOLCANO)).containsExactly(3L);
+  }
+
+  @Test
+  void anOwnerReferenceMayNameAnotherVersion() {
+    declare(PYTORCH.replace("version: v1", "version: v2"));
+    Field pod =
+        Fixtures.object(
+            "metadata: {ownerReferences: [{apiVersion: kubeflow.org/v1, kind: PyTorchJob, name: w, controller: true}]}");
+
+    assertThat(world.registry.membership(pod).map(Membership::workload)).contains("w");
   }
 
   private static String pod(String name, Level level, String labels, boolean controlled) {

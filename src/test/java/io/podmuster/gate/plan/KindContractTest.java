@@ -71,7 +71,7 @@ class KindContractTest {
                 .findings())
         .filteredOn(Finding::denies)
         .isEmpty();
-    assertThat(world.held()).isNotEmpty();
+    assertThat(world.held()).as("the pods with the label podmuster.io/gang: workload").isNotEmpty();
     assertThat(world.settle()).as("what the gate has to complain of").isEmpty();
     assertThat(world.minimums(Provider.VOLCANO)).isEqualTo(minimums);
     assertThat(world.held()).isEmpty();

@@ -39,6 +39,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -363,6 +364,12 @@ final class World implements ClusterView, PlayedOperators.Store {
   @Override
   public Optional<List<Field>> list(Kind kind, String namespace) {
     throw new AssertionError("a decision must not list " + kind);
+  }
+
+  @Override
+  public List<Field> listBy(
+      Kind kind, String namespace, Function<Field, String> key, String value) {
+    return Lists.filter(all(kind), object -> key.apply(object).equals(value));
   }
 
   @Override

@@ -50,6 +50,16 @@ class DeclaredKindsTest {
         Arguments.of(
             "a sound object has no finding", ONE_ROLE, "size: 2, template: $TASK", List.of()),
         Arguments.of(
+            "a count may be a string",
+            ONE_ROLE + ", minimum: spec.least",
+            "size: '4', least: 4, template: $TASK",
+            List.of()),
+        Arguments.of(
+            "an empty string asks the operator for no group",
+            ONE_ROLE + ", ownGroup: {scheduler: volcano, when: spec.batch}",
+            "batch: '', size: 2, template: $TASK",
+            List.of()),
+        Arguments.of(
             "a template's fault only warns, since the operator may mend it",
             ONE_ROLE,
             NO_IMAGE,
@@ -156,6 +166,20 @@ class DeclaredKindsTest {
         .isFalse();
   }
 
+  @Test
+  void aKindWithChildrenMayBeDeclaredInTwoVersions() {
+    String each =
+        "{group: a.org, version: %s, kind: A, plural: as, children: [Job], pods: {owner: o}, "
+            + ONE_ROLE
+            + "}";
+    Registry registry =
+        BuiltIns.registry(
+            SettingsLoader.parse(
+                "kinds: [%s, %s]".formatted(each.formatted("v1"), each.formatted("v2"))));
+
+    assertThat(registry.kindOf("a.org/v2", "A")).isPresent();
+  }
+
   static Stream<Arguments> badDeclarations() {
     return Stream.of(
         Arguments.of(
@@ -169,6 +193,18 @@ class DeclaredKindsTest {
         Arguments.of(
             "kinds: [{group: a.org, version: v1, kind: A, plural: as}, {group: a.org, version: v1, kind: A, plural: as}]",
             "kinds[1].kind: is declared twice"),
+        Arguments.of(
+            "kinds: [{group: ray.io, version: v1, kind: Other, plural: rayjobs}]",
+            "kinds[0].plural: is another kind's"),
+        Arguments.of(settings("embeds: [{at: .}]"), "kinds[0].embeds[0].at: must say where"),
+        Arguments.of(
+            settings(
+                "podSets: [{at: a, role: a, template: t}, {at: b, role: a, template: t}], pods: {role: r}"),
+            "kinds[0].podSets[1].role: is an earlier"),
+        Arguments.of(
+            settings(
+                "podSets: [{at: a, role: a, template: t, afterRoles: [b]}, {at: b, role: b, template: t}], pods: {role: r}"),
+            "kinds[0].podSets[0].afterRoles: must name roles"),
         Arguments.of(settings("podSet: []"), "kinds[0].podSet: unknown setting"),
         Arguments.of(settings("podSets: [{template: t}]"), "kinds[0].podSets[0].each: or else at"),
         Arguments.of(

@@ -1,0 +1,261 @@
+package io.podmuster.watchdog;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.podmuster.cluster.CachedView;
+import io.podmuster.cluster.Caches;
+import io.podmuster.cluster.Events;
+import io.podmuster.cluster.Informer;
+import io.podmuster.cluster.LeaderTask;
+import io.podmuster.cluster.WorkQueue;
+import io.podmuster.json.Field;
+import io.podmuster.judge.RecordingView.Read;
+import io.podmuster.judge.Waiting;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Meta;
+import io.podmuster.model.Context;
+import io.podmuster.model.Registry;
+import io.podmuster.model.WorkloadKind;
+import io.podmuster.settings.Settings;
+import io.podmuster.status.Census;
+import io.podmuster.status.StuckWorkload;
+import io.podmuster.why.Lineage;
+import io.podmuster.why.Survey;
+import io.podmuster.why.Suspicion;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+
+/**
+ * Reports what {@code podmuster status} would, as Events and metrics. It reads only the caches, and
+ * changes no workload.
+ */
+public final class GangReporter implements LeaderTask {
+  private static final Duration TICK = Duration.ofSeconds(1);
+
+  /** From a change to the report on its namespace. Most gangs have started by then. */
+  private static final Duration SETTLE = Duration.ofSeconds(5);
+
+  /** Between two reports on a namespace with stuck gangs, whose cause may lie elsewhere. */
+  private static final Duration AGAIN = Duration.ofSeconds(15);
+
+  /**
+   * Reports wait this many times as long as the last took, so that they use at most a twentieth of
+   * a core.
+   */
+  private static final int REST = 19;
+
+  /** In one namespace, so that no tenant holds up the reports on the others for long. */
+  private static final int MOST_EXPLAINED = 1000;
+
+  private static final Duration LONGEST_REPORT = Duration.ofSeconds(1);
+
+  private static final Logger LOG = Logger.getLogger(GangReporter.class);
+
+  private final Registry registry;
+  private final CachedView view;
+  private final Informer pods;
+  private final Map<Kind, Informer> informers = new HashMap<>();
+  private final Events events;
+  private final Supplier<Settings> settings;
+  private final MeterRegistry meters;
+  private final Clock clock;
+
+  public GangReporter(
+      Caches caches,
+      CachedView view,
+      Events events,
+      Supplier<Settings> settings,
+      MeterRegistry meters,
+      Clock clock) {
+    this.registry = caches.registry();
+    this.view = view;
+    this.pods = caches.of(Caches.GROUP_PODS);
+    this.events = events;
+    this.settings = settings;
+    this.meters = meters;
+    this.clock = clock;
+    registry.judged().stream()
+        .filter(kind -> kind.namespaced() && !kind.equals(Kinds.POD))
+        .forEach(kind -> informers.put(kind, caches.of(kind)));
+  }
+
+  @Override
+  public AutoCloseable lead() {
+    Term term = new Term();
+    term.start();
+    return term;
+  }
+
+  /** What is known of one namespace. */
+  private final class Tenant {
+    private final GangPods gangPods;
+    private final Set<Read> waiting = new HashSet<>();
+    private final StuckEvents told = new StuckEvents(events::record);
+
+    Tenant(NodeUse nodeUse) {
+      gangPods = new GangPods(registry, nodeUse);
+    }
+  }
+
+  /** One spell of leadership. The watches only leave notes, and one thread does all else. */
+  private final class Term implements AutoCloseable {
+    private final WorkQueue<String> thread = new WorkQueue<>("status", 1, namespace -> {});
+    private final Queue<Runnable> notes = new ConcurrentLinkedQueue<>();
+    private final List<Informer.Subscription> subscriptions = new ArrayList<>();
+    private final StuckMetrics metrics = new StuckMetrics(meters);
+    private final NodeUse nodeUse = new NodeUse();
+    private final Map<String, Tenant> tenants = new HashMap<>();
+    private final Map<String, Instant> due = new HashMap<>();
+    private Instant restUntil = Instant.MIN;
+
+    void start() {
+      subscriptions.add(
+          pods.subscribe(
+              new Informer.Listener() {
+                @Override
+                public void changed(Field before, Field after) {
+                  String namespace = Meta.namespace(after.or(before));
+                  if (!pods.hasDropped(namespace)) {
+                    notes.add(() -> touch(namespace).gangPods.replace(before, after));
+                  }
+                }
+
+                @Override
+                public void dropped(String namespace) {
+                  notes.add(() -> touch(namespace).gangPods.clear());
+                }
+              }));
+      informers.forEach(
+          (kind, informer) -> {
+            if (registry.definitionOf(kind).purpose() == WorkloadKind.Purpose.RUNS_PODS) {
+              subscriptions.add(
+                  informer.subscribe((before, after) -> noteWorkload(kind, before, after)));
+            }
+          });
+      thread.every(TICK, this::tick);
+    }
+
+    private void noteWorkload(Kind kind, Field before, Field after) {
+      Field object = after.or(before);
+      Read key = new Read(kind, Meta.namespace(object), Meta.name(object));
+      if (Waiting.isWaitingWorkload(registry, kind, after)) {
+        notes.add(() -> touch(key.namespace()).waiting.add(key));
+      } else if (Waiting.isWaitingWorkload(registry, kind, before)) {
+        notes.add(() -> touch(key.namespace()).waiting.remove(key));
+      }
+    }
+
+    private Tenant touch(String namespace) {
+      due.merge(
+          namespace, clock.instant().plus(SETTLE), BinaryOperator.minBy(Comparator.naturalOrder()));
+      return tenants.computeIfAbsent(namespace, unused -> new Tenant(nodeUse));
+    }
+
+    private void tick() {
+      for (Runnable note = notes.poll(); note != null; note = notes.poll()) {
+        note.run();
+      }
+      Instant now = clock.instant();
+      if (now.isBefore(restUntil)
+          || !pods.isSynced()
+          || informers.values().stream()
+              .anyMatch(informer -> informer.state() == Informer.State.STARTING)) {
+        return;
+      }
+      List<String> ready =
+          due.entrySet().stream()
+              .filter(each -> !each.getValue().isAfter(now))
+              .sorted(Map.Entry.comparingByValue())
+              .map(Map.Entry::getKey)
+              .toList();
+      for (String namespace : ready) {
+        reportInTurn(namespace);
+        // The notes must not pile up.
+        if (clock.instant().isAfter(now.plus(TICK))) {
+          break;
+        }
+      }
+      restUntil = now.plus(Duration.between(now, clock.instant()).multipliedBy(REST + 1L));
+    }
+
+    private void reportInTurn(String namespace) {
+      Tenant tenant = touch(namespace);
+      due.remove(namespace);
+      boolean again = true;
+      try {
+        again = report(namespace, tenant);
+      } catch (RuntimeException e) {
+        LOG.errorf(e, "Cannot report on the gangs of namespace %s", namespace);
+      }
+      if (again) {
+        due.put(namespace, clock.instant().plus(AGAIN));
+      } else if (tenant.gangPods.isEmpty() && tenant.waiting.isEmpty()) {
+        tenants.remove(namespace);
+      }
+    }
+
+    /** Says whether anything is stuck. */
+    private boolean report(String namespace, Tenant tenant) {
+      Settings current = settings.get();
+      if (pods.hasDropped(namespace) || current.server().leavesAlone(namespace)) {
+        metrics.replace(namespace, List.of(), 0);
+        return false;
+      }
+      Instant now = clock.instant();
+      Context cached = new Context(registry, current, view);
+      Survey ofAll = Survey.ofCaches(cached, now);
+      Set<String> topUids = new HashSet<>();
+      List<Read> gangs = new ArrayList<>();
+      for (Read key : List.copyOf(tenant.waiting)) {
+        Field workload = find(key).orElse(Field.ABSENT);
+        if (Suspicion.isWaitingForGang(workload, ofAll)) {
+          gangs.add(key);
+          topUids.add(Meta.uid(Lineage.topOf(workload, cached)));
+        } else if (workload.isAbsent()) {
+          tenant.waiting.remove(key);
+        }
+      }
+      ClusterView suspects =
+          new SuspectsView(view, informers, tenant.gangPods.ofSuspects(topUids, cached), nodeUse);
+      Census census =
+          Census.take(
+              Survey.ofCaches(cached.with(suspects), now),
+              namespace,
+              gangs.stream().flatMap(key -> find(key).stream()),
+              explained ->
+                  explained == 0
+                      || (explained < MOST_EXPLAINED
+                          && clock.instant().isBefore(now.plus(LONGEST_REPORT))));
+      List<StuckWorkload> stuck = census.stuck();
+      metrics.replace(namespace, stuck, census.unexamined());
+      tenant.told.tell(stuck, now);
+      return !stuck.isEmpty() || census.unexamined() > 0;
+    }
+
+    private Optional<Field> find(Read key) {
+      return view.get(key.kind(), key.namespace(), key.name()).found();
+    }
+
+    @Override
+    public void close() {
+      subscriptions.forEach(Informer.Subscription::close);
+      thread.close();
+      metrics.close();
+    }
+  }
+}

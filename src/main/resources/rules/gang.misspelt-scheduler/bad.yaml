@@ -1,0 +1,12 @@
+apiVersion: batch/v1
+kind: Job
+metadata: {name: train}
+spec:
+  parallelism: 2
+  completions: 2
+  template:
+    spec:
+      restartPolicy: Never
+      schedulerName: vulcano
+      containers:
+        - {name: main, image: trainer:1}

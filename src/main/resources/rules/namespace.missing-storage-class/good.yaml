@@ -1,0 +1,26 @@
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: shared}
+provisioner: files.example.com
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  storageClassName: shared
+  accessModes: [ReadWriteMany]
+  resources: {requests: {storage: 1Ti}}
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: train}
+spec:
+  parallelism: 2
+  completions: 2
+  template:
+    spec:
+      restartPolicy: Never
+      volumes:
+        - {name: data, persistentVolumeClaim: {claimName: data}}
+      containers:
+        - {name: main, image: trainer:1}

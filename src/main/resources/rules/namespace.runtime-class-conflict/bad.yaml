@@ -1,0 +1,20 @@
+apiVersion: node.k8s.io/v1
+kind: RuntimeClass
+metadata: {name: nvidia}
+handler: nvidia
+scheduling:
+  nodeSelector: {example.com/pool: gpu}
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: train}
+spec:
+  parallelism: 2
+  completions: 2
+  template:
+    spec:
+      restartPolicy: Never
+      runtimeClassName: nvidia
+      nodeSelector: {example.com/pool: general}
+      containers:
+        - {name: main, image: trainer:1}

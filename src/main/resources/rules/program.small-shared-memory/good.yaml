@@ -1,0 +1,13 @@
+apiVersion: v1
+kind: Pod
+metadata: {name: serve}
+spec:
+  containers:
+    - name: main
+      image: server:1
+      command: [vllm, serve, /models/large, --tensor-parallel-size=8]
+      resources: {limits: {nvidia.com/gpu: 8}}
+      volumeMounts:
+        - {name: shm, mountPath: /dev/shm}
+  volumes:
+    - {name: shm, emptyDir: {medium: Memory}}
