@@ -18,11 +18,23 @@ webhooks:
       - {operations: [CREATE, UPDATE], apiGroups: ["trainer.kubeflow.org"], apiVersions: ["v1alpha1"], resources: ["clustertrainingruntimes"]}
       - {operations: [CREATE, UPDATE], apiGroups: ["ray.io"], apiVersions: ["v1"], resources: ["rayclusters"]}
       - {operations: [CREATE, UPDATE], apiGroups: ["ray.io"], apiVersions: ["v1"], resources: ["rayjobs"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["ray.io"], apiVersions: ["v1"], resources: ["raycronjobs"]}
       - {operations: [CREATE, UPDATE], apiGroups: ["ray.io"], apiVersions: ["v1"], resources: ["rayservices"]}
       - {operations: [CREATE, UPDATE], apiGroups: ["kubeflow.org"], apiVersions: ["v2beta1"], resources: ["mpijobs"]}
       - {operations: [CREATE, UPDATE], apiGroups: ["kubeflow.org"], apiVersions: ["v1"], resources: ["pytorchjobs","pytorchjobs/scale"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["kubeflow.org"], apiVersions: ["v1"], resources: ["tfjobs"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["kubeflow.org"], apiVersions: ["v1"], resources: ["xgboostjobs"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["kubeflow.org"], apiVersions: ["v1"], resources: ["jaxjobs","jaxjobs/scale"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["kubeflow.org"], apiVersions: ["v1"], resources: ["paddlejobs","paddlejobs/scale"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["kubeflow.org"], apiVersions: ["v1"], resources: ["mpijobs"]}
       - {operations: [CREATE, UPDATE], apiGroups: ["flux-framework.org"], apiVersions: ["v1alpha2"], resources: ["miniclusters","miniclusters/scale"]}
       - {operations: [CREATE, UPDATE], apiGroups: ["ensemble.flux-framework.org"], apiVersions: ["v1alpha1"], resources: ["ensembles"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["batch.volcano.sh"], apiVersions: ["v1alpha1"], resources: ["jobs"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["sparkoperator.k8s.io"], apiVersions: ["v1beta2"], resources: ["sparkapplications"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["grove.io"], apiVersions: ["v1alpha1"], resources: ["podcliquesets"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["workloads.x-k8s.io"], apiVersions: ["v1alpha2","v1alpha1"], resources: ["rolebasedgroups"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["serving.kserve.io"], apiVersions: ["v1alpha2","v1alpha1"], resources: ["llminferenceservices"]}
+      - {operations: [CREATE, UPDATE], apiGroups: ["workload.codeflare.dev"], apiVersions: ["v1beta2"], resources: ["appwrappers"]}
       - {operations: [CREATE, UPDATE], apiGroups: ["scheduling.k8s.io"], apiVersions: ["v1beta1","v1alpha2","v1alpha3"], resources: ["podgroups"]}
       - {operations: [CREATE, UPDATE], apiGroups: ["scheduling.k8s.io"], apiVersions: ["v1beta1","v1alpha2","v1alpha3"], resources: ["workloads"]}
       - {operations: [CREATE, UPDATE], apiGroups: ["scheduling.volcano.sh"], apiVersions: ["v1beta1"], resources: ["podgroups"]}

@@ -11,7 +11,7 @@ excludedNamespaces: []
 settings: {}
 
 # The gang APIs whose PodGroups Podmuster may write.
-providers: [kubernetes, volcano, coscheduling]
+providers: [kubernetes, volcano, coscheduling, kai]
 
 # Grants get on ConfigMaps wherever Podmuster enforces, to read the runtime snapshot that an existing TrainJob runs from.
 # Without it, a fault in an edit of a TrainJob that depends on the runtime is only a warning.

@@ -11,7 +11,7 @@ annotations:
 
 {{/*
 What every entry shares: (dict "root" $ "path" "mutate" "policy" "Fail"), with "everywhere" for an entry
-that the observe profile keeps in all namespaces.
+that the observe profile keeps in all namespaces, and "byDefault" for one that is only for namespaces where gangs are the default.
 */}}
 {{- define "podmuster.webhook" -}}
 {{- $values := .root.Values -}}
@@ -33,6 +33,9 @@ namespaceSelector:
     - key: kubernetes.io/metadata.name
       operator: NotIn
       values: {{ concat (list "kube-system" .root.Release.Namespace) (include "podmuster.excludedNamespaces" .root | fromJsonArray) | uniq | toJson }}
+    {{- if .byDefault }}
+    - {key: podmuster.io/default-gang, operator: In, values: [enabled]}
+    {{- end }}
     {{- if and (eq $values.profile "observe") (not .everywhere) }}
     - key: kubernetes.io/metadata.name
       operator: In

@@ -14,6 +14,7 @@ webhooks:
     objectSelector:
       matchExpressions:
         - {key: podmuster.io/gang, operator: Exists}
+        - {key: podmuster.io/gang, operator: NotIn, values: [none]}
         - {key: podmuster.io/offload, operator: DoesNotExist}
     {{- include "podmuster.unlessSwitchedOff" . | nindent 4 }}
     {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $policy.gangPods) | nindent 4 }}
@@ -33,7 +34,7 @@ webhooks:
     objectSelector:
       matchExpressions:
         - {key: leaderworkerset.sigs.k8s.io/name, operator: Exists}
-        - {key: podmuster.io/gang, operator: DoesNotExist}
+        - {key: podmuster.io/gang, operator: NotIn, values: [workload, replica, role, existing]}
         - {key: podmuster.io/offload, operator: DoesNotExist}
     {{- include "podmuster.unlessSwitchedOff" . | nindent 4 }}
     {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $lwsPolicy) | nindent 4 }}
@@ -49,6 +50,33 @@ webhooks:
           && {{ include "podmuster.switchedOn" . }}
     {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $lwsPolicy) | nindent 4 }}
   {{- end }}
+
+  {{- $byDefault := (include "podmuster.kinds" . | fromJson).gangedByDefault }}
+
+  # While Podmuster is down, such a workload is admitted as it was written.
+  - name: default-gang.podmuster.io
+    rules:
+      {{- range $byDefault }}
+      - {operations: [CREATE], {{ include "podmuster.rule" . }}}
+      {{- end }}
+    {{- include "podmuster.unlessSwitchedOff" . | nindent 4 }}
+    {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $policy.defaults "byDefault" true) | nindent 4 }}
+
+  # Puts back the labels that an update drops; the selector also matches the old object. It fails open, or Kueue could not suspend the workload in an outage.
+  - name: default-gang-updates.podmuster.io
+    rules:
+      {{- range $byDefault }}
+      - {operations: [UPDATE], {{ include "podmuster.rule" . }}}
+      {{- end }}
+    objectSelector:
+      matchExpressions:
+        - {key: podmuster.io/default-gang, operator: Exists}
+    matchConditions:
+      - name: changed
+        expression: |-
+          (object.?spec != oldObject.?spec || object.metadata.?labels != oldObject.metadata.?labels)
+          && {{ include "podmuster.switchedOn" . }}
+    {{- include "podmuster.webhook" (dict "root" . "path" "mutate" "policy" $policy.defaults) | nindent 4 }}
 
   - name: defaults.podmuster.io
     rules:

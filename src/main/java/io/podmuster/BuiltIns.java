@@ -1,14 +1,22 @@
 package io.podmuster;
 
 import io.podmuster.judge.Catalogue;
+import io.podmuster.kinds.appwrapper.AppWrappers;
 import io.podmuster.kinds.core.Core;
 import io.podmuster.kinds.declared.DeclaredKinds;
 import io.podmuster.kinds.flux.Flux;
+import io.podmuster.kinds.grove.Grove;
 import io.podmuster.kinds.jobset.JobSets;
+import io.podmuster.kinds.kserve.KServe;
 import io.podmuster.kinds.kubeflow.Kubeflow;
+import io.podmuster.kinds.kubeflow.TrainingJobs;
 import io.podmuster.kinds.lws.Lws;
 import io.podmuster.kinds.ray.Ray;
+import io.podmuster.kinds.rbg.RoleBasedGroups;
+import io.podmuster.kinds.spark.Spark;
 import io.podmuster.kinds.trainer.Trainer;
+import io.podmuster.kinds.volcanojob.VolcanoJobs;
+import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
 import io.podmuster.model.Integration;
 import io.podmuster.model.Registry;
@@ -33,7 +41,22 @@ public final class BuiltIns {
           Trainer.INTEGRATION,
           Ray.INTEGRATION,
           Kubeflow.INTEGRATION,
+          TrainingJobs.INTEGRATION,
           Flux.INTEGRATION,
+          VolcanoJobs.INTEGRATION,
+          Spark.INTEGRATION,
+          Grove.INTEGRATION,
+          RoleBasedGroups.INTEGRATION,
+          KServe.INTEGRATION,
+          AppWrappers.wrapping(
+              Kinds.JOB,
+              Kinds.DEPLOYMENT,
+              Kinds.STATEFUL_SET,
+              Lws.LEADER_WORKER_SET,
+              JobSets.JOB_SET,
+              Kubeflow.PYTORCH_JOB,
+              Ray.RAY_CLUSTER,
+              Ray.RAY_JOB),
           Native.INTEGRATION,
           Volcano.INTEGRATION,
           Coscheduling.INTEGRATION,
@@ -50,11 +73,14 @@ public final class BuiltIns {
 
   /** The same with other built-in kinds. */
   public static Registry registry(List<Integration> builtIn, Settings settings) {
-    Registry registry = new Registry(builtIn);
+    List<Integration> kept =
+        Lists.map(
+            builtIn,
+            each -> each.withoutKinds(kind -> DeclaredKinds.replace(settings.kinds(), kind)));
+    Registry registry = new Registry(kept);
     if (!settings.kinds().isEmpty()) {
       registry =
-          new Registry(
-              Lists.concat(builtIn, List.of(DeclaredKinds.of(settings.kinds(), registry))));
+          new Registry(Lists.concat(kept, List.of(DeclaredKinds.of(settings.kinds(), registry))));
     }
     registry.schedulers().check(settings);
     return registry;

@@ -124,6 +124,8 @@ class ArchitectureTest {
         .notDependOnEachOther()
         .ignoreDependency(alwaysTrue(), resideInAPackage("..kinds.core"))
         .ignoreDependency(resideInAPackage("..kinds.trainer"), resideInAPackage("..kinds.jobset"))
+        .ignoreDependency(resideInAPackage("..kinds.rbg"), resideInAPackage("..kinds.lws"))
+        .ignoreDependency(resideInAPackage("..kinds.kserve"), resideInAPackage("..kinds.lws"))
         .check(SOURCE);
   }
 

@@ -53,6 +53,12 @@ public final class ChartKinds {
             .distinct()
             .map(kind -> rule(kind, false))
             .toList());
+    section(
+        text,
+        "gangedByDefault",
+        Lists.map(
+            Lists.filter(custom, kind -> registry.definitionOf(kind).defaultLevel().isPresent()),
+            kind -> rule(kind, false)));
     List<Kind> surveyed =
         Lists.map(registry.all(Integration.Surveyed.class), each -> each.overview().kind());
     section(

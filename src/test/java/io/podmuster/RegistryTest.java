@@ -79,9 +79,9 @@ class RegistryTest {
   @Test
   void theSettingsCannotMapASchedulerToWhatIsNotRegistered() {
     assertThatThrownBy(
-            () -> BuiltIns.registry(SettingsLoader.parse("gang: {schedulers: {mine: kai}}")))
+            () -> BuiltIns.registry(SettingsLoader.parse("gang: {schedulers: {mine: yunikorn}}")))
         .isInstanceOf(SettingsException.class)
         .hasMessage(
-            "gang.schedulers[mine]: must be one of kubernetes, volcano, coscheduling, not \"kai\"");
+            "gang.schedulers[mine]: must be one of kubernetes, volcano, coscheduling, kai, not \"yunikorn\"");
   }
 }

@@ -18,6 +18,7 @@ import io.podmuster.kube.Lists;
 import io.podmuster.model.Context;
 import io.podmuster.model.Integration;
 import io.podmuster.model.Registry;
+import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Judgement;
 import io.podmuster.rules.TooLarge;
@@ -34,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Answers {@code /mutate}. It never blocks. */
 public final class Mutating {
@@ -47,7 +49,11 @@ public final class Mutating {
     this.settings = settings;
     this.cluster = cluster;
     this.mutators =
-        registry.all(Mutator.class).stream()
+        Stream.concat(
+                registry.all(Mutator.class).stream(),
+                registry.all(WorkloadKind.class).stream()
+                    .filter(kind -> kind.defaultLevel().isPresent())
+                    .map(kind -> new DefaultGangStamp(kind.api())))
             .sorted(Comparator.comparing(step -> !step.precedesGroup()))
             .collect(Collectors.groupingBy(Mutator::kind));
   }
@@ -123,6 +129,7 @@ public final class Mutating {
         new Mutation(
             review.knownKind(registry).orElseThrow(),
             review.isCreate(),
+            Field.of(review.oldObject()),
             review.namespace(),
             new JsonPatch(object),
             new Context(registry, settings.get(), new MeteredView(cluster)));

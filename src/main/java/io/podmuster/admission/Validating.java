@@ -99,8 +99,7 @@ public final class Validating {
       }
     }
     // Its owner was judged, and only a resize would be judged again.
-    boolean isChild =
-        registry.isChildOfJudged(object) && settings.get().policy().trusts(review.user());
+    boolean isChild = isSpokenFor(object) && settings.get().policy().trusts(review.user());
     return Verdict.of(
         new Judge(context(cached))
             .tooLarge(
@@ -179,12 +178,21 @@ public final class Validating {
 
   /** Anyone can write an owner reference, so it counts only from a controller's own account. */
   private boolean isWrittenByItsOwner(Submission child, String user) {
-    return registry.isChildOfJudged(child.object())
+    return isSpokenFor(child.object())
         && (child.settings().policy().trusts(user)
             || registry
                 .definitionFor(Meta.controller(child.object()))
                 .filter(owner -> owner.isOperator(user, child))
                 .isPresent());
+  }
+
+  /** The operator of a kind that is only judged completes its children, so they are judged too. */
+  private boolean isSpokenFor(Field child) {
+    return registry.isChildOfJudged(child)
+        && registry
+            .definitionFor(Meta.controller(child))
+            .filter(WorkloadKind::isOnlyJudged)
+            .isEmpty();
   }
 
   private Judgement judge(Kind kind, Review review, ClusterView view) {

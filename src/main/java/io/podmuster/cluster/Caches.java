@@ -79,6 +79,10 @@ public final class Caches implements AutoCloseable {
     return overviews;
   }
 
+  public <T> Optional<Overview.Seen<T>> overview(Overview<T> overview) {
+    return overviews().get(overview);
+  }
+
   public Collection<Informer> all() {
     return Collections.unmodifiableCollection(informers.values());
   }

@@ -18,8 +18,10 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** All nodes, by number, in a form that a review can search in microseconds. */
 public final class Nodes {
@@ -52,6 +54,7 @@ public final class Nodes {
   private final Map<String, long[]> allocatable;
   private final BitSet boundless;
   private final int size;
+  private volatile @Nullable Map<String, Integer> numbersByName;
 
   /** By resource and node, what cordons and failures keep from new pods for now. */
   private final Map<String, long[]> withheld;
@@ -186,6 +189,12 @@ public final class Nodes {
     return labels.getOrDefault(key, Column.empty());
   }
 
+  /** Empty for a node that is not known, or lacks the label. */
+  public Optional<String> labelOf(String node, String key) {
+    return Optional.ofNullable(numbersByName().get(node))
+        .map(number -> labels.getOrDefault(key, Column.empty()).valueOf(number));
+  }
+
   public Set<String> labelKeys() {
     return Collections.unmodifiableSet(labels.keySet());
   }
@@ -288,10 +297,14 @@ public final class Nodes {
   }
 
   Map<String, Integer> numbersByName() {
-    Map<String, Integer> numbers = new HashMap<>();
-    int[] codes = names.codes(size);
-    for (int node = 0; node < size; node++) {
-      numbers.put(names.values().get(codes[node]), node);
+    Map<String, Integer> numbers = numbersByName;
+    if (numbers == null) {
+      numbers = new HashMap<>();
+      int[] codes = names.codes(size);
+      for (int node = 0; node < size; node++) {
+        numbers.put(names.values().get(codes[node]), node);
+      }
+      numbersByName = numbers;
     }
     return numbers;
   }

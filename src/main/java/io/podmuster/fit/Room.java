@@ -3,6 +3,7 @@ package io.podmuster.fit;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.kube.Lists;
+import io.podmuster.rules.NearNames;
 import io.podmuster.text.Plural;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -67,6 +68,16 @@ final class Room {
 
   private Optional<Misfit> inDomains(Need.Within within) {
     String key = within.key().text();
+    if (nodes.label(key).values().isEmpty()) {
+      return Optional.of(
+          misfit(
+              Misfit.Reason.NO_DOMAIN,
+              within.key().path(),
+              "%s must stay within one domain of \"%s\", and no node has that label."
+                  .formatted(need.title(), key),
+              NearNames.didYouMean(key, nodes.labelKeys()) + "Name a label that the nodes have.",
+              true));
+    }
     return breach(pods, minimum, Regions.of(nodes.label(key), nodes), within.domains())
         .map(
             breach ->

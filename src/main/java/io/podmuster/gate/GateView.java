@@ -12,6 +12,7 @@ import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Names;
+import io.podmuster.kube.Overview;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -87,13 +88,19 @@ final class GateView implements ClusterView {
 
   @Override
   public Optional<List<Field>> list(Kind kind, String namespace) {
-    return Optional.empty();
+    // A tenant's kinds could make one decision cost any amount.
+    return kind.namespaced() ? Optional.empty() : informer(kind).list("").map(List::copyOf);
   }
 
   @Override
   public List<Field> listBy(
       Kind kind, String namespace, Function<Field, String> key, String value) {
     return List.copyOf(informer(kind).indexByNamespace(key).get(namespace + "/" + value));
+  }
+
+  @Override
+  public <T> Optional<Overview.Seen<T>> overview(Overview<T> overview) {
+    return caches.overview(overview);
   }
 
   @Override

@@ -158,12 +158,42 @@ public final class Field {
     return step("metadata").step("annotations").entry(key);
   }
 
+  /**
+   * A copy with one string set below it, in which every value keeps its path. A value of the wrong
+   * type on the way leaves it as it is.
+   */
+  public Field with(List<String> members, String value) {
+    Origins kept = new Origins(origins);
+    return new Field(with(node, members, value, kept), path, origins == null ? null : kept);
+  }
+
+  private static JsonNode with(JsonNode node, List<String> members, String value, Origins origins) {
+    if (members.isEmpty()) {
+      return TextNode.valueOf(value);
+    }
+    if (!node.isObject() && !node.isMissingNode() && !node.isNull()) {
+      return node;
+    }
+    Work.spend(10L + node.size());
+    ObjectNode copy = Json.object();
+    node.properties().forEach(member -> copy.set(member.getKey(), member.getValue()));
+    origins.putCopy(copy, node);
+    return copy.set(
+        members.get(0),
+        with(node.path(members.get(0)), members.subList(1, members.size()), value, origins));
+  }
+
   public boolean isPresent() {
     return !(node instanceof MissingNode || node instanceof NullNode);
   }
 
   public boolean isAbsent() {
     return !isPresent();
+  }
+
+  /** This field, with a default in place of a missing or empty string. */
+  public Field orText(String fallback) {
+    return text().isEmpty() ? at(TextNode.valueOf(fallback), path) : this;
   }
 
   /** This field if it is present, else the other. */

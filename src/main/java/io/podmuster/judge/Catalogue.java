@@ -78,6 +78,7 @@ public final class Catalogue {
               DraRules.ALL,
               NameRules.ALL,
               GangRules.ALL,
+              List.<Rule>of(new DefaultGangSkipped()),
               QueueRules.ALL,
               OffloadRules.ALL,
               NamespaceRules.ALL,

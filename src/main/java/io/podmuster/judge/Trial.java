@@ -11,7 +11,6 @@ import io.podmuster.model.Workload;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Rule;
 import io.podmuster.rules.Subject;
-import io.podmuster.rules.gang.FlaggedTemplates;
 import io.podmuster.settings.Severity;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -85,8 +84,7 @@ final class Trial {
 
   private List<Workload> adapt(Kind kind, Field object, String namespace) {
     return Lists.map(
-        context.adapt(kind, object, namespace),
-        workload -> FlaggedTemplates.apply(workload, context));
+        context.adapt(kind, object, namespace), workload -> PodsToCome.of(workload, context));
   }
 
   private List<Workload> adaptAgain(List<Workload> workloads) {
@@ -100,7 +98,11 @@ final class Trial {
     if (findings.isEmpty()) {
       return findings;
     }
-    GangFlag flag = workloads.get(0).operatorGroups().flag().orElse(null);
+    GangFlag flag =
+        workloads.stream()
+            .flatMap(each -> each.operatorGroups().flag().stream())
+            .findFirst()
+            .orElse(null);
     if (flag == null) {
       return softenUnreadRuntime(findings, workloads.get(0), before);
     }

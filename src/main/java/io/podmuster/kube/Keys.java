@@ -10,6 +10,21 @@ public final class Keys {
   public static final String GANG = PREFIX + "gang";
   public static final String GANG_NAME = PREFIX + "gang-name";
   public static final String MIN_COUNT = PREFIX + "min-count";
+
+  /**
+   * Annotations: the key of a node label, within one value of which the group must, or should,
+   * stay.
+   */
+  public static final String TOPOLOGY = PREFIX + "topology";
+
+  public static final String PREFERRED_TOPOLOGY = PREFIX + "preferred-topology";
+
+  /**
+   * With the value "enabled", a namespace's label. A workload that became a gang through that has
+   * it too, with its level.
+   */
+  public static final String DEFAULT_GANG = PREFIX + "default-gang";
+
   public static final String OFFLOAD = PREFIX + "offload";
 
   /** Followed by a rule id, the annotation whose value says why the workload breaks that rule. */

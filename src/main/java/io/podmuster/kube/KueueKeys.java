@@ -13,6 +13,9 @@ public final class KueueKeys {
   public static final String POD_GROUP_POD_INDEX_LABEL = PREFIX + "pod-group-pod-index-label";
   public static final String JOB_MIN_PARALLELISM = PREFIX + "job-min-parallelism";
 
+  public static final String REQUIRED_TOPOLOGY = PREFIX + "podset-required-topology";
+  public static final String PREFERRED_TOPOLOGY = PREFIX + "podset-preferred-topology";
+
   private KueueKeys() {}
 
   /** The plain pod group that a pod names. The annotation wins over the label. */

@@ -49,7 +49,7 @@ public record Demand(Field queue, String noun, List<Part> parts) {
    */
   public static Demand of(Workload workload, Optional<PlainGroup> podGroup) {
     Field queue = queueOf(workload);
-    if (workload.is(Kinds.POD)) {
+    if (workload.is(Kinds.POD) && !workload.isQueuedByWrapper()) {
       return podGroup
           .map(group -> new Demand(queue, "Pod group " + group.name(), group.parts()))
           .orElseGet(() -> new Demand(queue, "The pod", parts(workload, PodSet::total)));
@@ -71,11 +71,13 @@ public record Demand(Field queue, String noun, List<Part> parts) {
   }
 
   public static boolean isQueuedByPod(Workload workload) {
-    return workload.runner().kueueHold() == WorkloadKind.KueueHold.GATES_PODS_SINGLY;
+    return workload.runner().kueueHold() == WorkloadKind.KueueHold.GATES_PODS_SINGLY
+        && !workload.isQueuedByWrapper();
   }
 
   public static boolean isQueuedByReplica(Workload workload) {
     return workload.runner().kueueHold().gatesPods()
+        && !workload.isQueuedByWrapper()
         && workload.runner().replicas() == WorkloadKind.Replicas.OF_ALL_ROLES;
   }
 

@@ -29,10 +29,18 @@ public final class GangScheduler implements Contribution {
      */
     OWN_QUEUES,
     /**
+     * It makes a group for any pod that has none from Podmuster, and may replace the name that a
+     * pod gives. So no pod waits for such a name.
+     */
+    GROUPS_PODS_ITSELF,
+
+    /**
      * It is kube-scheduler itself, so the pod's link is a field that any scheduler built on it may
      * read.
      */
     KUBE_SCHEDULER,
+    /** It takes PodGroups of one name for one group, whatever their namespaces. */
+    CLUSTER_WIDE_GROUP_NAMES,
     /** It is a plugin, which any kube-scheduler may run. */
     PLUGIN,
     /** Its webhook takes over the pods of kube-scheduler. */
@@ -41,10 +49,16 @@ public final class GangScheduler implements Contribution {
     IGNORES_KUBE_SCHEDULER_GROUPS,
     /** It knows only one number of pods, and cannot tell roles apart. */
     COUNTS_ONLY,
+    /** It tells roles apart, but not the replicas of one. */
+    COUNTS_BY_ROLE_ONLY,
     /** Pods that have succeeded still count toward a group's minimum. */
     COUNTS_SUCCEEDED_PODS,
     /** It reserves room with placeholder pods, so the minimum need not be met by real ones. */
     PLACEHOLDERS,
+    /** Its groups can be kept within a {@link Topology}. */
+    KEEPS_TOPOLOGY,
+    /** They can also prefer one, and each role can have its own. */
+    REFINES_TOPOLOGY,
     /** It needs no PodGroup object where the pods state their minimum. */
     WORKS_WITHOUT_POD_GROUP
   }
@@ -200,6 +214,24 @@ public final class GangScheduler implements Contribution {
         .droppedField()
         .filter(
             field -> pod.annotation(Keys.PROVIDER).is(name) && groupNameOn(pod).text().isEmpty());
+  }
+
+  /** Whether Podmuster holds a labelled pod for a group that someone else makes. */
+  public boolean awaitsOthersGroups() {
+    return has(Feature.PROVIDER) && !has(Feature.GROUPS_PODS_ITSELF);
+  }
+
+  /** Whether Podmuster would hold the pod for the group that it names here. */
+  public boolean isAwaitedBy(Field pod) {
+    return awaitsOthersGroups()
+        || (has(Feature.PROVIDER) && pod.annotation(Keys.PROVIDER).is(name));
+  }
+
+  /** Whether the pod names another group than admission gave it. */
+  public boolean hasMoved(Field pod) {
+    return pitfalls.overwriting().isPresent()
+        && pod.annotation(Keys.PROVIDER).is(name)
+        && !groupNameOn(pod).is(pod.annotation(Keys.POD_GROUP_NAME).text());
   }
 
   public Field minimumOf(Field podGroup) {

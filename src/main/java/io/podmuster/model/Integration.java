@@ -104,6 +104,12 @@ public final class Integration {
     return new Integration(Lists.concat(contributions, other.contributions));
   }
 
+  public Integration withoutKinds(Predicate<WorkloadKind> dropped) {
+    return new Integration(
+        Lists.filter(
+            contributions, each -> !(each instanceof WorkloadKind kind && dropped.test(kind))));
+  }
+
   public Integration readingKeys(String... prefixes) {
     return with(
         Stream.of(prefixes).map(prefix -> new KeyMark(prefix, false)).toArray(Contribution[]::new));

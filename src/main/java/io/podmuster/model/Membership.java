@@ -18,6 +18,7 @@ import java.util.OptionalLong;
  * @param role the value of the label {@code podmuster.io/role}
  * @param podSet the {@link PodSet#role} of the pod's set: its role, unless two sets share that
  * @param replica which of the {@link WorkloadKind#replicas}, as an index or a key; else empty
+ * @param scope the namespace, where group names must differ across the cluster; else empty
  */
 public record Membership(
     WorkloadKind kind,
@@ -27,10 +28,11 @@ public record Membership(
     String role,
     String podSet,
     String replica,
-    Position position) {
+    Position position,
+    String scope) {
   /** A pod that shows only its workload's name. */
   public static Membership of(WorkloadKind kind, String workload, String role, Position position) {
-    return new Membership(kind, workload, "", "", role, role, "", position);
+    return new Membership(kind, workload, "", "", role, role, "", position, "");
   }
 
   /** A pod whose workload is its owner, as is every other member's. */
@@ -40,19 +42,32 @@ public record Membership(
   }
 
   public Membership withIncarnation(String value) {
-    return new Membership(kind, workload, value, revision, role, podSet, replica, position);
+    return new Membership(kind, workload, value, revision, role, podSet, replica, position, scope);
   }
 
   public Membership withRevision(String value) {
-    return new Membership(kind, workload, incarnation, value, role, podSet, replica, position);
+    return new Membership(
+        kind, workload, incarnation, value, role, podSet, replica, position, scope);
   }
 
   public Membership withPodSet(String value) {
-    return new Membership(kind, workload, incarnation, revision, role, value, replica, position);
+    return new Membership(
+        kind, workload, incarnation, revision, role, value, replica, position, scope);
   }
 
   public Membership withReplica(String value) {
-    return new Membership(kind, workload, incarnation, revision, role, podSet, value, position);
+    return new Membership(
+        kind, workload, incarnation, revision, role, podSet, value, position, scope);
+  }
+
+  public Membership withScope(String value) {
+    return new Membership(
+        kind, workload, incarnation, revision, role, podSet, replica, position, value);
+  }
+
+  /** The same place, in a group of this provider. */
+  public Membership under(GangScheduler provider, String namespace) {
+    return withScope(provider.has(GangScheduler.Feature.CLUSTER_WIDE_GROUP_NAMES) ? namespace : "");
   }
 
   public Kind shape() {
@@ -75,7 +90,10 @@ public record Membership(
     return position.index();
   }
 
-  /** The name of the pod's leaf group: readable, a DNS label, and unique within the namespace. */
+  /**
+   * The name of the pod's leaf group: readable, a DNS label, and unique within the namespace and
+   * the scope.
+   */
   public String groupName(Level level) {
     String kindName =
         kind.has(Trait.ORIGINAL_GROUP_NAMES)
@@ -86,6 +104,12 @@ public record Membership(
     String groupReplica = kind.isPerReplica(level) ? replica : "";
     return GroupNames.derive(
         List.of(workload, groupRole, groupReplica.substring(0, Math.min(groupReplica.length(), 8))),
-        List.of(kindName, workload, incarnation, groupRevision, groupRole, groupReplica));
+        List.of(
+            scope.isEmpty() ? kindName : scope + "/" + kindName,
+            workload,
+            incarnation,
+            groupRevision,
+            groupRole,
+            groupReplica));
   }
 }

@@ -47,4 +47,9 @@ public interface Pitfalls {
   default boolean waitsForGatedPods(String version) {
     return false;
   }
+
+  /** What it means when a pod no longer names the group that admission gave it. */
+  default Optional<NoGang> overwriting() {
+    return Optional.empty();
+  }
 }

@@ -65,7 +65,7 @@ public final class Registry {
 
   private static Stream<Kind> kindIn(Contribution contribution) {
     if (contribution instanceof WorkloadKind kind) {
-      return Stream.of(kind.api());
+      return kind.isOnlyJudged() ? kind.ownKinds().stream() : Stream.of(kind.api());
     }
     return contribution instanceof Integration.Consulted consulted
             && !Kinds.OF_DEVICES_AND_QUEUES.contains(consulted.kind())
@@ -161,7 +161,16 @@ public final class Registry {
 
   /** Empty for a pod whose workload is not known, and that names no gang. */
   public Optional<Membership> membership(Field pod) {
-    return RecordedMembership.ifOutdated(pod, this).or(() -> identify(pod));
+    return RecordedMembership.ifOutdated(pod, this)
+        .or(() -> identify(pod))
+        .map(member -> asStamped(member, pod));
+  }
+
+  private Membership asStamped(Membership member, Field pod) {
+    return schedulers()
+        .stampedOn(pod)
+        .map(provider -> member.under(provider, Meta.namespace(pod)))
+        .orElse(member);
   }
 
   /**
@@ -177,7 +186,8 @@ public final class Registry {
         .filter(
             found ->
                 found.kind().has(Trait.ORIGINAL_GROUP_NAMES)
-                    || definitionOf(Kinds.POD).identify(pod).isEmpty());
+                    || definitionOf(Kinds.POD).identify(pod).isEmpty())
+        .map(member -> asStamped(member, pod));
   }
 
   private Optional<Membership> identify(Field pod) {

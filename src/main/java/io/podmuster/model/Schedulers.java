@@ -50,7 +50,8 @@ public final class Schedulers {
 
   /** The providers under which a pod names a group. */
   public List<GangScheduler> namedBy(Field pod) {
-    return Lists.filter(providers, each -> !each.groupNameOn(pod).text().isEmpty());
+    return Lists.filter(
+        providers, each -> !each.groupNameOn(pod).text().isEmpty() && each.isAwaitedBy(pod));
   }
 
   public Optional<GangScheduler> ofPodGroups(Kind kind) {
@@ -61,9 +62,10 @@ public final class Schedulers {
     return mapped(schedulerName, settings.gang().schedulers(), providers);
   }
 
-  /** Whose queue keys the pods of this scheduler are read by, providers aside. */
+  /** Whose queue keys the pods of this scheduler are read by. */
   public Optional<GangScheduler> queuesOf(String schedulerName, Settings settings) {
-    return mapped(schedulerName, settings.queue().schedulers(), withOwnQueues);
+    return mapped(schedulerName, settings.queue().schedulers(), withOwnQueues)
+        .or(() -> providerOf(schedulerName, settings).filter(withOwnQueues::contains));
   }
 
   /** Empty for a scheduler of which nothing is known. */
@@ -92,6 +94,12 @@ public final class Schedulers {
   /** Throws {@link SettingsException} if the settings map a name to something that is not here. */
   public void check(Settings settings) {
     check("gang", settings.gang().schedulers(), providers);
+    String chosen = settings.gang().defaultScheduler();
+    if (!chosen.isEmpty() && providerOf(chosen, settings).isEmpty()) {
+      throw new SettingsException(
+          "gang.defaultScheduler: must be one of %s, or be added to gang.schedulers, not %s"
+              .formatted(String.join(", ", mappedNames(settings)), TextNode.valueOf(chosen)));
+    }
     check("queue", settings.queue().schedulers(), withOwnQueues);
   }
 

@@ -65,6 +65,12 @@ public enum Trait {
   /** Some of its pods refer to it as an owner that is not their controller. */
   OWNS_WITHOUT_CONTROLLING,
 
+  /**
+   * Earlier releases did not know it, and clusters may run it as they arranged then. So its pods
+   * keep any group that they name, are offloaded as plain pods, and a declaration replaces it.
+   */
+  ONCE_UNKNOWN,
+
   /** It is known only from a {@link RecordedMembership}, so its objects cannot be read. */
   NO_LONGER_DECLARED
 }

@@ -2,6 +2,7 @@ package io.podmuster.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lists;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 
 /**
  * One object, of any kind, reduced to the pods it will make. An object that holds several workloads
@@ -57,6 +59,7 @@ public final class Workload {
   private Optional<Field> queue = Optional.empty();
   private OperatorGroups operatorGroups = OperatorGroups.NONE;
   private List<Domain> domains = List.of();
+  private List<Field> wrappedWith = List.of();
 
   Workload(
       WorkloadKind definition,
@@ -84,6 +87,7 @@ public final class Workload {
     copy.queue = queue;
     copy.operatorGroups = operatorGroups;
     copy.domains = domains;
+    copy.wrappedWith = wrappedWith;
     change.accept(copy);
     return copy;
   }
@@ -94,6 +98,20 @@ public final class Workload {
 
   public Workload withPodSets(List<PodSet> sets) {
     return changed(copy -> copy.podSets = List.copyOf(sets));
+  }
+
+  /** Changes the members' templates. Sets that share one go on sharing it. */
+  public Workload withMemberTemplates(UnaryOperator<Field> change) {
+    IdentityHashMap<JsonNode, Field> changed = new IdentityHashMap<>();
+    return withPodSets(
+        Lists.map(
+            podSets,
+            set ->
+                set.member()
+                    ? set.withTemplate(
+                        changed.computeIfAbsent(
+                            set.template().node(), unused -> change.apply(set.template())))
+                    : set));
   }
 
   public Workload naming(NameUse use) {
@@ -131,6 +149,21 @@ public final class Workload {
 
   public Workload withDomains(List<Domain> value) {
     return changed(copy -> copy.domains = List.copyOf(value));
+  }
+
+  /** It is one of these objects, which a wrapper creates together. */
+  public Workload wrappedAmong(List<Field> components) {
+    return changed(copy -> copy.wrappedWith = components);
+  }
+
+  /** Kueue then admits all its pods at once, whatever its kind. */
+  public boolean isQueuedByWrapper() {
+    return !wrappedWith.isEmpty() && queue().isPresent() && !queue().path().isWithin(object.path());
+  }
+
+  /** An object that the same wrapper creates. */
+  public Optional<Field> component(Kind kind, String name) {
+    return Lists.first(wrappedWith, each -> kind.describes(each) && Meta.name(each).equals(name));
   }
 
   /** The kind of the submitted object. */
@@ -293,6 +326,25 @@ public final class Workload {
 
   public List<Domain> domainsOf(PodSet set) {
     return Lists.filter(domains, domain -> domain.roles().contains(set.role()));
+  }
+
+  /**
+   * Whether the set's pods get no group from this workload, whatever level their label asks for:
+   * they name a gang of bare pods, or their kind is only judged.
+   */
+  public boolean leavesUngrouped(PodSet set) {
+    Field template = set.template();
+    return runner.has(Trait.ONCE_UNKNOWN)
+        && (!runner.identifiesPods()
+            || !template
+                .label(Keys.GANG_NAME)
+                .textOr(KueueKeys.podGroupName(template).text())
+                .isEmpty());
+  }
+
+  /** Whether its pods are left to their operator, or to the children that it makes. */
+  public boolean isOnlyJudged() {
+    return runner.isOnlyJudged();
   }
 
   /** Whether it names a controller other than its kind's own, such as MultiKueue. */

@@ -3,6 +3,7 @@ package io.podmuster.model;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
@@ -75,6 +76,7 @@ public final class WorkloadKind implements Contribution {
   private Optional<Identifier> identifier = Optional.empty();
   private String fingerprint = "";
   private String manager = "";
+  private Optional<Level> defaultLevel = Optional.empty();
   private List<String> nameLabels = List.of();
   private Replicas replicas = Replicas.NONE;
   private Resizing resizing = Resizing.NONE;
@@ -112,6 +114,7 @@ public final class WorkloadKind implements Contribution {
     copy.identifier = identifier;
     copy.fingerprint = fingerprint;
     copy.manager = manager;
+    copy.defaultLevel = defaultLevel;
     copy.nameLabels = nameLabels;
     copy.replicas = replicas;
     copy.resizing = resizing;
@@ -141,6 +144,14 @@ public final class WorkloadKind implements Contribution {
   /** The labels in which its controller writes the object's name on every pod. */
   public WorkloadKind withNameLabels(String... keys) {
     return changed(copy -> copy.nameLabels = List.of(keys));
+  }
+
+  /**
+   * For a kind whose pods always work together: its level in a namespace where gangs are the
+   * default.
+   */
+  public WorkloadKind withDefaultLevel(Level level) {
+    return changed(copy -> copy.defaultLevel = Optional.of(level));
   }
 
   public WorkloadKind withShortNames(String... names) {
@@ -264,15 +275,32 @@ public final class WorkloadKind implements Contribution {
     return children;
   }
 
+  /** This kind, and those of its children that belong to the same API group. */
+  public List<Kind> ownKinds() {
+    return Lists.concat(
+        List.of(api), Lists.filter(children, child -> child.group().equals(api.group())));
+  }
+
   public boolean identifiesPods() {
     return identifier.isPresent();
   }
 
+  /** Whether Podmuster treats its pods and children as it would if it did not know the kind. */
+  public boolean isOnlyJudged() {
+    return has(Trait.ONCE_UNKNOWN) && !identifiesPods();
+  }
+
   Optional<Membership> identify(Field pod) {
-    return identifier.flatMap(pods -> pods.identify(this, pod));
+    return identifier
+        .flatMap(pods -> pods.identify(this, pod))
+        .filter(member -> !has(Trait.ONCE_UNKNOWN) || pod.label(Keys.OFFLOAD).isAbsent());
   }
 
   /** Empty for a built-in kind. */
+  public Optional<Level> defaultLevel() {
+    return defaultLevel;
+  }
+
   public String manager() {
     return manager;
   }

@@ -4,6 +4,7 @@ import io.podmuster.fit.Capacity;
 import io.podmuster.fit.Need;
 import io.podmuster.gate.plan.PodGroupProvider;
 import io.podmuster.json.Field;
+import io.podmuster.judge.PodsToCome;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
@@ -28,7 +29,6 @@ import io.podmuster.rules.Judgement;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.TooLarge;
 import io.podmuster.rules.fit.Needs;
-import io.podmuster.rules.gang.FlaggedTemplates;
 import io.podmuster.rules.gang.GangFacts;
 import io.podmuster.rules.gang.StatedGang;
 import java.util.ArrayList;
@@ -69,7 +69,7 @@ public final class Planner {
     List<Workload> all = context.adapt(kind, object, namespace);
     for (Workload written :
         all.size() == 1 ? all : Lists.filter(all, part -> !part.podSets().isEmpty())) {
-      Workload workload = FlaggedTemplates.apply(written, context);
+      Workload workload = PodsToCome.of(written, context);
       Optional<String> gang = kind.equals(Kinds.POD) ? gangOf(object, context) : Optional.empty();
       if (gang.isPresent()) {
         barePods

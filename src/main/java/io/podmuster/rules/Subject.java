@@ -1,5 +1,6 @@
 package io.podmuster.rules;
 
+import io.podmuster.json.Field;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lookup;
@@ -55,7 +56,10 @@ public final class Subject {
 
   /** Another object, from the workload's namespace unless its kind is cluster-scoped. */
   public Lookup lookup(Kind kind, String name) {
-    return cluster().get(kind, workload.namespace(), name);
+    Optional<Field> component = workload.component(kind, name);
+    return component.isPresent()
+        ? new Lookup.Found(component.get())
+        : cluster().get(kind, workload.namespace(), name);
   }
 
   /** An analysis that several rules share, made once for each subject. */

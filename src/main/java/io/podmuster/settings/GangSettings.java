@@ -7,9 +7,12 @@ import java.util.Map;
  *
  * @param schedulers provider by {@code schedulerName}, beside each provider's usual one
  * @param minResources whether PodGroups state what their pods request
+ * @param defaultScheduler the {@code schedulerName} given to a gang pod that names the default one;
+ *     empty to leave it
  */
-public record GangSettings(Map<String, String> schedulers, boolean minResources) {
-  static final GangSettings DEFAULTS = new GangSettings(Map.of(), true);
+public record GangSettings(
+    Map<String, String> schedulers, boolean minResources, String defaultScheduler) {
+  static final GangSettings DEFAULTS = new GangSettings(Map.of(), true, "");
 
   public GangSettings {
     schedulers = Map.copyOf(schedulers);

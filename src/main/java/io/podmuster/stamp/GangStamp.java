@@ -1,12 +1,14 @@
 package io.podmuster.stamp;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.FieldPath;
 import io.podmuster.json.JsonPatch;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Names;
 import io.podmuster.model.Context;
+import io.podmuster.model.DefaultScheduler;
 import io.podmuster.model.GangScheduler;
 import io.podmuster.model.GroupNames;
 import io.podmuster.model.Level;
@@ -27,6 +29,10 @@ public final class GangStamp implements Mutator {
       return;
     }
     Field pod = mutation.object();
+    if (!mutation.registry().isHelper(pod)) {
+      DefaultScheduler.of(pod, mutation.context())
+          .ifPresent(name -> mutation.patch().set(FieldPath.of("spec", "schedulerName"), name));
+    }
     StampSkip skip = StampSkip.of(pod, mutation.context()).orElse(null);
     if (skip == null) {
       stamp(mutation);
@@ -70,7 +76,8 @@ public final class GangStamp implements Mutator {
         context
             .registry()
             .membership(pod)
-            .orElseThrow(() -> new Refusal(PodRefusals.noIdentity(pod)));
+            .orElseThrow(() -> new Refusal(PodRefusals.noIdentity(pod)))
+            .under(provider, mutation.namespace());
     String name = member.groupName(level);
     refuse(PodRefusals.ofSize(pod, member).or(() -> PodRefusals.ofOtherName(pod, provider, name)));
     JsonPatch patch = mutation.patch();

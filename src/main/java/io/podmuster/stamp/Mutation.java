@@ -8,9 +8,13 @@ import io.podmuster.model.Context;
 import io.podmuster.model.Registry;
 import io.podmuster.settings.Settings;
 
-/** An object that is being created or updated, and the patch that gathers the changes to it. */
+/**
+ * An object that is being created or updated, and the patch that gathers the changes to it.
+ *
+ * @param old absent for a new object
+ */
 public record Mutation(
-    Kind kind, boolean isCreate, String namespace, JsonPatch patch, Context context) {
+    Kind kind, boolean isCreate, Field old, String namespace, JsonPatch patch, Context context) {
   /** The object with every change so far. */
   public Field object() {
     return patch.document();

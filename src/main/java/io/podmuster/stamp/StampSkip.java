@@ -11,7 +11,7 @@ import java.util.Optional;
 public enum StampSkip {
   OFFLOADED("it is offloaded, and so gets a remote job in place of a PodGroup"),
   HELPER("it is a helper of its workload, and runs alone"),
-  NOT_ASKED("it has no label " + Keys.GANG),
+  NOT_ASKED("it asks for no gang in the label " + Keys.GANG),
   OTHER_SCHEDULER("its scheduler makes its group");
 
   private final String clause;
@@ -31,7 +31,7 @@ public enum StampSkip {
     if (GivenGroup.byController(pod, context.registry()).isPresent()) {
       return Optional.empty();
     }
-    if (pod.label(Keys.GANG).isAbsent()) {
+    if (!Level.isAskedBy(pod)) {
       return Optional.of(NOT_ASKED);
     }
     return Level.of(pod)

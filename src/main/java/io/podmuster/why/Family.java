@@ -8,6 +8,7 @@ import io.podmuster.kube.Meta;
 import io.podmuster.model.Context;
 import io.podmuster.model.GangScheduler;
 import io.podmuster.model.OwnerChain;
+import io.podmuster.model.PodMarks;
 import io.podmuster.model.Registry;
 import io.podmuster.model.Trait;
 import io.podmuster.model.WorkloadKind;
@@ -125,6 +126,14 @@ record Family(List<Field> lineage, List<Field> descendants, List<Field> pods, Fi
   /** A workload with a runtime has its pods run by a child of its own name. */
   private static boolean isLabelledFor(
       Field object, WorkloadKind kind, Field pod, Registry registry) {
+    if (kind.isOnlyJudged()) {
+      return !Meta.isTerminating(pod)
+          && Lists.any(
+              PodMarks.on(pod, registry),
+              marks ->
+                  marks.kind().equals(kind.api())
+                      && marks.workload().apply(pod).equals(Meta.name(object)));
+    }
     List<Kind> runners = kind.runtimeUse().isPresent() ? kind.children() : List.of(kind.api());
     return (!kind.children().isEmpty() || kind.has(Trait.OWNS_WITHOUT_CONTROLLING))
         && !Meta.isTerminating(pod)

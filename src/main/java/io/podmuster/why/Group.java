@@ -184,7 +184,7 @@ record Group(
   /** A scheduler may make a group of one for any pod, which is no gang. */
   boolean isGang() {
     return !key.name().isEmpty()
-        && (minimum > 1 || (!pods.isEmpty() && pods.get(0).label(Keys.GANG).isPresent()))
+        && (minimum > 1 || (!pods.isEmpty() && Level.isAskedBy(pods.get(0))))
         && (pods.isEmpty() || pods.get(0).label(Keys.OFFLOAD).isAbsent());
   }
 
@@ -221,5 +221,9 @@ record Group(
   /** Whether the API server dropped the field in which one of its pods named it. */
   boolean hasLost(Field pod) {
     return scheduler.flatMap(its -> its.droppedFrom(pod)).isPresent();
+  }
+
+  boolean hasMoved(Field pod) {
+    return scheduler.filter(its -> its.hasMoved(pod)).isPresent();
   }
 }

@@ -39,6 +39,16 @@ final class GroupPitfalls {
                             + fault.because()
                             + ", so they start one by one",
                         fault.fix())));
+    group
+        .pitfalls()
+        .overwriting()
+        .filter(fault -> Lists.any(group.pods(), group::hasMoved))
+        .ifPresent(
+            fault ->
+                notes.add(
+                    note(
+                        "the pods have left Podmuster's PodGroup: " + fault.because(),
+                        fault.fix())));
     return notes;
   }
 

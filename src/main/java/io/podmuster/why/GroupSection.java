@@ -82,7 +82,10 @@ final class GroupSection {
   /** The gangs of a workload that has no pods yet. */
   private static List<Branch> planned(WorkloadState snapshot) {
     List<Branch> gangs = new ArrayList<>();
-    for (Workload workload : snapshot.workloads()) {
+    for (Workload written : snapshot.workloads()) {
+      Workload workload =
+          written.withPodSets(
+              Lists.filter(written.podSets(), set -> !written.leavesUngrouped(set)));
       for (Level level : Level.values()) {
         Gangs.at(level, workload)
             .forEach(

@@ -27,21 +27,24 @@ public final class KindNames {
     String[] parts = spelling.toLowerCase(Locale.ROOT).split("\\.", 2);
     String name = parts[0];
     String group = parts.length > 1 ? parts[1] : "";
-    return explained(registry).stream()
-        .filter(
-            kind ->
-                name.equalsIgnoreCase(kind.name())
-                    || name.equals(kind.plural())
-                    || registry
-                        .findDefinition(kind)
-                        .map(WorkloadKind::shortNames)
-                        .orElse(OF_KUEUE_WORKLOAD)
-                        .contains(name))
-        .filter(
-            kind ->
-                kind.group().startsWith(group)
-                    || kind.versions().stream()
-                        .anyMatch(version -> group.equals(version + "." + kind.group())))
-        .toList();
+    List<Kind> meant =
+        explained(registry).stream()
+            .filter(
+                kind ->
+                    name.equalsIgnoreCase(kind.name())
+                        || name.equals(kind.plural())
+                        || registry
+                            .findDefinition(kind)
+                            .map(WorkloadKind::shortNames)
+                            .orElse(OF_KUEUE_WORKLOAD)
+                            .contains(name))
+            .filter(
+                kind ->
+                    kind.group().startsWith(group)
+                        || kind.versions().stream()
+                            .anyMatch(version -> group.equals(version + "." + kind.group())))
+            .toList();
+    // As with kubectl, "job" and "job.batch" mean Kubernetes' own.
+    return meant.contains(Kinds.JOB) ? List.of(Kinds.JOB) : meant;
   }
 }

@@ -5,6 +5,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.model.Context;
 import io.podmuster.model.OwnerChain;
+import io.podmuster.model.PodMarks;
 import io.podmuster.model.Registry;
 import io.podmuster.model.Trait;
 import java.util.List;
@@ -29,6 +30,18 @@ public final class Lineage {
                 .flatMap(
                     member ->
                         context.cluster().get(member.shape(), namespace, member.workload()).found())
+                .or(
+                    () ->
+                        PodMarks.on(object, registry).stream()
+                            .flatMap(
+                                marks ->
+                                    context
+                                        .cluster()
+                                        .get(
+                                            marks.kind(), namespace, marks.workload().apply(object))
+                                        .found()
+                                        .stream())
+                            .findFirst())
                 .orElse(object);
     List<Field> owners =
         OwnerChain.above(

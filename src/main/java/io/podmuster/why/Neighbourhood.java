@@ -11,12 +11,14 @@ import io.podmuster.kube.Pods;
 import io.podmuster.model.Context;
 import io.podmuster.model.GangScheduler;
 import io.podmuster.model.Membership;
+import io.podmuster.model.PodMarks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of one namespace. Each kind is listed and indexed once, on first use. */
@@ -99,7 +101,13 @@ public final class Neighbourhood {
     return find(
         Kinds.POD,
         "workload",
-        pod -> context.registry().membership(pod).map(Membership::workload).stream().toList(),
+        pod ->
+            Stream.concat(
+                    context.registry().membership(pod).map(Membership::workload).stream(),
+                    PodMarks.on(pod, context.registry()).stream()
+                        .map(marks -> marks.workload().apply(pod)))
+                .distinct()
+                .toList(),
         workload);
   }
 

@@ -22,7 +22,7 @@ final class Progress {
     settled(snapshot).ifPresent(causes::add);
     for (Field each : snapshot.family().lineage()) {
       // Suspending a CronJob stops later runs, not one that has been made.
-      if (!Kinds.CRON_JOB.describes(each)
+      if (!snapshot.isRecurring(each)
           || (each.equals(snapshot.family().object()) && snapshot.livePods() == 0)) {
         snapshot.suspension(each).ifPresent(field -> causes.add(suspended(snapshot, each, field)));
       }
@@ -124,7 +124,7 @@ final class Progress {
   }
 
   private static Cause suspended(WorkloadState snapshot, Field object, Field flag) {
-    boolean kueues = !snapshot.queueNames().isEmpty() && !Kinds.CRON_JOB.describes(object);
+    boolean kueues = !snapshot.queueNames().isEmpty() && !snapshot.isRecurring(object);
     return new Cause(
         Stage.SUSPENDED,
         kueues ? CauseCode.QUEUE : CauseCode.SUSPENDED,
@@ -145,10 +145,15 @@ final class Progress {
   private static Cause shortOfPods(WorkloadState snapshot) {
     String made = made(snapshot);
     Field object = snapshot.family().object();
-    if (Kinds.CRON_JOB.describes(object) && object.get("status", "active").items().isEmpty()) {
+    if (snapshot.isRecurring(object)
+        && object.get("status", "active").items().isEmpty()
+        && (Kinds.CRON_JOB.describes(object)
+            || Lists.all(
+                snapshot.family().descendants(),
+                run -> snapshot.registry().lifecycleOf(run).isFinished(run)))) {
       return new Cause(
           Stage.CREATION,
-          "the CronJob has no active Job",
+          "the %s has no active Job".formatted(object.get("kind").text()),
           "wait for its schedule (" + object.get("spec", "schedule").text() + ")");
     }
     if (snapshot.pods(PodState.FAILED) > 0) {

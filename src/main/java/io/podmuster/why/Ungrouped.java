@@ -5,6 +5,7 @@ import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
+import io.podmuster.model.Level;
 import io.podmuster.stamp.StampSkip;
 import java.util.Optional;
 
@@ -19,9 +20,7 @@ record Ungrouped(Field pod, String because, Optional<String> fix) {
     return Lists.first(
             group.pods(),
             pod ->
-                pod.label(Keys.GANG).isPresent()
-                    && pod.label(Keys.GROUP).isAbsent()
-                    && !Pods.isFinished(pod))
+                Level.isAskedBy(pod) && pod.label(Keys.GROUP).isAbsent() && !Pods.isFinished(pod))
         .map(
             pod ->
                 StampSkip.of(pod, snapshot.context())

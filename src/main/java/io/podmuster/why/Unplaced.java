@@ -63,10 +63,20 @@ record Unplaced(Group group, List<PodShape> shapes, WorkloadState snapshot) {
   Need next() {
     long minimum =
         Math.min(
-            Math.max(1, group.atOnce() - group.placed().size()),
+            Math.max(hostsOfAReplica(), group.atOnce() - group.placed().size()),
             Lists.sum(shapes, PodShape::waiting));
     return Need.of("The gang", Need.Tie.GANG, parts(minimum, PodShape::waiting, PodShape::placed))
         .withMinimum(minimum);
+  }
+
+  /** Some hosts of a replica are of no use without the others. */
+  private long hostsOfAReplica() {
+    return waitingSets().size() == 1
+        ? snapshot
+            .setOf(group.unplaced().get(0))
+            .map(set -> Math.max(1, set.hostGroups().size()))
+            .orElse(1L)
+        : 1;
   }
 
   /**

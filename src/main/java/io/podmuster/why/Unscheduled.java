@@ -53,7 +53,7 @@ final class Unscheduled {
           new Obstacle(
               "resourceclaim", CauseCode.SCHEDULER, "see that the pods' ResourceClaims exist"),
           new Obstacle(
-              "were unschedulable|not ready|node\\.kubernetes\\.io/",
+              "(were|is) unschedulable|not ready|node\\.kubernetes\\.io/",
               CauseCode.NODES_UNAVAILABLE,
               "have the nodes that are cordoned or unwell brought back"));
 

@@ -13,6 +13,7 @@ import io.podmuster.kueue.Holds;
 import io.podmuster.model.Context;
 import io.podmuster.model.Level;
 import io.podmuster.model.Membership;
+import io.podmuster.model.PodMarks;
 import io.podmuster.model.PodSet;
 import io.podmuster.model.Registry;
 import io.podmuster.model.Roles;
@@ -177,8 +178,11 @@ record WorkloadState(
   }
 
   boolean isSuspended() {
-    return Lists.any(
-        family.lineage(), each -> !Kinds.CRON_JOB.describes(each) && suspension(each).isPresent());
+    return Lists.any(family.lineage(), each -> !isRecurring(each) && suspension(each).isPresent());
+  }
+
+  boolean isRecurring(Field object) {
+    return registry().definitionFor(object).filter(kind -> kind.has(Trait.RECURRING)).isPresent();
   }
 
   /** The kind that runs the pods. */
@@ -213,7 +217,12 @@ record WorkloadState(
   }
 
   String roleOf(Field pod) {
-    return registry().membership(pod).map(Membership::podSet).orElse(Roles.MAIN);
+    return PodMarks.on(pod, registry()).stream()
+        .flatMap(marks -> marks.podSets().apply(pod).stream())
+        .filter(role -> Lists.any(podSets, set -> set.role().equals(role)))
+        .findFirst()
+        .or(() -> registry().membership(pod).map(Membership::podSet))
+        .orElse(Roles.MAIN);
   }
 
   /** The set that a pod was made from, if its workload is known. */

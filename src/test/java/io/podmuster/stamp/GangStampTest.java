@@ -74,6 +74,14 @@ class GangStampTest {
     };
   }
 
+  @Test
+  void namesUnderKaiAreFrozenWithTheirNamespace() {
+    Field pod =
+        podOf("LeaderWorkerSet").gang("workload").spec("{schedulerName: kai-scheduler}").admitted();
+
+    assertThat(pod.label(Keys.GROUP).text()).isEqualTo("vllm-e81e7c5c0e");
+  }
+
   /** Running pods carry these names. A release that derived others would split their groups. */
   @ParameterizedTest(name = "{0} at level {1}")
   @CsvFileSource(resources = "/stamp/group-names.csv")
@@ -86,11 +94,16 @@ class GangStampTest {
               Field pod =
                   podOf(kind).gang(level).spec("{schedulerName: " + scheduler + "}").admitted();
 
-              assertThat(pod.label(Keys.GROUP).text()).isEqualTo(group);
+              String name = pod.label(Keys.GROUP).text();
+              if (provider == Provider.KAI) {
+                assertThat(name).isNotEqualTo(group).startsWith(group.replaceAll("[^-]+$", ""));
+              } else {
+                assertThat(name).isEqualTo(group);
+              }
               assertThat(pod.label(Keys.ROLE).text()).isEqualTo(role);
               assertThat(pod.label(Keys.RANK).text()).isEqualTo(Objects.toString(rank, ""));
               assertThat(Provider.namedBy(pod)).containsExactly(provider);
-              assertThat(provider.scheduler().groupNameOn(pod).text()).isEqualTo(group);
+              assertThat(provider.scheduler().groupNameOn(pod).text()).isEqualTo(name);
               assertThat(pod.annotation(Keys.PROVIDER).text()).isEqualTo(provider.toString());
               assertThat(Pods.gates(pod)).containsExactly(Keys.POD_GROUP_GATE);
             });

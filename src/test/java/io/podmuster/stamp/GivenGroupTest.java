@@ -100,7 +100,7 @@ class GivenGroupTest {
     TestPod pod = podOf("RayCluster", "kai-scheduler").gang("workload");
 
     assertThat(pod.admitted("gangFlags: {kuberay: kai-scheduler}").node()).isEqualTo(pod.json);
-    assertThat(pod.refusal("")).isEqualTo("gang.unmapped-scheduler at spec.schedulerName");
+    assertThat(pod.admitted("").annotation(Keys.PROVIDER).text()).isEqualTo("kai");
   }
 
   @ParameterizedTest(name = "owner {0} on {1} with a {2} marker")

@@ -64,6 +64,7 @@ class LwsStampTest {
         new Mutation(
             Kinds.POD,
             true,
+            Field.ABSENT,
             "default",
             new JsonPatch(given.json),
             Known.context(Settings.DEFAULTS, ClusterView.BLIND));

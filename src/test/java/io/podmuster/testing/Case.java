@@ -14,12 +14,9 @@ public record Case(Path file, String yaml) {
     return in("cases");
   }
 
-  /** The cases that are whole clusters, and their mended twins, if Podmuster knows their kinds. */
+  /** The cases that are whole clusters, and their mended twins. */
   public static List<Case> ofClusters() throws IOException {
-    return in("cases-cluster").stream()
-        .filter(
-            each -> Known.REGISTRY.kindOf(each.last()).filter(Known.REGISTRY::isJudged).isPresent())
-        .toList();
+    return in("cases-cluster");
   }
 
   private static List<Case> in(String folder) throws IOException {

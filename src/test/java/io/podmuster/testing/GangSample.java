@@ -247,6 +247,7 @@ public enum GangSample {
       case KUBERNETES -> "default-scheduler";
       case VOLCANO -> "volcano";
       case COSCHEDULING -> "scheduler-plugins-scheduler";
+      case KAI -> "kai-scheduler";
     };
   }
 
@@ -273,7 +274,7 @@ public enum GangSample {
       assertThat(group.annotation("podmuster.io/format").text()).isEqualTo("1");
       assertThat(group.get("spec", "minResources", "cpu").text())
           .isEqualTo(
-              provider == Provider.KUBERNETES
+              provider == Provider.KUBERNETES || provider == Provider.KAI
                   ? ""
                   : members.stream().mapToLong(GangSample::milliCpus).sum() + "m");
       assertThat(members.stream().map(pod -> pod.label(Keys.RANK).text()))

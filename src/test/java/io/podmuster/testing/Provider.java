@@ -13,7 +13,8 @@ import java.util.Locale;
 public enum Provider {
   KUBERNETES,
   VOLCANO,
-  COSCHEDULING;
+  COSCHEDULING,
+  KAI;
 
   public static List<Provider> namedBy(Field pod) {
     return Lists.map(REGISTRY.schedulers().namedBy(pod), Provider::of);

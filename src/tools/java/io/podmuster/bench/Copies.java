@@ -95,7 +95,8 @@ final class Copies {
             member.role(),
             member.podSet(),
             member.replica(),
-            member.position());
+            member.position(),
+            member.scope());
     Map<String, String> own = new HashMap<>();
     own.put(group, moved.groupName(Level.WORKLOAD));
     own.put(namespace, Feed.NAMESPACE + number % NAMESPACES);

@@ -11,6 +11,7 @@ import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Provider;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -34,7 +35,7 @@ final class ClusterScenarios {
                 .on(VOLCANO)
                 .with(Setup.PREEMPTION),
             whole("volcano/labelled-volcano-job", ClusterScenarios::volcanoJob).on(VOLCANO),
-            whole("upgrade/raised-minimum", ClusterScenarios::raisedMinimum)));
+            whole("upgrade/raised-minimum", ClusterScenarios::raisedMinimum).notOn(Provider.KAI)));
   }
 
   private static void kueuePreempts(Lane lane, Subject kind) {
@@ -75,7 +76,7 @@ final class ClusterScenarios {
                 "POD_ANNOTATIONS",
                 "{volcano.sh/network-topology-mode: hard, volcano.sh/network-topology-highest-tier: '1'}")
             .scale(2)
-            .awaitWaiting(0, 2, Stuck.BY_THE_SCHEDULER);
+            .awaitWaiting(0, 2, Stuck.NO_DOMAIN_FREE);
     lane.api().delete(Kinds.POD, "busy");
     assertThat(job.awaitBound(2).bound().stream().map(pod -> pod.get("spec", "nodeName").text()))
         .containsExactlyInAnyOrder(lane.node(0), lane.node(1));

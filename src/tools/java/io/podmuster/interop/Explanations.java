@@ -36,6 +36,11 @@ final class Explanations {
     this.kubeconfig = kubeconfig;
   }
 
+  /** These parts count the nodes of every lane, which come and go. */
+  private static String withoutNodeCounts(String conclusion) {
+    return conclusion.replaceAll("\\(\\d[^;]*node[^;]*\\);|\\(\\d+ of \\d+\\)", "");
+  }
+
   /**
    * @param isGang whether status must list it, with the same sentence
    * @return its entry in status; absent if it has none
@@ -64,7 +69,9 @@ final class Explanations {
                 .formatted(expected, List.of(words), why.get("cause").text(), conclusion);
       } else if (isGang
           && !(listed.get("cause").is(why.get("cause").text())
-              && (listed.get("conclusion").is(conclusion) || Kinds.CRON_JOB.describes(object)))) {
+              && (withoutNodeCounts(listed.get("conclusion").text())
+                      .equals(withoutNodeCounts(conclusion))
+                  || Kinds.CRON_JOB.describes(object)))) {
         fault = "why says \"%s\", and status %s".formatted(conclusion, listed.node());
       } else {
         note(true, "%s %s: %s".formatted(run, expected, conclusion));

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Crds;
 import io.podmuster.json.Field;
+import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.testing.Await;
 import io.podmuster.testing.Fixtures;
@@ -35,8 +37,12 @@ final class Install {
           "MutatingWebhookConfiguration",
           "ValidatingWebhookConfiguration");
 
+  /** The MPI operator has a CRD of the same name. */
+  static final String MPI_JOBS = "mpijobs.kubeflow.org";
+
   private final Project project;
   private final List<Field> objects;
+  private final List<Field> deferred;
   private final int webhookPort = Scratch.freePort();
   private final Path temporary = Scratch.folder("peer");
   private final Path certificates =
@@ -44,11 +50,37 @@ final class Install {
 
   Install(Peers peers, Project project) {
     this.project = project;
-    objects = peers.manifests(project);
+    List<Field> shipped = peers.manifests(project);
+    // The training operator runs in a network namespace, where no webhook call reaches it.
+    deferred =
+        Lists.filter(
+            shipped,
+            object ->
+                project == Project.TRAINING_OPERATOR
+                    && (Meta.name(object).equals(MPI_JOBS) || object.get("webhooks").isPresent()));
+    objects = Lists.filter(shipped, object -> !deferred.contains(object));
+  }
+
+  void replaceMpiJobs(Api api) {
+    api.delete(Crds.CRD, MPI_JOBS);
+    Await.until("the old MPIJob to go", () -> !api.exists(Crds.CRD, MPI_JOBS));
+    deferred.stream()
+        .filter(object -> Meta.name(object).equals(MPI_JOBS))
+        .forEach(crd -> api.tryApply(crd.node()).succeeded());
+    Await.until("CRD " + MPI_JOBS, () -> isEstablished(api.get(Crds.CRD, MPI_JOBS)));
+  }
+
+  /** KAI's chart brings its default queues and priority classes. */
+  void applyAll(Api api, String kind) {
+    ofKind(kind).forEach(object -> api.tryApply(object.node()).succeeded());
   }
 
   void apply(Api admin) {
     Api api = admin.in(project.namespace).createNamespace();
+    ofKind("Namespace")
+        .map(Meta::name)
+        .filter(name -> !admin.exists(Kinds.NAMESPACE, name))
+        .forEach(name -> admin.in(name).createNamespace());
     ofKind("MutatingWebhookConfiguration")
         .findFirst()
         .ifPresent(webhooks -> redirectWebhooks(api, webhooks));

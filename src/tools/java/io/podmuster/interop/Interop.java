@@ -1,5 +1,7 @@
 package io.podmuster.interop;
 
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
 import io.podmuster.interop.Scenario.Run;
 import io.podmuster.testing.Command;
 import java.nio.file.Path;
@@ -89,6 +91,8 @@ public final class Interop implements Callable<Integer> {
             RayScenarios.all(),
             ClusterScenarios.all(),
             WhyScenarios.all(),
+            DefaultScenarios.all(),
+            KaiScenarios.all(),
             KindScenarios.all())
         .flatMap(each -> each);
   }

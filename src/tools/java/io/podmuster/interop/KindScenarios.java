@@ -28,7 +28,14 @@ final class KindScenarios {
       Predicate<Subject> applies,
       Consumer<KindScenarios> steps) {
     Scenario of(Subject kind) {
-      return promise.apply(kind + "/" + name, lane -> steps.accept(new KindScenarios(kind, lane)));
+      Scenario scenario =
+          promise
+              .apply(kind + "/" + name, lane -> steps.accept(new KindScenarios(kind, lane)))
+              .with(kind == Subject.MPIJOB_V1 ? Setup.MPI_V1 : Setup.STOCK);
+      // One controller runs these and the TFJob, which meets every scheduler.
+      return kind.has(Subject.Trait.ENDS) && kind != Subject.TFJOB
+          ? scenario.on(Provider.VOLCANO)
+          : scenario;
     }
   }
 
@@ -41,7 +48,11 @@ final class KindScenarios {
               KindScenarios::tooLittleRoom),
           new Row(
               "competing", Scenario::whole, kind -> !kind.has(IN_PARTS), KindScenarios::competing),
-          new Row("lost-member", Scenario::noHarm, kind -> true, KindScenarios::lostMember),
+          new Row(
+              "lost-member",
+              Scenario::noHarm,
+              KindScenarios::survivesALoss,
+              KindScenarios::lostMember),
           new Row("scale", Scenario::noHarm, kind -> kind.has(SCALES), KindScenarios::scale),
           new Row(
               "scale-past-room",
@@ -54,7 +65,11 @@ final class KindScenarios {
               kind -> kind.has(SCALES) && kind.has(COMPLETES),
               KindScenarios::finishPastRoom),
           new Row("rollout", Scenario::noHarm, kind -> kind.has(ROLLS), KindScenarios::rollout),
-          new Row("restart", Scenario::noHarm, kind -> !kind.has(ROLLS), KindScenarios::restart),
+          new Row(
+              "restart",
+              Scenario::noHarm,
+              kind -> !kind.has(ROLLS) && survivesALoss(kind),
+              KindScenarios::restart),
           new Row(
               "suspend",
               Scenario::noHarm,
@@ -91,8 +106,13 @@ final class KindScenarios {
             kind -> ROWS.stream().filter(row -> row.applies().test(kind)).map(row -> row.of(kind)));
   }
 
+  /** The training operator fails the whole job if it happens to see a running pod being deleted. */
+  private static boolean survivesALoss(Subject kind) {
+    return !kind.has(Subject.Trait.ENDS) && kind != Subject.MPIJOB_V1;
+  }
+
   private static boolean ends(Subject kind) {
-    return kind.has(COMPLETES) || kind.has(LAUNCHED);
+    return kind.has(COMPLETES) || kind.has(LAUNCHED) || kind.has(Subject.Trait.ENDS);
   }
 
   private void tooLittleRoom() {
@@ -232,7 +252,7 @@ final class KindScenarios {
   }
 
   private void failure() {
-    workload.set("RETRIES", 0);
+    workload.set("RETRIES", 0).set("RESTART_POLICY", "Never");
     fill();
     workload.fail(decisivePods().get(0));
     workload.awaitStopped();

@@ -12,6 +12,7 @@ import io.podmuster.testing.Answer;
 import io.podmuster.testing.Await;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Provider;
+import io.podmuster.testing.Scratch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,9 +51,16 @@ final class Lane {
     return api.namespace();
   }
 
-  /** Podmuster takes any name with this start for an accelerator. */
+  /**
+   * Podmuster takes any name with this start for an accelerator. KAI would parse it as a MIG
+   * profile, and reserves nothing. A stock runtime selects no nodes, so only this keeps its pods in
+   * the lane.
+   */
   String gpu() {
-    return "nvidia.com/mig-" + name();
+    if (run.scenario().setup() == Setup.KAI_BY_DEFAULT) {
+      return "example.com/gpu-" + name();
+    }
+    return scheduler() == Provider.KAI ? "nvidia.com/gpu" : "nvidia.com/mig-" + name();
   }
 
   String node(int index) {
@@ -91,6 +99,10 @@ final class Lane {
               .warnings());
     }
     return warnings;
+  }
+
+  void applyStockRuntime() {
+    apply(Scratch.read(site.peers().folder().resolve(Project.STOCK_RUNTIME)));
   }
 
   /** A gang that needs every GPU of so many nodes must start. */

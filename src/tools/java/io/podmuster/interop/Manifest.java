@@ -34,9 +34,11 @@ final class Manifest {
     set("UNIT", 6);
     set("UNITS", Lane.NODES);
     set("VERSION", 1);
+    set("CONTAINER", "node");
     set("SUSPEND", false);
     set("RETRIES", 6);
     set("RESTARTS", 0);
+    set("RESTART_POLICY", "OnFailure");
     set("STARTUP", "LeaderCreated");
     set("LABELS", "{}");
     set("POD_ANNOTATIONS", "{}");
@@ -75,7 +77,7 @@ final class Manifest {
             spec:
               schedulerName: %s
               nodeSelector: {pool: %s}
-              containers: [{name: node, image: 'example.com/app:%s', resources: {requests: {cpu: 100m}}}]
+              containers: [{name: %s, image: 'example.com/app:%s', resources: {requests: {cpu: 100m}}}]
             """
                 .formatted(
                     OWNER,
@@ -83,6 +85,7 @@ final class Manifest {
                     get("POD_ANNOTATIONS"),
                     GangSample.scheduler(lane.scheduler()),
                     lane.name(),
+                    get("CONTAINER"),
                     get("VERSION")));
     if (!get("LEVEL").isEmpty()) {
       template.withObject("/metadata/labels").put(Keys.GANG, get("LEVEL"));

@@ -52,7 +52,9 @@ record Peers(Path folder) {
               "template",
               source.toString(),
               "--namespace=" + namespace,
-              "--set=plugins.enabled={Coscheduling}")
+              source.endsWith("kai-scheduler")
+                  ? "--include-crds"
+                  : "--set=plugins.enabled={Coscheduling}")
           .succeeded();
     }
     Path overlay = Scratch.folder("overlay");

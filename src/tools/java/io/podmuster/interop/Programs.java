@@ -4,10 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.e2e.harness.ControlPlane;
 import io.podmuster.e2e.harness.Testbed;
+import io.podmuster.json.Json;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
+import io.podmuster.schedulers.kai.Kai;
 import io.podmuster.testing.Await;
 import io.podmuster.testing.Daemon;
 import io.podmuster.testing.Fixtures;
+import io.podmuster.testing.Identity;
 import io.podmuster.testing.Scratch;
 import java.io.IOException;
 import java.net.URI;
@@ -52,6 +56,8 @@ final class Programs {
         Project.TRAINER, "kubeflow-trainer-controller-manager", "certManagement: {enable: false}");
     startKubeRay(Setup.STOCK);
     startMpiOperator();
+    startTrainingOperator(false);
+    startKai();
     startCoscheduling();
     startVolcanoWebhooks();
     mountSecret(Project.KUEUE, "kueue-webhook-server-cert");
@@ -67,6 +73,96 @@ final class Programs {
   void use(Setup setup) {
     startVolcanoScheduler(setup);
     startKubeRay(setup);
+    startKaiScheduler(setup);
+    if (setup == Setup.MPI_V1) {
+      running.remove("mpi-operator").kill();
+      installs.get(Project.TRAINING_OPERATOR).replaceMpiJobs(testbed.api());
+      startTrainingOperator(true);
+    }
+  }
+
+  /** Its own operator, which is not run, would make the accounts. */
+  private void startKai() {
+    Project project = Project.KAI_SCHEDULER;
+    for (String account : List.of("scheduler", "binder", "pod-grouper")) {
+      testbed
+          .api()
+          .in(project.namespace)
+          .apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: %s}}".formatted(account));
+    }
+    List.of("PriorityClass", "Queue")
+        .forEach(kind -> installs.get(project).applyAll(testbed.api(), kind));
+    // Their quota is 0, and a Deployment, which cannot be preempted, runs only within quota.
+    for (String queue : List.of("default-parent-queue", "default-queue")) {
+      testbed
+          .api()
+          .patch(
+              Kai.QUEUE,
+              queue,
+              "spec: {resources: {cpu: {quota: -1}, memory: {quota: -1}, gpu: {quota: -1}}}");
+    }
+    start(
+        project,
+        "kai-binder",
+        "binder",
+        "--metrics-bind-address=0",
+        "--health-probe-bind-address=0");
+    start(
+        project,
+        "kai-podgrouper",
+        "pod-grouper",
+        "--metrics-bind-address=0",
+        "--health-probe-bind-address=0");
+    startKaiScheduler(Setup.STOCK);
+  }
+
+  private void startKaiScheduler(Setup setup) {
+    launch(
+        Project.KAI_SCHEDULER,
+        "kai-scheduler",
+        List.of("env", "KUBECONFIG=" + kubeconfig(Project.KAI_SCHEDULER, "scheduler")),
+        List.of(
+            "--listen-address=127.0.0.1:0",
+            "--plugin-server-port=0",
+            // Its other actions look for pods to move, which takes minutes with a hundred gangs
+            // that can never fit.
+            "--scheduler-conf=" + file(Json.object().put("actions", "allocate, stalegangeviction")),
+            "--v=1",
+            "--default-staleness-grace-period=" + (setup == Setup.KAI_EVICTS_SOON ? "3s" : "60s")));
+  }
+
+  /**
+   * Its webhook server listens on every address, and it waits for a certificate at a fixed path.
+   */
+  private void startTrainingOperator(boolean withMpi) {
+    Project project = Project.TRAINING_OPERATOR;
+    Path certificates = installs.get(project).certificates();
+    Identity.forService("training-operator", project.namespace).writeTo(certificates);
+    List<String> wrapper =
+        Lists.concat(
+            OwnNetwork.reaching(URI.create(testbed.access().url()).getPort()),
+            List.of(
+                "unshare",
+                "--mount",
+                "sh",
+                "-c",
+                "mkdir -p \"$1\" && mount --bind \"$0\" \"$1\" && shift && exec \"$@\"",
+                certificates.toString(),
+                "/tmp/k8s-webhook-server/serving-certs"));
+    List<String> flags =
+        new ArrayList<>(
+            List.of(
+                "--kubeconfig=" + kubeconfig(project, "training-operator"),
+                "--metrics-bind-address=0",
+                "--health-probe-bind-address=0",
+                "--controller-threads=4",
+                "--kube-api-qps=100",
+                "--kube-api-burst=200"));
+    (withMpi
+            ? List.of("mpijob")
+            : List.of("tfjob", "pytorchjob", "xgboostjob", "jaxjob", "paddlejob"))
+        .forEach(kind -> flags.add("--enable-scheme=" + kind));
+    launch(project, "training-operator", wrapper, flags);
   }
 
   private void startKubeRay(Setup setup) {

@@ -26,7 +26,14 @@ enum Project {
       "manifests/base/webhook"),
   KUBERAY("default", List.of("kuberay"), "ray-operator/config/default"),
   MPI_OPERATOR("mpi-operator", List.of("mpi-operator"), "manifests/overlays/standalone"),
-  KUEUE("kueue-system", List.of("kueue"), "config/default");
+  KUEUE("kueue-system", List.of("kueue"), "config/default"),
+  KAI_SCHEDULER(
+      "kai-scheduler",
+      List.of("kai-scheduler", "kai-binder", "kai-podgrouper"),
+      "deployments/kai-scheduler"),
+  TRAINING_OPERATOR("kubeflow", List.of("training-operator"), "manifests/overlays/standalone");
+
+  static final String STOCK_RUNTIME = "trainer/manifests/base/runtimes/torch_distributed.yaml";
 
   final String namespace;
   final List<String> programs;

@@ -26,7 +26,7 @@ final class RayScenarios {
         whole("ray/multi-host-too-little-room", RayScenarios::multiHostWithoutRoom),
         whole("ray/multi-host-added", RayScenarios::multiHostAdded),
         whole("ray/multi-host-from-zero", RayScenarios::multiHostFromZero).on(Provider.VOLCANO),
-        whole("ray/group-labels", RayScenarios::groupLabels),
+        whole("ray/group-labels", RayScenarios::groupLabels).notOn(Provider.KAI),
         whole("ray/ranks-after-scaling", RayScenarios::ranksAfterScaling),
         whole("ray/operators-own-gang", RayScenarios::operatorsOwnGang)
             .on(Provider.VOLCANO)
@@ -51,7 +51,7 @@ final class RayScenarios {
 
   private static void optionalWorkersListedFirst(Lane lane) {
     Workload ray = cluster(lane, group("extra", 2, 0, 1, 6), group("needed", 2, 2, 1, 6)).apply();
-    if (lane.scheduler() == Provider.VOLCANO) {
+    if (lane.scheduler() != Provider.COSCHEDULING) {
       assertThat(
               ray.awaitWaiting(4, 1, Stuck.TOO_LARGE).bound().stream()
                   .map(pod -> pod.label("ray.io/group").text()))

@@ -1,5 +1,6 @@
 package io.podmuster.interop;
 
+import io.podmuster.kube.Lists;
 import io.podmuster.testing.Provider;
 import java.util.List;
 import java.util.function.Consumer;
@@ -33,6 +34,11 @@ record Scenario(
     return new Scenario(name, List.of(scheduler), hasControl, setup, steps);
   }
 
+  Scenario notOn(Provider scheduler) {
+    return new Scenario(
+        name, Lists.filter(schedulers, each -> each != scheduler), hasControl, setup, steps);
+  }
+
   Scenario with(Setup other) {
     return new Scenario(name, schedulers, hasControl, other, steps);
   }
@@ -40,6 +46,10 @@ record Scenario(
   Stream<Run> runs() {
     return (hasControl ? Stream.of(true, false) : Stream.of(true))
         .flatMap(
-            labelled -> schedulers.stream().map(scheduler -> new Run(this, scheduler, labelled)));
+            labelled ->
+                schedulers.stream()
+                    // KAI makes gangs of unlabelled workloads too, so they would be no control.
+                    .filter(scheduler -> labelled || scheduler != Provider.KAI)
+                    .map(scheduler -> new Run(this, scheduler, labelled)));
   }
 }

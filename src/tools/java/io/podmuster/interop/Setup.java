@@ -27,7 +27,16 @@ enum Setup {
               .put("enableHierarchy", true)),
   PREEMPTION(
       "gang: {minResources: false}",
-      configuration -> configuration.put("actions", "enqueue, allocate, preempt, backfill"));
+      configuration -> configuration.put("actions", "enqueue, allocate, preempt, backfill")),
+  VOLCANO_BY_DEFAULT("gang: {defaultScheduler: volcano}", configuration -> {}),
+  KAI_BY_DEFAULT("gang: {defaultScheduler: kai-scheduler}", configuration -> {}),
+  /** KAI evicts a gang that stays below its minimum for 3 s, in place of 60. */
+  KAI_EVICTS_SOON("", configuration -> {}),
+  /**
+   * The training operator's MPIJob takes the place of the MPI operator's for good, so this comes
+   * last.
+   */
+  MPI_V1("", configuration -> {});
 
   final String settings;
   final Consumer<ObjectNode> volcano;

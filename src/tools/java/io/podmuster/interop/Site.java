@@ -11,8 +11,10 @@ import java.util.stream.Stream;
 
 /** A control plane with every real program and Podmuster on it. */
 final class Site {
-  static final List<Provider> SCHEDULERS = List.of(Provider.VOLCANO, Provider.COSCHEDULING);
+  static final List<Provider> SCHEDULERS =
+      List.of(Provider.VOLCANO, Provider.COSCHEDULING, Provider.KAI);
 
+  private final Peers peers;
   private final Testbed testbed;
   private final Programs programs;
   private final LivePods pods;
@@ -21,6 +23,7 @@ final class Site {
   private Setup setup = Setup.STOCK;
 
   Site(Peers peers) {
+    this.peers = peers;
     Map<Project, Install> installs =
         Stream.of(Project.values())
             .collect(Collectors.toMap(project -> project, project -> new Install(peers, project)));
@@ -67,5 +70,9 @@ final class Site {
 
   List<String> endedPrograms() {
     return programs.ended();
+  }
+
+  Peers peers() {
+    return peers;
   }
 }

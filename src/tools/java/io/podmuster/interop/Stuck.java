@@ -18,7 +18,7 @@ enum Stuck {
   DEADLOCK("Never: it is in a deadlock with ", false, CauseCode.QUOTA_DEADLOCK),
   NODES_FULL("Not yet: the nodes are full: ", true, CauseCode.NODES_FULL),
   FRAGMENTED("Not yet: the free room is fragmented: ", true, CauseCode.NODES_FRAGMENTED),
-  CORDONED("Not yet: .*were unschedulable.*cordoned", true, CauseCode.NODES_UNAVAILABLE),
+  CORDONED("Not yet: .*(were|is) unschedulable.*cordoned", true, CauseCode.NODES_UNAVAILABLE),
   QUEUE_FULL("Not yet: \\w+ queue \\S+ is full", true, CauseCode.QUEUE),
   NOT_LET_IN("(Not yet|Never): .*queue", false, CauseCode.QUEUE, CauseCode.INVALID),
   QUOTA_FULL("Not yet: ResourceQuota \\S+ is full", true, CauseCode.QUOTA_FULL),
@@ -26,6 +26,8 @@ enum Stuck {
   REFUSED("Not yet: .*since creating one failed", false, CauseCode.REFUSED),
   MEMBERS_MISSING(
       "Not yet: PodGroup \\S+ needs \\d+ pods and has ", true, CauseCode.MEMBERS_MISSING),
+  NO_DOMAIN_FREE(
+      "Not yet: ", true, CauseCode.SCHEDULER, CauseCode.NODES_FULL, CauseCode.NODES_FRAGMENTED),
   /** Only the scheduler knows the obstacle, and the sentence must quote it. */
   BY_THE_SCHEDULER(
       "Not yet: the scheduler cannot place ", true, CauseCode.SCHEDULER, CauseCode.NODES_FULL);

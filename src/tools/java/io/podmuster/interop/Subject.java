@@ -1,6 +1,7 @@
 package io.podmuster.interop;
 
 import static io.podmuster.interop.Subject.Trait.COMPLETES;
+import static io.podmuster.interop.Subject.Trait.ENDS;
 import static io.podmuster.interop.Subject.Trait.IN_PARTS;
 import static io.podmuster.interop.Subject.Trait.LAUNCHED;
 import static io.podmuster.interop.Subject.Trait.RESTARTS;
@@ -32,7 +33,13 @@ enum Subject {
   TRAINJOB(1, 0, SUSPENDS, COMPLETES, RESTARTS),
   RAYCLUSTER(1, 1, SCALES, SUSPENDS, ROLLS),
   RAYJOB(1, 1, SUSPENDS),
-  MPIJOB(1, 1, SCALES, SUSPENDS, LAUNCHED);
+  MPIJOB(1, 1, SCALES, SUSPENDS, LAUNCHED),
+  TFJOB("tensorflow", 1, SUSPENDS, ENDS),
+  PYTORCHJOB("pytorch", 1, SUSPENDS, ENDS),
+  XGBOOSTJOB("xgboost", 1, SUSPENDS, ENDS),
+  JAXJOB("jax", 0, SUSPENDS, ENDS),
+  PADDLEJOB("paddle", 1, SUSPENDS, ENDS),
+  MPIJOB_V1("mpi", 1, LAUNCHED);
 
   enum Trait {
     /** Is not one gang, so it rightly starts with the units that fit. */
@@ -46,6 +53,8 @@ enum Subject {
     RESTARTS,
     /** Succeeds when all its pods have, and fails with any of them. */
     COMPLETES,
+    /** The same, but its other pods are not replaced once one has succeeded. */
+    ENDS,
     /** Ends as its launcher does. */
     LAUNCHED
   }
@@ -54,10 +63,22 @@ enum Subject {
   private final int podsWithoutGpus;
   private final Set<Trait> traits;
 
+  private final String container;
+
   Subject(int podsPerUnit, int podsWithoutGpus, Trait... traits) {
+    this("node", podsPerUnit, podsWithoutGpus, Set.of(traits));
+  }
+
+  /** The training operator looks for a container of a certain name. */
+  Subject(String container, int podsWithoutGpus, Trait... traits) {
+    this(container, 1, podsWithoutGpus, Set.of(traits));
+  }
+
+  Subject(String container, int podsPerUnit, int podsWithoutGpus, Set<Trait> traits) {
+    this.container = container;
     this.podsPerUnit = podsPerUnit;
     this.podsWithoutGpus = podsWithoutGpus;
-    this.traits = Set.of(traits);
+    this.traits = traits;
   }
 
   boolean has(Trait trait) {
@@ -70,6 +91,7 @@ enum Subject {
 
   Workload in(Lane lane, String name) {
     return lane.workload(toString(), name)
+        .set("CONTAINER", container)
         .level(this == LWS_REPLICA || this == LWS_SURGE ? "replica" : "workload");
   }
 

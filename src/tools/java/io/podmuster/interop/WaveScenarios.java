@@ -3,11 +3,13 @@ package io.podmuster.interop;
 import static io.podmuster.interop.Lane.NODES;
 import static io.podmuster.interop.Scenario.noHarm;
 import static io.podmuster.interop.Scenario.whole;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.json.Field;
 import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Meta;
+import io.podmuster.testing.Provider;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -96,7 +98,14 @@ final class WaveScenarios {
     setSlowToStop(lane, workers, "'yes'");
     set.lose(set.active(WaveScenarios::isLeader));
     set.awaitGone(old);
-    set.awaitWaiting(0, 1, Stuck.MEMBERS_MISSING);
+    if (lane.scheduler() == Provider.KAI) {
+      // KAI writes nothing on the pods of a group that lacks members.
+      set.awaitActive(1).explained(Stuck.MEMBERS_MISSING);
+      lane.awaitRound();
+      assertThat(set.bound()).isEmpty();
+    } else {
+      set.awaitWaiting(0, 1, Stuck.MEMBERS_MISSING);
+    }
     setSlowToStop(lane, workers, "null");
     set.awaitBound(NODES).leave();
   }

@@ -173,7 +173,9 @@ final class WhyScenarios {
             .apply()
             .awaitActive(2)
             .explained(Stuck.IMPOSSIBLE, "24", "16");
-    assertThat(listed.get("reserved").key(lane.gpu()).numberOr(0)).isEqualTo(16);
+    assertThat(listed.get("reserved").key(lane.gpu()).numberOr(0))
+        .as("by the quota, or by Volcano's queue")
+        .isIn(16L, 24L);
   }
 
   /** What the third workload gives back is of use only to the second, and is not enough. */

@@ -226,6 +226,8 @@ public final class Decider {
       actions.addAll(provider.afterRelease(group, roster, first.pod()));
     }
     actions.addAll(provider.maintain(plan, cluster));
+    actions.addAll(TopologyNotices.of(snapshot, plan, group));
+    actions.addAll(new PitfallNotices(snapshot).movedPods(plan.owner().or(group)));
   }
 
   private GroupValues values(GroupPlan plan, Field group, long minimum, boolean withFixedSpec) {

@@ -41,7 +41,9 @@ public record GroupMembership(Membership membership, Level level) {
   /** Where the workers of this leader will sit, if that is in a group of their own. */
   Optional<GroupMembership> ofWorkers() {
     return level == Level.ROLE
-        ? resizing().followers(membership).map(workers -> new GroupMembership(workers, level))
+        ? resizing()
+            .followers(membership)
+            .map(workers -> new GroupMembership(workers.withScope(membership.scope()), level))
         : Optional.empty();
   }
 }

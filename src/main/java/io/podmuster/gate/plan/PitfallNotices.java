@@ -77,6 +77,21 @@ public final class PitfallNotices {
         .orElse(List.of());
   }
 
+  List<Action> movedPods(Field workload) {
+    return pitfalls
+        .overwriting()
+        .filter(fault -> snapshot.roster().moved() > 0)
+        .<List<Action>>map(
+            fault ->
+                List.of(
+                    new Action.Notice(
+                        List.of(workload),
+                        Reason.OVERWRITTEN,
+                        "The pods have left %s and may start one by one: %s. %s"
+                            .formatted(key.describe(), fault.because(), fault.fix()))))
+        .orElse(List.of());
+  }
+
   List<Action> blockedBy(List<RosterEntry> unverified, Field workload) {
     if (unverified.isEmpty()
         || workload.isAbsent()

@@ -50,6 +50,11 @@ public interface PodGroupProvider extends Contribution {
    */
   GroupValues values(GroupPlan plan, VerifiedMembers verified, Field group, long minimum);
 
+  /** Why a stored group lacks the {@link Topology} that it was made with, as a clause. */
+  default Optional<String> lostTopology(Field group) {
+    return Optional.empty();
+  }
+
   default boolean canResize(GroupPlan plan) {
     return !scheduler().pitfalls().fixesMinimum(plan.version());
   }

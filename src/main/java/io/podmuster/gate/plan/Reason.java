@@ -7,11 +7,14 @@ public enum Reason {
   API_UNAVAILABLE("PodGroupAPIUnavailable", true),
   LINK_DROPPED("SchedulingGroupDropped", true),
   NOT_A_GANG("PodGroupNotAGang", true),
+  OVERWRITTEN("PodGroupOverwritten", true),
   OWNER_NOT_VERIFIED("OwnerNotVerified", true),
   BLOCKED("PodGroupBlocked", true),
   CONFLICT("PodGroupConflict", true),
   MINIMUM_UNKNOWN("MinimumUnknown", true),
   MINIMUM_IMMUTABLE("MinimumImmutable", true),
+  TOPOLOGY_DROPPED("TopologyDropped", true),
+  ACROSS_DOMAINS("PlacedAcrossDomains", true),
   WRITE_REFUSED("PodGroupRefused", true),
   RELEASE_REFUSED("ReleaseRefused", true);
 

@@ -34,6 +34,10 @@ public final class Roster {
   private final Registry registry;
   private final PodGroupProvider provider;
   private final Map<String, RosterEntry> entries = new HashMap<>(2);
+
+  /** By pod, for those that are placed and must stay within a domain. Few groups have any. */
+  private Map<String, TopologyNotices.Placed> confined = Map.of();
+
   private final SortedMap<String, SortedMap<String, SiblingPods>> byRole = new TreeMap<>();
 
   /** How many active members bear each rank. */
@@ -54,6 +58,7 @@ public final class Roster {
   private int unfinished;
   private int active;
   private int leaving;
+  private int moved;
 
   public Roster(GroupKey key, Registry registry) {
     this.key = key;
@@ -80,6 +85,9 @@ public final class Roster {
   /** Takes the present state of the pod of this name; absent if there is none. */
   public void update(String name, Field pod) {
     RosterEntry before = forget(name);
+    if (!confined.isEmpty()) {
+      confined.remove(name);
+    }
     if (GroupKey.namedBy(pod, registry).filter(key::equals).isPresent()) {
       RosterEntry entry = entryOf(name, pod);
       if (before != null
@@ -91,6 +99,12 @@ public final class Roster {
         entry.takeRank(before.is(Trait.GATED) ? OptionalLong.empty() : before.rank());
       }
       add(entry);
+      TopologyNotices.Placed.of(pod)
+          .ifPresent(
+              placed -> {
+                confined = confined.isEmpty() ? new HashMap<>() : confined;
+                confined.put(name, placed);
+              });
     } else if (SiblingPods.isActive(pod) && GroupKey.concerning(pod, registry).contains(key)) {
       leadersAhead = leadersAhead.isEmpty() ? new TreeMap<>() : leadersAhead;
       leadersAhead.put(name, pod);
@@ -256,6 +270,7 @@ public final class Roster {
     succeeded += pod.is(Trait.SUCCEEDED) ? change : 0;
     unfinished += finished ? 0 : change;
     active += isActive ? change : 0;
+    moved += isActive && pod.is(Trait.MOVED) ? change : 0;
     leaving += pod.is(Trait.TERMINATING) && holdsNode ? change : 0;
     if (pod.siblings() != null && isActive) {
       heldMembers += pod.is(Trait.GATED) ? change : 0;
@@ -339,6 +354,15 @@ public final class Roster {
   /** The live leaders whose workers belong in this group. */
   Collection<Field> leadersAhead() {
     return leadersAhead.values();
+  }
+
+  Collection<TopologyNotices.Placed> confined() {
+    return confined.values();
+  }
+
+  /** The active pods that name another group than admission gave them. */
+  int moved() {
+    return moved;
   }
 
   /** Whether the scheduler may have seen a pod of the group that has not finished. */

@@ -34,6 +34,8 @@ final class RosterEntry {
     HELD_BY_OPERATOR,
     HAS_TASK,
     LINK_DROPPED,
+    /** Names another group than admission gave it. */
+    MOVED,
     RANKED,
     /** Has the gate as far as is known: no patch that lifts it has been accepted. */
     GATED,
@@ -84,6 +86,7 @@ final class RosterEntry {
         member.filter(each -> each.kind().resizing().isHeldByOperator(pod)).isPresent());
     set(Trait.HAS_TASK, provider.knowsRoleOf(pod));
     set(Trait.LINK_DROPPED, provider.scheduler().droppedFrom(pod).isPresent());
+    set(Trait.MOVED, provider.scheduler().hasMoved(pod));
     takeRank(OptionalLong.empty());
   }
 

@@ -63,7 +63,10 @@ final class Sizing {
     }
 
     Gang now = new Gang(declared.role(), parts);
-    OptionalLong ceiling = reference.grouping().resizing().ceiling(group, workload, declared);
+    OptionalLong ceiling =
+        !started && verified.runsUnderAnotherProvider()
+            ? OptionalLong.of(verified.activePods())
+            : reference.grouping().resizing().ceiling(group, workload, declared);
     long minimum = Math.max(1, Math.min(now.minimum(minCount), ceiling.orElse(Long.MAX_VALUE)));
     Resources resources = now.minResources(minimum, this::requests);
     return new GroupNeed(

@@ -23,7 +23,7 @@ public final class StoredFormat {
    * The priority class and queue that were asked for. The spec cannot tell: the API server may drop
    * or default them.
    */
-  static final String MADE_WITH = Keys.PREFIX + "made-with";
+  public static final String MADE_WITH = Keys.PREFIX + "made-with";
 
   /** The UID of the pod whose release last called for the scheduler to be woken. */
   public static final String WOKEN_FOR = Keys.PREFIX + "woken-for";

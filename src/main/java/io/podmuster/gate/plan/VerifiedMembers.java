@@ -1,6 +1,8 @@
 package io.podmuster.gate.plan;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Resources;
 import io.podmuster.model.Context;
 import io.podmuster.model.OwnerChain;
@@ -31,6 +33,10 @@ public final class VerifiedMembers {
 
   public Roster roster() {
     return roster;
+  }
+
+  public ClusterView cluster() {
+    return context.cluster();
   }
 
   OwnerChain owners(SiblingPods siblings) {
@@ -116,6 +122,11 @@ public final class VerifiedMembers {
         + (withDeleted ? roster.leaving() : 0);
   }
 
+  /** Those of one role that have not been deleted. */
+  public long predecessors(String role) {
+    return roster.hasUnscheduledPods() ? placed(role, false) : 0;
+  }
+
   private long placed(String role, boolean genuine) {
     return roster.siblingSets(role).stream()
         .filter(siblings -> siblings.placed() > 0 && isGenuine(siblings) == genuine)
@@ -136,5 +147,25 @@ public final class VerifiedMembers {
       regrouped = RegroupedPods.of(roster.key(), context);
     }
     return regrouped.getOrDefault(role, 0L);
+  }
+
+  /**
+   * Whether the rest of the gang runs under the scheduler that the settings chose before, and so
+   * will not come here.
+   */
+  boolean runsUnderAnotherProvider() {
+    GroupKey key = roster.key();
+    return Lists.any(
+        context.registry().schedulers().providers(),
+        other ->
+            !other.equals(key.provider())
+                && context
+                    .cluster()
+                    .get(other.podGroupKind().orElseThrow(), key.namespace(), key.name())
+                    .found()
+                    .filter(
+                        group ->
+                            StoredFormat.isPodmusters(group) && StartRecord.of(group).started())
+                    .isPresent());
   }
 }

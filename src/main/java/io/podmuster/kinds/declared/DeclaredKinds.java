@@ -87,6 +87,23 @@ public final class DeclaredKinds {
     return integration;
   }
 
+  /**
+   * A declaration of the kind, or of its operator's intermediate kind, may be older than the
+   * built-in one, and must keep its groups.
+   */
+  public static boolean replace(List<KindDeclaration> declarations, WorkloadKind builtIn) {
+    List<Kind> own = builtIn.ownKinds();
+    return builtIn.has(Trait.ONCE_UNKNOWN)
+        && Lists.any(
+            declarations,
+            declared ->
+                Lists.any(
+                    own,
+                    kind ->
+                        isSameKind(kind, declared)
+                            && kind.versions().contains(declared.version())));
+  }
+
   private static boolean isSameKind(Kind kind, KindDeclaration declared) {
     return kind.group().equals(declared.group()) && kind.name().equals(declared.kind());
   }

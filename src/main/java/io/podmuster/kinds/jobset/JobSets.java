@@ -9,6 +9,7 @@ import io.podmuster.kube.Lists;
 import io.podmuster.kube.Pods;
 import io.podmuster.model.FieldTypes;
 import io.podmuster.model.Integration;
+import io.podmuster.model.Level;
 import io.podmuster.model.Lifecycle;
 import io.podmuster.model.Membership;
 import io.podmuster.model.Offloading;
@@ -56,6 +57,7 @@ public final class JobSets implements Resizing {
               .withLifecycle(Lifecycle.USUAL.runningWhen(set -> Jobs.areReady(tallies(set))))
               .withChildren(Kinds.JOB)
               .withPods(JobSets::identify)
+              .withDefaultLevel(Level.WORKLOAD)
               .withManager(LABELS + "jobset-controller")
               .withNameLabels(LABELS + "jobset-name")
               .withReplicas(WorkloadKind.Replicas.OF_EACH_ROLE)

@@ -9,6 +9,7 @@ import io.podmuster.kube.Ordinals;
 import io.podmuster.model.Adapter;
 import io.podmuster.model.FieldTypes;
 import io.podmuster.model.Integration;
+import io.podmuster.model.Level;
 import io.podmuster.model.Lifecycle;
 import io.podmuster.model.Membership;
 import io.podmuster.model.NameLimit;
@@ -35,9 +36,9 @@ public final class Kubeflow {
   public static final Kind PYTORCH_JOB =
       Kind.namespaced("kubeflow.org", "PyTorchJob", "pytorchjobs", "v1");
 
-  private static final String LABELS = "training.kubeflow.org/";
+  static final String LABELS = "training.kubeflow.org/";
 
-  private static final FieldTypes TYPES =
+  static final FieldTypes TYPES =
       FieldTypes.ANY.describing(
           "MPIJob",
           """
@@ -77,14 +78,17 @@ public final class Kubeflow {
   private Kubeflow() {}
 
   private static WorkloadKind kind(Kind api, Adapter adapter) {
+    return job(api, adapter)
+        .with(Trait.ORIGINAL_GROUP_NAMES)
+        .withFieldTypes(TYPES.describing(api.name(), ""));
+  }
+
+  /** What the jobs of both operators have in common. */
+  static WorkloadKind job(Kind api, Adapter adapter) {
     return new WorkloadKind(api, adapter)
-        .with(
-            Trait.ORIGINAL_GROUP_NAMES,
-            Trait.KNOWN_TEMPLATES,
-            Trait.RUNS_TO_COMPLETION,
-            Trait.NAMES_PLUGIN_GROUP)
-        .withFieldTypes(TYPES.describing(api.name(), ""))
+        .with(Trait.KNOWN_TEMPLATES, Trait.RUNS_TO_COMPLETION, Trait.NAMES_PLUGIN_GROUP)
         .withNameLabels(LABELS + "job-name")
+        .withDefaultLevel(Level.WORKLOAD)
         .withNameLimits(
             job ->
                 Lists.map(
@@ -124,13 +128,15 @@ public final class Kubeflow {
 
   private static Optional<Membership> identifyPyTorch(WorkloadKind kind, Field pod) {
     return kind.controllerOf(pod)
-        .map(
-            job ->
-                Membership.ownedBy(
-                    kind,
-                    job,
-                    pod.label(LABELS + "replica-type").text().toLowerCase(Locale.ROOT),
-                    Position.inRole(Ordinals.parse(pod.label(LABELS + "replica-index").text()))));
+        .map(job -> Membership.ownedBy(kind, job, roleOf(pod), positionOf(pod)));
+  }
+
+  static String roleOf(Field pod) {
+    return pod.label(LABELS + "replica-type").text().toLowerCase(Locale.ROOT);
+  }
+
+  static Position positionOf(Field pod) {
+    return Position.inRole(Ordinals.parse(pod.label(LABELS + "replica-index").text()));
   }
 
   private static void checkOffloaded(Subject subject, Report report) {

@@ -16,7 +16,7 @@ import java.util.Set;
 
 /** MPIJob and PyTorchJob. The head comes first, and roles are in lower case, as on the pods. */
 final class KubeflowAdapters {
-  private static final Supplies OF_TRAINING = Supplies.restart(Supplies.Restart.REPLACED);
+  static final Supplies OF_TRAINING = Supplies.restart(Supplies.Restart.REPLACED);
   private static final Supplies OF_MPI_WORKER = OF_TRAINING.withVolumes(List.of("ssh-auth"));
   private static final Supplies OF_MPI_LAUNCHER =
       OF_MPI_WORKER.withVolumes(List.of("mpi-job-config"));
@@ -59,7 +59,7 @@ final class KubeflowAdapters {
   }
 
   /** An elastic launcher finds its workers with the script that the operator keeps current. */
-  private static boolean isElasticLauncher(PodSet set) {
+  static boolean isElasticLauncher(PodSet set) {
     return set.role().equals(Roles.LAUNCHER)
         && set.spec().node().toString().contains("discover_hosts");
   }
@@ -82,7 +82,7 @@ final class KubeflowAdapters {
                 Lists.map(
                     sets, set -> set.withSupplies(OF_TRAINING).unusedIf(set.count().value() == 0)))
             .naming(Workload.NameUse.SERVICES)
-            .with(SchedulingPolicy.ofPyTorchJob(submission))
+            .with(SchedulingPolicy.ofTrainingJob(submission))
             .with(elastic.isPresent() ? Workload.Elasticity.MAY_GROW : Workload.Elasticity.FIXED)
             .withNeededToBegin(
                 gang ->
@@ -91,7 +91,7 @@ final class KubeflowAdapters {
                         : Math.min(gang.firstWave(), elastic.get("minReplicas").numberOr(0))));
   }
 
-  private static Optional<PodSet> podSet(Field specs, String role, long defaultReplicas) {
+  static Optional<PodSet> podSet(Field specs, String role, long defaultReplicas) {
     return specs.entries().keySet().stream()
         .filter(role::equalsIgnoreCase)
         .findFirst()

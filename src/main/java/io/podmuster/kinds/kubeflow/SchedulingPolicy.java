@@ -43,7 +43,7 @@ final class SchedulingPolicy {
     return groups(job.object(), OF_MPI, job.settings().gangFlags().mpiOperator(), true);
   }
 
-  static OperatorGroups ofPyTorchJob(Submission job) {
+  static OperatorGroups ofTrainingJob(Submission job) {
     return groups(job.object(), OF_TRAINING, job.settings().gangFlags().trainingOperator(), false);
   }
 

@@ -10,6 +10,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Ordinals;
 import io.podmuster.model.FieldTypes;
 import io.podmuster.model.Integration;
+import io.podmuster.model.Level;
 import io.podmuster.model.Lifecycle;
 import io.podmuster.model.Membership;
 import io.podmuster.model.OperatorFailures;
@@ -69,6 +70,7 @@ public final class Lws {
                   .withResizing(new LwsResizing())
                   .withKueueHold(WorkloadKind.KueueHold.GATES_PODS_TOGETHER)
                   .withNameLabels(LwsKeys.PREFIX + "name")
+                  .withDefaultLevel(Level.REPLICA)
                   .withOwnGroups(
                       new OwnGroups(
                           LwsPodGroups::areAlwaysMade,

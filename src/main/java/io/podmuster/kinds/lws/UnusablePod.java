@@ -35,7 +35,9 @@ final class UnusablePod extends Rule {
     JsonPatch copy = new JsonPatch(pod.node().deepCopy());
     try {
       new LwsStamp(ThreadLocalRandom::current)
-          .mutate(new Mutation(Kinds.POD, true, workload.namespace(), copy, subject.context()));
+          .mutate(
+              new Mutation(
+                  Kinds.POD, true, Field.ABSENT, workload.namespace(), copy, subject.context()));
     } catch (Refusal refusal) {
       Finding finding = refusal.finding();
       report.add(finding.field(), finding.message(), finding.fix());

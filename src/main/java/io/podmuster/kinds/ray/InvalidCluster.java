@@ -21,7 +21,7 @@ final class InvalidCluster extends RayRule {
   @Override
   void check(Subject subject, ClusterSpec cluster, Faults faults) {
     Workload workload = subject.workload();
-    if (workload.is(Ray.RAY_JOB) && cluster.spec().isAbsent()) {
+    if (RayAdapter.isJob(workload) && cluster.spec().isAbsent()) {
       return;
     }
     faults.addIf(

@@ -24,7 +24,7 @@ final class InvalidOptions extends RayRule {
   @Override
   void check(Subject subject, ClusterSpec cluster, Faults faults) {
     Workload workload = subject.workload();
-    checkFaultTolerance(workload.object(), cluster, faults);
+    checkFaultTolerance(workload.body(), cluster, faults);
     checkAuthentication(workload, cluster, faults);
     if (cluster.spec().get("tlsOptions", "enabled").isTrue()) {
       cluster.groups().forEach(group -> checkTls(ClusterSpec.rayContainer(group), faults));

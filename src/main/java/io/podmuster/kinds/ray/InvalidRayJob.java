@@ -32,16 +32,16 @@ final class InvalidRayJob extends RayRule {
   }
 
   static boolean selectsCluster(Workload workload) {
-    return ClusterSpec.isSet(workload.object().get("spec", "clusterSelector"));
+    return ClusterSpec.isSet(RayAdapter.jobOf(workload).get("clusterSelector"));
   }
 
   @Override
   void check(Subject subject, ClusterSpec cluster, Faults faults) {
     Workload workload = subject.workload();
-    if (!workload.is(Ray.RAY_JOB)) {
+    if (!RayAdapter.isJob(workload)) {
       return;
     }
-    Field job = workload.object().get("spec");
+    Field job = RayAdapter.jobOf(workload);
     faults.requireAtLeast(0, job.get("ttlSecondsAfterFinished"));
     faults.requireAtLeast(0, job.get("backoffLimit"));
     faults.requireAtLeast(1, job.get("activeDeadlineSeconds"));
@@ -102,7 +102,7 @@ final class InvalidRayJob extends RayRule {
     }
     if (job.get("suspend").isTrue()) {
       faults.add(shutdown, "The job is suspended without shutdownAfterJobFinishes", fix);
-    } else if (!workload.queue().text().isEmpty()) {
+    } else if (!workload.queue().text().isEmpty() && !workload.isQueuedByWrapper()) {
       // In a cluster Kueue's webhook has set suspend by now. A file shows only the label.
       faults
           .report()

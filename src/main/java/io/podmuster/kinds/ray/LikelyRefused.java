@@ -66,7 +66,7 @@ final class LikelyRefused extends RayRule {
         cluster.headVariable(ClusterSpec.V2_VARIABLE),
         "The head asks for autoscaler v2 while enableInTreeAutoscaling is off",
         "Turn autoscaling on, or remove the variable.");
-    Field retries = workload.object().get("spec", "backoffLimit");
+    Field retries = RayAdapter.jobOf(workload).get("backoffLimit");
     faults.addIf(
         InvalidRayJob.selectsCluster(workload) && retries.numberOr(0) > 0,
         retries,
@@ -129,8 +129,8 @@ final class LikelyRefused extends RayRule {
   /** It follows each plugin's DoBatchSchedulingOnSubmission. */
   private static void checkBatchScheduler(Workload workload, String flag, Faults faults) {
     Field object = workload.object();
-    Field mode = object.get("spec", "submissionMode");
-    boolean job = workload.is(Ray.RAY_JOB);
+    Field mode = RayAdapter.jobOf(workload).get("submissionMode");
+    boolean job = RayAdapter.isJob(workload);
     String under = "Under --batch-scheduler=" + flag + " (the setting gangFlags.kuberay), ";
     switch (flag) {
       case GangFlagSettings.SCHEDULER_PLUGINS ->
@@ -148,10 +148,10 @@ final class LikelyRefused extends RayRule {
       case GangFlagSettings.VOLCANO -> {
         faults.addIf(
             job && workload.spec().isAbsent() && InvalidRayJob.selectsCluster(workload),
-            object.get("spec", "clusterSelector"),
+            RayAdapter.jobOf(workload).get("clusterSelector"),
             under + "a job cannot use an existing cluster",
             "Give the job a rayClusterSpec of its own.");
-        Field tier = object.label("volcano.sh/network-topology-highest-tier-allowed");
+        Field tier = workload.body().label("volcano.sh/network-topology-highest-tier-allowed");
         faults.addIf(
             object.label("volcano.sh/network-topology-mode").isPresent()
                 && tier.isPresent()

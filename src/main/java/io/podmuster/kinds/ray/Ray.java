@@ -9,6 +9,7 @@ import io.podmuster.kube.Ordinals;
 import io.podmuster.model.Adapter;
 import io.podmuster.model.FieldTypes;
 import io.podmuster.model.Integration;
+import io.podmuster.model.Level;
 import io.podmuster.model.Lifecycle;
 import io.podmuster.model.Membership;
 import io.podmuster.model.NameLimit;
@@ -33,6 +34,9 @@ public final class Ray {
   public static final Kind RAY_SERVICE =
       Kind.namespaced("ray.io", "RayService", "rayservices", "v1");
 
+  public static final Kind RAY_CRON_JOB =
+      Kind.namespaced("ray.io", "RayCronJob", "raycronjobs", "v1");
+
   private static final String NODE_TYPE = "ray.io/node-type";
 
   private static final FieldTypes TYPES =
@@ -44,6 +48,8 @@ public final class Ray {
       RaySpec headGroupSpec:RayGroup workerGroupSpecs:[RayGroup] suspend:bool
       RayCluster metadata:Meta spec:RaySpec
       RayJob metadata:Meta spec.rayClusterSpec:RaySpec spec.submitterPodTemplate:Pod spec.suspend:bool
+      RayCronJob metadata:Meta spec.suspend:bool spec.jobTemplate.rayClusterSpec:RaySpec
+      RayCronJob spec.jobTemplate.submitterPodTemplate:Pod spec.jobTemplate.suspend:bool
       RayService metadata:Meta spec.rayClusterConfig:RaySpec
       """);
 
@@ -67,10 +73,18 @@ public final class Ray {
               .with(
                   Trait.ORIGINAL_GROUP_NAMES, Trait.INTERCHANGEABLE_PODS, Trait.NAMES_PLUGIN_GROUP)
               .withPods(Ray::identify)
+              .withDefaultLevel(Level.WORKLOAD)
               .withOffloading(new Offloading(Roles.HEAD, Optional.of(SITE_LAUNCHER), true)),
           kind(RAY_JOB, RayAdapter::job, 47)
               .withChildren(RAY_CLUSTER, Kinds.JOB)
               .withLifecycle(LIFECYCLE.withPhase(job -> job.get("status", "jobDeploymentStatus"))),
+          // The name of each RayJob is 11 characters longer.
+          kind(RAY_CRON_JOB, RayAdapter::cronJob, 36)
+              .with(Trait.RECURRING, Trait.CHILDREN_OWN_GROUPS, Trait.ONCE_UNKNOWN)
+              .withChildren(RAY_JOB)
+              .withKueueHold(WorkloadKind.KueueHold.UNKNOWN)
+              .withLifecycle(
+                  Lifecycle.USUAL.runningWhen(cronJob -> cronJob.get("spec", "suspend").isTrue())),
           // Kueue suspends a RayService through the cluster that it embeds.
           kind(RAY_SERVICE, RayAdapter::service, 47)
               .withChildren(RAY_CLUSTER)
@@ -89,10 +103,13 @@ public final class Ray {
           new RayRanks(),
           KeyHome.labels(
               "KubeRay",
-              workload -> KeyHome.only(workload.hasShape(RAY_CLUSTER), workload.object()),
+              workload ->
+                  KeyHome.only(
+                      workload.hasShape(RAY_CLUSTER) && !workload.is(RAY_CRON_JOB),
+                      workload.object()),
               BatchScheduler.GANG_LABEL,
               "ray.io/priority-class-name"),
-          OperatorFailures.of(RAY_CLUSTER, RAY_JOB, RAY_SERVICE)
+          OperatorFailures.of(RAY_CLUSTER, RAY_JOB, RAY_CRON_JOB, RAY_SERVICE)
               .rejectingWith("InvalidRay\\w+(Spec|Metadata)")
               .rejectingIn(Ray::rejection)
               .failingWith("FailedToCreate\\w+"),

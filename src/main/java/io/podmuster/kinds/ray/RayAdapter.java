@@ -1,5 +1,6 @@
 package io.podmuster.kinds.ray;
 
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
@@ -32,6 +33,33 @@ final class RayAdapter {
 
   static List<Workload> job(Submission submission) {
     Field spec = submission.object().get("spec");
+    return List.of(parentOfCluster(submission, spec.get("rayClusterSpec"), jobPodSets(spec)));
+  }
+
+  /** KubeRay gives the RayJobs none of their parent's labels and annotations. */
+  static List<Workload> cronJob(Submission submission) {
+    Field job = submission.object().get("spec", "jobTemplate");
+    ObjectNode cluster = Json.object();
+    cluster.putObject("metadata").put("name", submission.name());
+    return List.of(
+        withCluster(submission, cluster, job.get("rayClusterSpec"), jobPodSets(job))
+            .withQueue(Field.at(MissingNode.getInstance(), job.path())));
+  }
+
+  /** The RayJobSpec of a RayJob, or of those that a RayCronJob makes; else absent. */
+  static Field jobOf(Workload workload) {
+    Field spec = workload.object().get("spec");
+    if (workload.is(Ray.RAY_CRON_JOB)) {
+      return spec.get("jobTemplate");
+    }
+    return workload.is(Ray.RAY_JOB) ? spec : Field.ABSENT;
+  }
+
+  static boolean isJob(Workload workload) {
+    return workload.is(Ray.RAY_JOB) || workload.is(Ray.RAY_CRON_JOB);
+  }
+
+  private static List<PodSet> jobPodSets(Field spec) {
     List<PodSet> sets = podSets(spec.get("rayClusterSpec"));
     Field submitter = spec.get("submitterPodTemplate");
     if (submitter.isPresent()
@@ -41,7 +69,7 @@ final class RayAdapter {
               .asHelper()
               .withSupplies(RayVolumes.OF_SUBMITTER));
     }
-    return List.of(parentOfCluster(submission, spec.get("rayClusterSpec"), sets));
+    return sets;
   }
 
   static List<Workload> service(Submission submission) {
@@ -54,6 +82,11 @@ final class RayAdapter {
       Submission submission, Field clusterSpec, List<PodSet> sets) {
     ObjectNode cluster = Json.object();
     cluster.set("metadata", submission.object().get("metadata").node());
+    return withCluster(submission, cluster, clusterSpec, sets);
+  }
+
+  private static Workload withCluster(
+      Submission submission, ObjectNode cluster, Field clusterSpec, List<PodSet> sets) {
     cluster.set("spec", clusterSpec.node());
     Origins origins = new Origins();
     origins.put(cluster, "spec", clusterSpec.path());
@@ -70,7 +103,7 @@ final class RayAdapter {
             new ClusterSpec(spec).autoscales()
                 ? Workload.Elasticity.AUTOSCALED
                 : Workload.Elasticity.FIXED)
-        .with(BatchScheduler.groups(submission.object(), spec, submission.settings()));
+        .with(BatchScheduler.groups(cluster, spec, submission.settings()));
   }
 
   private static List<PodSet> podSets(Field cluster) {

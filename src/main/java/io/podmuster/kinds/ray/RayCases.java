@@ -64,9 +64,11 @@ final class RayCases {
     for (StatedGang stated : facts.gangs(OperatorGang.Source.PODMUSTER)) {
       if (stated.has(GangScheduler.Feature.COUNTS_ONLY)) {
         checkMinCount(stated, report);
-        if (facts.workload().elasticity() == Workload.Elasticity.AUTOSCALED) {
-          stated.sets().forEach(set -> checkHosts(set, stated, report));
-        }
+      }
+      if ((stated.has(GangScheduler.Feature.COUNTS_ONLY)
+              || stated.has(GangScheduler.Feature.COUNTS_BY_ROLE_ONLY))
+          && facts.workload().elasticity() == Workload.Elasticity.AUTOSCALED) {
+        stated.sets().forEach(set -> checkHosts(set, stated, report));
       }
     }
   }

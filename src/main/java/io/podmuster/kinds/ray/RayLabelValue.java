@@ -16,7 +16,7 @@ final class RayLabelValue extends GangRule {
 
   @Override
   protected void check(GangFacts plan, Report report) {
-    Field label = plan.workload().object().label(BatchScheduler.GANG_LABEL);
+    Field label = plan.workload().body().label(BatchScheduler.GANG_LABEL);
     if (plan.workload().hasShape(Ray.RAY_CLUSTER)
         && label.isPresent()
         && !label.is("true")

@@ -24,7 +24,7 @@ final class RayNameClash extends RayRule {
     if (cluster.autoscales()) {
       forbidContainer(cluster.head(), "autoscaler", "enableInTreeAutoscaling", ofPod);
     }
-    if (workload.object().get("spec", "submissionMode").is("SidecarMode")) {
+    if (RayAdapter.jobOf(workload).get("submissionMode").is("SidecarMode")) {
       forbidContainer(cluster.head(), "ray-job-submitter", "SidecarMode", ofPod);
     }
     for (Field group : cluster.groups()) {

@@ -20,9 +20,7 @@ final class RayRanks implements RankSetup {
     boolean onHead =
         set.role().equals(Roles.HEAD)
             && container.path().equals(set.spec().get("containers").item(0).path());
-    return onHead && workload.is(Ray.RAY_JOB)
-        ? workload.object().get("spec", "entrypoint")
-        : Field.ABSENT;
+    return onHead ? RayAdapter.jobOf(workload).get("entrypoint") : Field.ABSENT;
   }
 
   @Override

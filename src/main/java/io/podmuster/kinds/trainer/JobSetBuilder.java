@@ -5,6 +5,7 @@ import static io.podmuster.kinds.trainer.TrainingRuntime.NODE;
 import com.fasterxml.jackson.databind.node.LongNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
+import io.podmuster.json.MergedTree;
 import io.podmuster.model.Count;
 import java.util.HashSet;
 import java.util.List;

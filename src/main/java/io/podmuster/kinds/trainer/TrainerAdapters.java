@@ -3,6 +3,7 @@ package io.podmuster.kinds.trainer;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.json.Json;
+import io.podmuster.json.MergedTree;
 import io.podmuster.kinds.jobset.JobSetAdapter;
 import io.podmuster.kinds.jobset.JobSets;
 import io.podmuster.kube.Lists;

@@ -2,14 +2,17 @@ package io.podmuster.rules.fit;
 
 import io.podmuster.fit.Need;
 import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.kube.Lists;
 import io.podmuster.kueue.Demand;
 import io.podmuster.model.Domain;
 import io.podmuster.model.Gang;
+import io.podmuster.model.GangScheduler;
 import io.podmuster.model.OperatorGang;
 import io.podmuster.model.PodSet;
 import io.podmuster.model.StartOrder;
+import io.podmuster.model.Topology;
 import io.podmuster.model.Trait;
 import io.podmuster.model.Workload;
 import io.podmuster.model.WorkloadKind;
@@ -20,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -44,6 +48,7 @@ public record Needs(List<Need> all) {
         Lists.filter(
             GangFacts.of(subject).gangs(), gang -> gang.needsMoreThan(1) && gang.gang().size() > 1);
     gangs.stream().limit(MOST).forEach(gang -> addGang(gang, needs));
+    gangs.stream().limit(MOST).forEach(gang -> addTopology(gang, needs));
     workload.domains().stream().limit(MOST).forEach(domain -> addDomain(domain, workload, needs));
     addKueueTopology(workload, needs);
     if (workload.runner().replicas() == WorkloadKind.Replicas.OF_ALL_ROLES) {
@@ -74,6 +79,42 @@ public record Needs(List<Need> all) {
   }
 
   private static void addGang(StatedGang stated, List<Need> needs) {
+    needOf(stated).ifPresent(needs::add);
+  }
+
+  /** Only where the scheduler will be told. Elsewhere the pods run, across domains. */
+  private static void addTopology(StatedGang stated, List<Need> needs) {
+    Need need =
+        stated.source() == OperatorGang.Source.PODMUSTER
+                && stated.has(GangScheduler.Feature.KEEPS_TOPOLOGY)
+            ? needOf(stated).orElse(null)
+            : null;
+    if (need == null) {
+      return;
+    }
+    if (!Topology.of(stated.gang()).required().isEmpty()) {
+      needs.add(
+          need.within(
+              Lists.first(need.parts(), part -> part.available() > 0)
+                  .orElseThrow()
+                  .set()
+                  .template()
+                  .annotation(Keys.TOPOLOGY),
+              1));
+    } else if (stated.has(GangScheduler.Feature.REFINES_TOPOLOGY)) {
+      need.parts().stream()
+          .filter(
+              part -> part.needed() > 0 && !Topology.of(part.set().template()).required().isEmpty())
+          .limit(MOST)
+          .forEach(
+              part ->
+                  needs.add(
+                      Need.of("The role " + part.set().role(), Need.Tie.GANG, List.of(part))
+                          .within(part.set().template().annotation(Keys.TOPOLOGY), 1)));
+    }
+  }
+
+  private static Optional<Need> needOf(StatedGang stated) {
     Gang gang = stated.gang();
     // Other workloads may bring the rest of a named group, and then none of these pods is needed.
     long minimum = Math.min(stated.minimum().orElseThrow(), gang.firstWave());
@@ -87,11 +128,11 @@ public record Needs(List<Need> all) {
           new Need.Part(
               gang.parts().get(i).podSet(), shares.get(i), gang.parts().get(i).firstWave()));
     }
-    if (minimum > 1) {
-      needs.add(
-          Need.of(stated.title(), isOwn ? Need.Tie.GANG : Need.Tie.PEERS, parts)
-              .withMinimum(minimum));
-    }
+    return minimum > 1
+        ? Optional.of(
+            Need.of(stated.title(), isOwn ? Need.Tie.GANG : Need.Tie.PEERS, parts)
+                .withMinimum(minimum))
+        : Optional.empty();
   }
 
   private static void addDomain(Domain domain, Workload workload, List<Need> needs) {
@@ -115,7 +156,7 @@ public record Needs(List<Need> all) {
       return;
     }
     for (PodSet set : workload.members()) {
-      Field key = set.template().annotation(KueueKeys.PREFIX + "podset-required-topology");
+      Field key = set.template().annotation(KueueKeys.REQUIRED_TOPOLOGY);
       long pods =
           Demand.isQueuedByReplica(workload)
               ? Math.min(set.total(), set.count().value())

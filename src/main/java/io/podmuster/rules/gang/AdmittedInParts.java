@@ -46,7 +46,7 @@ final class AdmittedInParts extends GangRule {
   private static void checkUnit(StatedGang gang, Workload workload, Report report) {
     PodSet first = gang.sets().get(0);
     Field queue = workload.queue().or(first.template().label(KueueKeys.QUEUE_NAME));
-    if (queue.isAbsent()) {
+    if (queue.isAbsent() || workload.isQueuedByWrapper()) {
       return;
     }
     String outcome = ", so part of the gang may hold quota while the rest waits for it.";

@@ -47,7 +47,7 @@ final class ApiNotServed extends GangRule {
       GangScheduler system,
       ClusterView cluster,
       Report report) {
-    boolean held = member.level().isPresent() && system.has(GangScheduler.Feature.PROVIDER);
+    boolean held = member.level().isPresent() && system.awaitsOthersGroups();
     system
         .podGroupKind()
         .filter(kind -> cluster.serves(kind) == ClusterView.Served.NO)
@@ -74,7 +74,9 @@ final class ApiNotServed extends GangRule {
           "The setting gang.schedulers maps \"%s\" to %s, but the cluster does not serve %s. %s."
               .formatted(scheduler, provider.name(), kind.resource(), hold(provider)),
           plan.schedulerFix(
-              "Name a gang scheduler that the cluster has, or ask an administrator to enable the API or change the setting."));
+              scheduler.equals(Pods.DEFAULT_SCHEDULER)
+                  ? "Name a gang scheduler that the cluster has, or ask an administrator to set gang.defaultScheduler or enable the API."
+                  : "Name a gang scheduler that the cluster has, or ask an administrator to enable the API or change the setting."));
     }
   }
 

@@ -6,6 +6,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.kube.KueueKeys;
 import io.podmuster.model.Gang;
 import io.podmuster.model.GangFlag;
+import io.podmuster.model.Level;
 import io.podmuster.model.OperatorGang.Source;
 import io.podmuster.model.PodSet;
 import io.podmuster.model.StartOrder;
@@ -70,7 +71,8 @@ final class BadMinCount extends GangRule {
     Field template = member.template();
     return member.level().isPresent()
         ? !member.isGroupedByPodmuster()
-        : template.label(Keys.GANG).isAbsent()
+        : !Level.isAskedBy(template)
+            && !Level.isAskedBy(member.set().written())
             && template.label(Keys.OFFLOAD).isAbsent()
             && !plan.isRuntime();
   }

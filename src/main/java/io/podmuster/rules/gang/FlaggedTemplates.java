@@ -62,7 +62,7 @@ public final class FlaggedTemplates {
     if (set.member() && flag.takesOver(template, context)) {
       // The operator writes its own group's name over the template's.
       flag.group()
-          .filter(system -> system.has(GangScheduler.Feature.PROVIDER))
+          .filter(GangScheduler::awaitsOthersGroups)
           .ifPresent(system -> system.link().remove().accept(copy));
       if (labelled && (template.label(Keys.GANG).isAbsent() || Level.of(template).isPresent())) {
         labels.put(Keys.GANG, Level.EXISTING.toString());

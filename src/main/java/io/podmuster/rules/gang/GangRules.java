@@ -18,6 +18,7 @@ public final class GangRules {
           new CutShort(),
           new LauncherOutside(),
           new RolesNotCounted(),
+          new TopologyIgnored(),
           new UnmappedScheduler(),
           new MisspeltScheduler(),
           new ApiNotServed(),

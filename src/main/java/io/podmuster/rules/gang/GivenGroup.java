@@ -40,7 +40,8 @@ public record GivenGroup(Optional<GangScheduler> provider) {
     if (named.isEmpty() && !isOfAnotherSystem(pod, context)) {
       return Optional.empty();
     }
-    Optional<GangScheduler> mapped = context.providerOf(pod);
+    Optional<GangScheduler> mapped =
+        context.providerOf(pod).filter(provider -> provider.isAwaitedBy(pod));
     // The group that the pod's scheduler reads, else any that the pod names.
     GivenGroup given =
         new GivenGroup(mapped.filter(named::contains).or(() -> named.stream().findFirst()));
@@ -54,7 +55,7 @@ public record GivenGroup(Optional<GangScheduler> provider) {
         || given.provider().filter(each -> each.groupNameOn(pod).is(own)).isPresent()) {
       return Optional.empty();
     }
-    if (mapped.isEmpty() || named.contains(mapped.get())) {
+    if (mapped.isEmpty() || named.contains(mapped.get()) || member.kind().has(Trait.ONCE_UNKNOWN)) {
       return Optional.of(given);
     }
     return Lists.first(
@@ -73,8 +74,6 @@ public record GivenGroup(Optional<GangScheduler> provider) {
             later -> later.pods().test(pod, context.settings()))
         || Lists.any(
             context.registry().schedulers().all(),
-            system ->
-                !system.has(GangScheduler.Feature.PROVIDER)
-                    && !system.groupNameOn(pod).text().isEmpty());
+            system -> !system.groupNameOn(pod).text().isEmpty() && !system.isAwaitedBy(pod));
   }
 }

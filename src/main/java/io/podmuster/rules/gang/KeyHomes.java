@@ -29,10 +29,13 @@ final class KeyHomes {
   private static final List<KeyHome> GENERAL =
       List.of(
           KeyHome.podLabels(PODMUSTER, Keys.GANG, Keys.OFFLOAD),
-          KeyHome.podAnnotations(PODMUSTER, Keys.MIN_COUNT),
+          KeyHome.podAnnotations(PODMUSTER, Keys.MIN_COUNT, Keys.TOPOLOGY, Keys.PREFERRED_TOPOLOGY),
           KeyHome.labels(
               PODMUSTER,
-              workload -> KeyHome.only(workload.is(Kinds.POD), workload.object()),
+              workload ->
+                  workload.runner().has(Trait.ONCE_UNKNOWN)
+                      ? workload.templates()
+                      : KeyHome.only(workload.is(Kinds.POD), workload.object()),
               Keys.GANG_NAME),
           new KeyHome(
               KUEUE,
@@ -93,6 +96,10 @@ final class KeyHomes {
   private static List<Field> kueueHolders(Workload workload) {
     if (workload.queueLabels().isPresent()) {
       return List.of();
+    }
+    // Kueue may not know the kind, and queue its pods by their own labels.
+    if (workload.isOnlyJudged()) {
+      return Lists.concat(List.of(workload.object()), workload.templates());
     }
     boolean onlyChild = workload.definition().has(Trait.RECURRING) || workload.isRuntime();
     return Lists.concat(

@@ -3,6 +3,7 @@ package io.podmuster.rules.gang;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lists;
+import io.podmuster.model.Level;
 import io.podmuster.model.OperatorGang.Source;
 import io.podmuster.model.PodSet;
 import io.podmuster.model.Roles;
@@ -59,7 +60,7 @@ final class LauncherOutside extends GangRule {
         order
             .map(StartOrder::because)
             .orElse(
-                label.isAbsent()
+                !Level.isAskedBy(launcher.template())
                     ? "it has no gang label"
                     : "at level " + label.text() + " it has a gang of its own");
     String oneGang = "set %s to \"workload\" on every template".formatted(Keys.GANG);

@@ -31,10 +31,15 @@ final class StartOrderDeadlock extends GangRule {
           || (stated.source() == Source.NAMED && order.onlyInRollouts())) {
         continue;
       }
-      String fix = Remedies.forStartOrder(plan, order, false);
+      // Whether its operator's group holds any pod back depends on the scheduler's plugins.
+      boolean operators = workload.isOnlyJudged();
+      String fix =
+          operators
+              ? "Drop the start order, or the gang."
+              : Remedies.forStartOrder(plan, order, false);
       if (stated.needsMoreThan(gang.firstWave())) {
         report
-            .doubtfulUnless(isCertain(stated, order))
+            .doubtfulUnless(!operators && isCertain(stated, order))
             .add(
                 order.at(),
                 "%s waits for %d pods, but only %d can be scheduled at first: %s. %s"

@@ -47,7 +47,7 @@ final class TemplatesDisagree extends GangRule {
             "Role %s asks for gang level \"%s\" but %s for \"%s\", so their pods would not be in the groups that either means."
                 .formatted(role, label.text(), first.set().role(), level),
             "Give every pod template the same value.");
-      } else if (label.isAbsent()
+      } else if ((label.isAbsent() || (splitsReplica && label.is(Level.NONE)))
           && member.set().count().value() > (perRole ? 1 : 0)
           && !stages.contains(role)) {
         report

@@ -39,6 +39,6 @@ final class UnknownLevel extends Rule {
   }
 
   static boolean isIn(Field pod) {
-    return pod.label(Keys.GANG).isPresent() && Level.of(pod).isEmpty();
+    return Level.isAskedBy(pod) && Level.of(pod).isEmpty();
   }
 }

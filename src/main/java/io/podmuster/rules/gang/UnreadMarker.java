@@ -59,7 +59,7 @@ final class UnreadMarker extends GangRule {
     if (!member.isGroupedByPodmuster()) {
       // These schedulers group an operator's pods themselves, whatever PodGroup it makes.
       boolean groupsItself =
-          member.scheduler().filter(own -> !own.has(GangScheduler.Feature.PROVIDER)).isPresent();
+          member.scheduler().filter(own -> !own.awaitsOthersGroups()).isPresent();
       member.requests().stream()
           .filter(GroupRequest::asksForGang)
           .forEach(

@@ -6,6 +6,7 @@ import io.podmuster.kube.Kinds;
 import io.podmuster.model.Membership;
 import io.podmuster.model.PodSet;
 import io.podmuster.model.Registry;
+import io.podmuster.model.Trait;
 import io.podmuster.model.Workload;
 import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Subject;
@@ -20,7 +21,7 @@ public final class OffloadedPods {
   public static List<PodSet> of(Workload workload) {
     List<PodSet> sets = new ArrayList<>(0);
     for (PodSet set : workload.podSets()) {
-      if (endpoint(set).isPresent()) {
+      if (endpoint(set).isPresent() && !workload.runner().has(Trait.ONCE_UNKNOWN)) {
         sets.add(set);
       }
     }

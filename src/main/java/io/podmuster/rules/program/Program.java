@@ -207,7 +207,7 @@ public final class Program {
   }
 
   /** The GPUs that the container can use; empty if that cannot be known. */
-  OptionalLong gpus() {
+  public OptionalLong gpus() {
     return VisibleGpus.of(container, set, subject);
   }
 }

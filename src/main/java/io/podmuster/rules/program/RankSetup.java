@@ -1,6 +1,7 @@
 package io.podmuster.rules.program;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.Kind;
 import io.podmuster.model.Contribution;
 import io.podmuster.model.PodSet;
 import io.podmuster.model.Workload;
@@ -25,6 +26,21 @@ public interface RankSetup extends Contribution {
    * @param isOpenMpi the other implementations start more processes than there are slots
    */
   record Hostfile(List<PodSet> hosts, long slots, String setting, boolean isOpenMpi) {}
+
+  /** For a kind whose users may join its pods into a Ray cluster by means that cannot be seen. */
+  static RankSetup poolingGpus(Kind kind) {
+    return new RankSetup() {
+      @Override
+      public boolean covers(Workload workload) {
+        return workload.is(kind);
+      }
+
+      @Override
+      public boolean poolsGpus() {
+        return true;
+      }
+    };
+  }
 
   boolean covers(Workload workload);
 

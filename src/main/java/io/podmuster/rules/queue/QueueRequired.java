@@ -2,6 +2,7 @@ package io.podmuster.rules.queue;
 
 import io.podmuster.kueue.Holds;
 import io.podmuster.model.PodSet;
+import io.podmuster.model.Trait;
 import io.podmuster.model.Workload;
 import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Accelerators;
@@ -34,6 +35,8 @@ final class QueueRequired extends Rule {
     if (!subject.settings().queue().required()
         // A runtime runs nothing, and each of its workloads names its own queue.
         || workload.isRuntime()
+        // Its operator may still give the pods a queue, and they are judged when they come.
+        || (workload.isOnlyJudged() && !workload.definition().has(Trait.KNOWN_TEMPLATES))
         // Admission requires nothing there, so check and audit must not either.
         || subject.settings().server().leavesAlone(workload.namespace())) {
       return;

@@ -62,6 +62,9 @@ public final class QueueRoutes {
     if (template.label(Keys.OFFLOAD).isPresent() && !subject.registry().isHelper(template)) {
       return Optional.empty();
     }
+    if (workload.isOnlyJudged() && !template.label(KueueKeys.QUEUE_NAME).text().isEmpty()) {
+      return Optional.empty();
+    }
     return inKueue(template)
         .flatMap(kueue -> inScheduler(set).map(own -> own.equals(unnamed) ? kueue : own));
   }

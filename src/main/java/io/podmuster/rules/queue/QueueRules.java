@@ -22,7 +22,8 @@ public final class QueueRules {
           new UnsupportedClaim(),
           new BrokenPodGroup(),
           new TooManyPodSets(),
-          new SliceRemainder());
+          new SliceRemainder(),
+          new TopologyUnknownToKueue());
 
   private QueueRules() {}
 }

@@ -1,11 +1,13 @@
 package io.podmuster.schedulers.kai;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Quantity;
 import io.podmuster.model.GangScheduler;
 import io.podmuster.model.Integration;
+import io.podmuster.model.Level;
 import io.podmuster.model.PodSet;
 import io.podmuster.model.Trait;
 import io.podmuster.model.Workload;
@@ -17,6 +19,7 @@ import io.podmuster.rules.Subject;
 import io.podmuster.rules.gang.GangFacts;
 import io.podmuster.rules.gang.GangRule;
 import io.podmuster.rules.gang.Member;
+import io.podmuster.rules.gang.TopologyIgnored;
 import io.podmuster.rules.queue.SchedulerQueues;
 import io.vertx.ext.web.Route;
 import java.math.BigDecimal;
@@ -29,15 +32,27 @@ public final class Kai implements SchedulerQueues {
       Kind.namespaced("scheduling.run.ai", "PodGroup", "podgroups", "v2alpha2");
   public static final Kind QUEUE = Kind.clusterScoped("scheduling.run.ai", "Queue", "queues", "v2");
 
-  private static final String PREFIX = "kai.scheduler/";
-  private static final String QUEUE_LABEL = PREFIX + "queue";
+  public static final Kind TOPOLOGY =
+      Kind.clusterScoped("kai.scheduler", "Topology", "topologies", "v1alpha1");
+
+  static final String PREFIX = "kai.scheduler/";
+  static final String SKIP_POD_GROUPER = PREFIX + "skip-podgrouper";
+  static final String QUEUE_LABEL = PREFIX + "queue";
   private static final String BATCH_MINIMUM = PREFIX + "batch-min-member";
   static final String PREEMPTIBILITY = PREFIX + "preemptibility";
 
   public static final GangScheduler SCHEDULER =
       new GangScheduler(
               "kai", "KAI", "kai-scheduler", GangScheduler.Link.annotation("pod-group-name"))
-          .with(GangScheduler.Feature.OWN_QUEUES)
+          .with(
+              GangScheduler.Feature.PROVIDER,
+              GangScheduler.Feature.OWN_QUEUES,
+              GangScheduler.Feature.GROUPS_PODS_ITSELF,
+              GangScheduler.Feature.CLUSTER_WIDE_GROUP_NAMES,
+              GangScheduler.Feature.COUNTS_BY_ROLE_ONLY,
+              GangScheduler.Feature.KEEPS_TOPOLOGY,
+              GangScheduler.Feature.REFINES_TOPOLOGY)
+          .with(new KaiPitfalls())
           .withPodGroups(POD_GROUP)
           .withMinimumOnWorkload(Kai::batchMinimum);
 
@@ -45,15 +60,21 @@ public final class Kai implements SchedulerQueues {
       Integration.of(
               SCHEDULER,
               new Kai(),
+              new KaiProvider(),
+              new KaiStamp(),
               new KaiReports(),
+              // It changes only pods that ask for a fraction of a GPU.
+              new Integration.HarmlessWebhook("admission.run.ai"),
+              GangRule.caseOf(TopologyIgnored.ID, KaiTopology::check),
               WorkloadKind.ofGroups(POD_GROUP),
               new RuleCase("gang.invalid-group", Kai::checkGroup),
               GangRule.caseOf("gang.short-last-wave", Kai::checkLastWave),
+              GangRule.caseOf("gang.templates-disagree", Kai::checkEveryRoleIsGrouped),
               new RuleCase("queue.missing", KaiCases::checkQueueExists),
               new RuleCase("queue.inactive", KaiCases::checkQueueIsLeaf),
               new RuleCase("queue.above-ceiling", KaiCases::checkLimits),
               RuleList.before("gang.above-kueue-count", new KaiNameReplaced()))
-          .consulting(QUEUE)
+          .consulting(QUEUE, TOPOLOGY)
           .readingKeys("pod-group", PREFIX);
 
   private Kai() {}
@@ -63,7 +84,12 @@ public final class Kai implements SchedulerQueues {
     boolean ofJobs =
         workload.is(workload.shape())
             && Lists.any(workload.podSets(), set -> set.job().isPresent());
-    return ofJobs ? workload.body().annotation(BATCH_MINIMUM) : Field.ABSENT;
+    return ofJobs
+            && !Lists.any(
+                workload.templates(),
+                template -> Level.of(template).orElse(Level.EXISTING) != Level.EXISTING)
+        ? workload.body().annotation(BATCH_MINIMUM)
+        : Field.ABSENT;
   }
 
   /**
@@ -81,6 +107,7 @@ public final class Kai implements SchedulerQueues {
       if (last > 0
           && member.scheduler().equals(Optional.of(SCHEDULER))
           && !member.bypassesScheduler()
+          && !member.isGroupedByPodmuster()
           && member.marker(SCHEDULER).isEmpty()
           && set.controller().annotation(BATCH_MINIMUM).isAbsent()) {
         report.add(
@@ -89,6 +116,32 @@ public final class Kai implements SchedulerQueues {
                 .formatted(completions.numberOr(0), atOnce, last),
             "Make completions a multiple of parallelism, or set the annotation %s on the Job template."
                 .formatted(BATCH_MINIMUM));
+      }
+    }
+  }
+
+  /** KAI's own group for the pods without the label also waits for those that have it. */
+  private static void checkEveryRoleIsGrouped(GangFacts plan, Report report) {
+    List<Member> members =
+        Lists.filter(
+            plan.members(),
+            member ->
+                member.scheduler().equals(Optional.of(SCHEDULER))
+                    && !member.bypassesScheduler()
+                    && member.set().total() > 0);
+    if (!Lists.any(members, Member::isGroupedByPodmuster)) {
+      return;
+    }
+    for (Member member : members) {
+      if (member.level().isEmpty() && member.marker(SCHEDULER).isEmpty()) {
+        report
+            .doubtfulUnless(
+                plan.workload().runner().has(Trait.KNOWN_TEMPLATES) && !plan.workload().isRuntime())
+            .add(
+                member.template().label(Keys.GANG),
+                "KAI will put the pods of %s into a group of its own, which also waits for the pods that are in Podmuster's, so they will never start."
+                    .formatted(member.set().role()),
+                "Give every template the label, or none. With the level role, each role starts by itself.");
       }
     }
   }
@@ -117,7 +170,7 @@ public final class Kai implements SchedulerQueues {
 
   /** KAI's chart makes these queues, so files rarely hold them. */
   static boolean isBuiltIn(String queue) {
-    return queue.equals("default-queue") || queue.equals("default-parent-queue");
+    return queue.equals(KaiRequests.DEFAULT_QUEUE) || queue.equals("default-parent-queue");
   }
 
   @Override

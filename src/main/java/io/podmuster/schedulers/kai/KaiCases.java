@@ -17,6 +17,7 @@ import io.podmuster.rules.Report;
 import io.podmuster.rules.Subject;
 import io.podmuster.rules.fit.Needs;
 import io.podmuster.rules.queue.QueueLineage;
+import io.podmuster.rules.queue.SchedulerQueues;
 import io.podmuster.text.Prose;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -51,8 +52,8 @@ final class KaiCases {
           new Counted("cpu", "cpu", new BigDecimal("0.001")),
           new Counted("memory", "memory", BigDecimal.valueOf(1_000_000)));
 
-  /** The pod sets that name one queue, and the first label that does. */
-  private record Use(Field at, Set<PodSet> sets) {}
+  /** The pod sets that go to one queue, and the first field that sends them there. */
+  private record Use(String queue, Field at, Set<PodSet> sets) {}
 
   private record Uses(Collection<Use> all) {}
 
@@ -73,13 +74,20 @@ final class KaiCases {
       if (set.total() > 0
           && set.use() == PodSet.Use.MAKES_PODS
           && Kai.SCHEDULER.groupNameOn(set.template()).isAbsent()) {
-        Kai.queueOf(set, subject)
+        KaiRequests requests = KaiRequests.of(subject.workload(), List.of(set.template()));
+        SchedulerQueues.named(
+                Kai.SCHEDULER, set, subject, requests.queueLabel(), set.spec().get("schedulerName"))
             .ifPresent(
                 at ->
-                    uses.computeIfAbsent(at.text(), unused -> new Use(at, new LinkedHashSet<>()))
+                    uses.computeIfAbsent(
+                            requests.queue(), queue -> new Use(queue, at, new LinkedHashSet<>()))
                         .sets()
                         .add(set));
       }
+    }
+    Field ofGroup = subject.workload().spec().get("queue");
+    if (subject.workload().is(Kai.POD_GROUP) && !ofGroup.text().isEmpty()) {
+      uses.put(ofGroup.text(), new Use(ofGroup.text(), ofGroup, Set.of()));
     }
     boolean moot =
         uses.isEmpty()
@@ -90,7 +98,7 @@ final class KaiCases {
 
   static void checkQueueExists(Subject subject, Report report) {
     for (Use use : uses(subject)) {
-      String name = use.at().text();
+      String name = use.queue();
       String missing = QueueLineage.of(name, Kai.QUEUE, PARENT, subject).missing().orElse("");
       if (missing.equals(name) && !Kai.isBuiltIn(name)) {
         report.add(
@@ -110,12 +118,12 @@ final class KaiCases {
 
   static void checkQueueIsLeaf(Subject subject, Report report) {
     for (Use use : uses(subject)) {
-      List<String> children = QueueLineage.childrenOf(use.at().text(), Kai.QUEUE, PARENT, subject);
+      List<String> children = QueueLineage.childrenOf(use.queue(), Kai.QUEUE, PARENT, subject);
       if (!children.isEmpty()) {
         report.addDoubtful(
             use.at(),
             "KAI queue %s is the parent of %s, and KAI schedules only from queues without children."
-                .formatted(use.at().text(), Prose.list(children)),
+                .formatted(use.queue(), Prose.list(children)),
             "Name a queue that has no children.");
       }
     }
@@ -123,7 +131,7 @@ final class KaiCases {
 
   static void checkLimits(Subject subject, Report report) {
     for (Use use : uses(subject)) {
-      List<Field> queues = QueueLineage.of(use.at().text(), Kai.QUEUE, PARENT, subject).queues();
+      List<Field> queues = QueueLineage.of(use.queue(), Kai.QUEUE, PARENT, subject).queues();
       if (queues.isEmpty()) {
         continue;
       }
@@ -156,7 +164,7 @@ final class KaiCases {
                 .orElse(BigDecimal.ZERO)
                 .multiply(counted.unit());
         if (most.signum() >= 0 && need.compareTo(most) > 0) {
-          boolean own = use.at().is(Meta.name(queue));
+          boolean own = use.queue().equals(Meta.name(queue));
           report
               .doubtfulUnless(own)
               .add(
@@ -167,7 +175,7 @@ final class KaiCases {
                           counted.shown(),
                           bound.equals("quota") ? " and is not preemptible" : "",
                           Meta.name(queue),
-                          own ? "" : ", above " + use.at().text() + ",",
+                          own ? "" : ", above " + use.queue() + ",",
                           bound,
                           counted.format(most)),
                   "Ask for less, name a larger queue, or ask an administrator to raise spec.resources.%s.%s."

@@ -12,7 +12,6 @@ import io.podmuster.settings.Severity;
 import java.util.stream.Stream;
 
 final class KaiNameReplaced extends GangRule {
-  private static final String SKIP = "kai.scheduler/skip-podgrouper";
 
   KaiNameReplaced() {
     super(
@@ -36,14 +35,15 @@ final class KaiNameReplaced extends GangRule {
           .filter(
               named ->
                   Stream.of(member.template(), member.set().controller(), workload.body(), object)
-                      .noneMatch(holder -> holder.annotation(SKIP).is("true")))
+                      .noneMatch(holder -> holder.annotation(Kai.SKIP_POD_GROUPER).is("true")))
           .ifPresent(
               named ->
                   report.add(
                       named.at(),
                       "KAI will replace the name \"%s\" with that of a group of its own making."
                           .formatted(named.at().text()),
-                      "Add the annotation %s: \"true\" to the template.".formatted(SKIP)));
+                      "Add the annotation %s: \"true\" to the template."
+                          .formatted(Kai.SKIP_POD_GROUPER)));
     }
   }
 }

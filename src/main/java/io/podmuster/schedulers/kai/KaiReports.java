@@ -12,9 +12,22 @@ import java.util.Optional;
  * d5bc503a).
  */
 final class KaiReports implements SchedulerReports {
+  private static final String DUE_TO = " due to: ";
+
   @Override
   public String reasonIn(String message) {
-    return message;
+    // KAI puts each obstacle on a line of its own, and may first say how many pods it found room
+    // for.
+    if (!message.startsWith("PodSchedulingErrors: ")
+        && !message.startsWith("no nodes with enough resources")) {
+      return message;
+    }
+    int reason = message.indexOf(DUE_TO);
+    return message
+        .substring(reason < 0 ? 0 : reason + DUE_TO.length())
+        .replace(". \n", ", ")
+        .replaceFirst("^no nodes with enough resources were found: ", "")
+        .replaceFirst("\\.\\.$", "");
   }
 
   @Override

@@ -42,6 +42,7 @@ public final class Native {
           .with(
               GangScheduler.Feature.PROVIDER,
               GangScheduler.Feature.KUBE_SCHEDULER,
+              GangScheduler.Feature.KEEPS_TOPOLOGY,
               GangScheduler.Feature.COUNTS_ONLY)
           .withPodGroups(POD_GROUP)
           .with(

@@ -5,6 +5,7 @@ import io.podmuster.gate.plan.Action;
 import io.podmuster.gate.plan.GroupPlan;
 import io.podmuster.gate.plan.GroupValues;
 import io.podmuster.gate.plan.PodGroupProvider;
+import io.podmuster.gate.plan.StoredFormat;
 import io.podmuster.gate.plan.VerifiedMembers;
 import io.podmuster.json.Field;
 import io.podmuster.json.Json;
@@ -12,7 +13,9 @@ import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Meta;
 import io.podmuster.model.Gang;
 import io.podmuster.model.GangScheduler;
+import io.podmuster.model.Topology;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Kubernetes' own PodGroups, each made from a template of the workload's Workload if it has one.
@@ -40,6 +43,10 @@ final class NativeProvider implements PodGroupProvider {
     // not its pods'. The API server derives the other two from the class.
     spec.remove(
         List.of("name", "priorityClassName", "priority", "preemptionPolicy", "schedulingPolicy"));
+    String topology = Topology.of(plan.gang()).required();
+    if (!topology.isEmpty()) {
+      spec.putObject("schedulingConstraints").putArray("topology").addObject().put("key", topology);
+    }
     return plan.priorityClass().isEmpty()
         ? spec
         : spec.put("priorityClassName", plan.priorityClass());
@@ -83,7 +90,19 @@ final class NativeProvider implements PodGroupProvider {
 
   @Override
   public String madeWith(GroupPlan plan, ClusterView cluster) {
-    return "priorityClass=" + plan.priorityClass();
+    String topology = Topology.of(plan.gang()).required();
+    return "priorityClass="
+        + plan.priorityClass()
+        + (topology.isEmpty() ? "" : ",topology=" + topology);
+  }
+
+  @Override
+  public Optional<String> lostTopology(Field group) {
+    return group.annotation(StoredFormat.MADE_WITH).text().contains(",topology=")
+            && group.get("spec", "schedulingConstraints").isAbsent()
+        ? Optional.of(
+            "the API server dropped spec.schedulingConstraints, which needs the feature gate TopologyAwareWorkloadScheduling")
+        : Optional.empty();
   }
 
   @Override

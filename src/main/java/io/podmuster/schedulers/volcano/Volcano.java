@@ -14,7 +14,9 @@ import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.RuleCase;
 import io.podmuster.rules.RuleList;
 import io.podmuster.rules.Subject;
+import io.podmuster.rules.gang.GangRule;
 import io.podmuster.rules.gang.KeyHome;
+import io.podmuster.rules.gang.TopologyIgnored;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +27,9 @@ public final class Volcano {
 
   public static final Kind POD_GROUP = Kind.namespaced(GROUP, "PodGroup", "podgroups", "v1beta1");
   public static final Kind QUEUE = Kind.clusterScoped(GROUP, "Queue", "queues", "v1beta1");
+
+  public static final Kind HYPER_NODE =
+      Kind.clusterScoped("topology.volcano.sh", "HyperNode", "hypernodes", "v1alpha1");
 
   public static final String GROUP_NAME = "scheduling.k8s.io/group-name";
 
@@ -38,6 +43,8 @@ public final class Volcano {
           .with(
               GangScheduler.Feature.PROVIDER,
               GangScheduler.Feature.COUNTS_SUCCEEDED_PODS,
+              GangScheduler.Feature.KEEPS_TOPOLOGY,
+              GangScheduler.Feature.REFINES_TOPOLOGY,
               GangScheduler.Feature.IGNORES_KUBE_SCHEDULER_GROUPS)
           .withPodGroups(POD_GROUP)
           .withRequests(Volcano::requests);
@@ -66,13 +73,14 @@ public final class Volcano {
                           Lists.map(workload.podSets(), PodSet::controller), Field::isPresent),
                   MIN_MEMBER),
               new RuleCase("gang.invalid-group", VolcanoCases::checkGroup),
+              GangRule.caseOf(TopologyIgnored.ID, VolcanoTopology::check),
               new RuleCase("queue.missing", VolcanoCases::checkQueueExists),
               new RuleCase("queue.stopped", VolcanoCases::checkQueueIsOpen),
               new RuleCase("queue.inactive", VolcanoCases::checkQueueIsLeaf),
               new RuleCase("queue.above-ceiling", VolcanoCases::checkCapability),
               RuleList.before(
                   "gang.above-kueue-count", new VolcanoKeyIgnored(), new VolcanoTaskMinimum()))
-          .consulting(QUEUE);
+          .consulting(QUEUE, HYPER_NODE);
 
   private Volcano() {}
 

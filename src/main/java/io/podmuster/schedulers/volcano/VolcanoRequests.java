@@ -8,6 +8,7 @@ import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kube.Lists;
 import io.podmuster.model.OwnerChain;
+import io.podmuster.model.Topology;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -21,6 +22,7 @@ final class VolcanoRequests {
   private static final String PREFIX = "volcano.sh/";
   private static final String BUDGET = PREFIX + "jdb-";
   private static final String TIER = "highestTierAllowed";
+  static final String TIER_NAME = "highestTierName";
   private static final List<String> LABELS =
       List.of(PREFIX + "preemptable", PREFIX + "cooldown-time");
   private static final List<String> ANNOTATIONS =
@@ -80,6 +82,7 @@ final class VolcanoRequests {
   static JsonNode attainable(ObjectNode wanted, Field stored, long placed) {
     boolean keptAlready =
         stored.get("mode").is("hard")
+            && stored.get(TIER_NAME).text().equals(wanted.path(TIER_NAME).asText())
             && stored.get(TIER).numberOr(Long.MAX_VALUE)
                 <= wanted.path(TIER).asLong(Long.MAX_VALUE);
     if (placed == 0 || keptAlready || !wanted.path("mode").asText().equals("hard")) {
@@ -88,7 +91,10 @@ final class VolcanoRequests {
     return stored.isPresent() ? stored.node() : Json.object().put("mode", "soft");
   }
 
-  /** Empty if the pod asks for none. As in Volcano, an unknown mode is hard. */
+  /**
+   * Empty if the pod asks for none. Volcano's own keys win over Podmuster's, and as in Volcano, an
+   * unknown mode is hard.
+   */
   static ObjectNode topology(Field pod) {
     Field mode = pod.annotation(PREFIX + "network-topology-mode");
     Field tier = pod.annotation(PREFIX + "network-topology-highest-tier");
@@ -98,6 +104,14 @@ final class VolcanoRequests {
       tier.numberInText().stream()
           .filter(number -> number >= 0)
           .forEach(number -> topology.put(TIER, number));
+      return topology;
+    }
+    // Volcano's label discovery names each tier after its node label. Its soft mode takes no tier.
+    Topology asked = Topology.of(pod);
+    if (!asked.required().isEmpty()) {
+      topology.put("mode", "hard").put(TIER_NAME, asked.required());
+    } else if (!asked.preferred().isEmpty()) {
+      topology.put("mode", "soft");
     }
     return topology;
   }

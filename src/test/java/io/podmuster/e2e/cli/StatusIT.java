@@ -212,6 +212,7 @@ class StatusIT {
         .filter(
             line ->
                 line.startsWith("apiserver_request_total{")
+                    && line.contains("group=\"batch\"")
                     && line.contains("resource=\"" + resource + "\"")
                     && line.matches(".*verb=\"(GET|LIST)\".*"))
         .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))

@@ -179,7 +179,7 @@ public final class ControlPlane {
         kind: Node
         metadata: {name: %s, labels: {kubernetes.io/hostname: %s, kubernetes.io/os: linux, pool: %s}}
         status:
-          capacity: {cpu: "64", memory: 512Gi, pods: "5000", %s: "8"}
+          capacity: {cpu: "64", ephemeral-storage: 1Ti, memory: 512Gi, pods: "5000", %s: "8"}
           conditions: [{type: Ready, status: "True"}]
         """
             .formatted(name, name, pool, gpu));

@@ -2,6 +2,7 @@ package io.podmuster.e2e.harness;
 
 import static io.podmuster.testing.Known.REGISTRY;
 
+import io.podmuster.kinds.kubeflow.Kubeflow;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.model.WorkloadKind;
@@ -46,6 +47,12 @@ public final class Crds {
         .filter(kind -> !BUILT_IN.contains(kind.group()) && !kind.equals(Kinds.PRIORITY_CLASS))
         // This one would tell Podmuster that it runs on GKE Autopilot, where nodes can appear.
         .filter(kind -> !kind.group().equals("auto.gke.io"))
+        // Two operators have a CRD of the same name for their MPIJobs, and a cluster holds only
+        // one.
+        .filter(
+            kind ->
+                kind.equals(Kubeflow.MPI_JOB)
+                    || !kind.resource().equals(Kubeflow.MPI_JOB.resource()))
         .toList();
   }
 

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +72,9 @@ class ClusterCasesIT {
   @MethodSource("cases")
   void getsTheFindingsThatCheckGivesIt(Case given) {
     List<Field> objects = Fixtures.documents(given.yaml());
+    Assumptions.assumeTrue(
+        Known.REGISTRY.kindOf(objects.get(objects.size() - 1)).isPresent(),
+        "no webhook receives this kind");
     objects.forEach(object -> ((ObjectNode) object.node().get("metadata")).remove("namespace"));
     objects.subList(0, objects.size() - 1).forEach(this::store);
     String last = objects.get(objects.size() - 1).node().toString();

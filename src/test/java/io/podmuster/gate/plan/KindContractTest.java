@@ -8,6 +8,7 @@ import io.podmuster.judge.Judge;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Lists;
 import io.podmuster.model.Level;
+import io.podmuster.model.Trait;
 import io.podmuster.model.WorkloadKind;
 import io.podmuster.rules.Finding;
 import io.podmuster.testing.Fixtures;
@@ -33,13 +34,18 @@ class KindContractTest {
   static Stream<Named<Kind>> kinds() {
     return REGISTRY.judged().stream()
         .filter(kind -> REGISTRY.definitionOf(kind).purpose() == WorkloadKind.Purpose.RUNS_PODS)
+        // Podmuster only judges the others, or groups their children.
+        .filter(
+            kind ->
+                !REGISTRY.definitionOf(kind).isOnlyJudged()
+                    || REGISTRY.definitionOf(kind).has(Trait.RECURRING))
         .map(kind -> Named.of(kind.resource(), kind));
   }
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("kinds")
   void itsManifestIsNotDeniedAndItsPodsFormTheirGroupsAndAreReleased(Kind kind) throws IOException {
-    Path file = Path.of("src/test/resources/kinds", kind.resource() + ".yaml");
+    Path file = fixtureOf(kind);
     World world = new World();
     String yaml;
     List<Long> minimums;
@@ -75,5 +81,16 @@ class KindContractTest {
     assertThat(world.settle()).as("what the gate has to complain of").isEmpty();
     assertThat(world.minimums(Provider.VOLCANO)).isEqualTo(minimums);
     assertThat(world.held()).isEmpty();
+  }
+
+  /** Of two kinds with one resource, the later has its version in the file's name. */
+  private static Path fixtureOf(Kind kind) {
+    boolean first =
+        Lists.first(REGISTRY.judged(), other -> other.resource().equals(kind.resource()))
+            .orElseThrow()
+            .equals(kind);
+    return Path.of(
+        "src/test/resources/kinds",
+        (first ? kind.resource() : kind.resource() + "." + kind.versions().get(0)) + ".yaml");
   }
 }

@@ -72,7 +72,10 @@ class KindsTest {
   static Stream<Arguments> existing() {
     return Stream.of(GangSample.values())
         .flatMap(
-            sample -> Stream.of(Provider.values()).map(provider -> arguments(sample, provider)));
+            sample ->
+                Stream.of(Provider.values())
+                    .filter(provider -> provider.scheduler().awaitsOthersGroups())
+                    .map(provider -> arguments(sample, provider)));
   }
 
   @ParameterizedTest(name = "{0} under {1}")

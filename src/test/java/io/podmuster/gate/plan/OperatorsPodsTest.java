@@ -44,7 +44,11 @@ class OperatorsPodsTest {
           yaml = withMinCount(yaml, sample.minimums(level).get(0));
         }
         own.run(yaml, level, provider);
-        assertThat(own.held()).hasSize(sample.pods());
+        assertThat(own.held())
+            .hasSize(
+                level == Level.EXISTING && !provider.scheduler().awaitsOthersGroups()
+                    ? 0
+                    : sample.pods());
         Stream.of(Kinds.POD, Kinds.JOB, Kinds.STATEFUL_SET, Kinds.DEPLOYMENT)
             .flatMap(kind -> own.all(kind).stream())
             .forEach(

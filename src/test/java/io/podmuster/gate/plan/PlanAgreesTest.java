@@ -159,7 +159,9 @@ class PlanAgreesTest {
     return new Made(
         group.get("minimum").numberOr(0),
         group.get("queue").text(),
-        provider == Provider.KUBERNETES ? "" : group.get("resources", "cpu").text(),
+        provider == Provider.KUBERNETES || provider == Provider.KAI
+            ? ""
+            : group.get("resources", "cpu").text(),
         pods,
         ranks);
   }

@@ -11,12 +11,14 @@ import io.podmuster.json.Field;
 import io.podmuster.json.Json;
 import io.podmuster.kinds.ray.Ray;
 import io.podmuster.kube.ClusterView;
+import io.podmuster.kube.ClusterView.Served;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Lookup;
 import io.podmuster.kube.Meta;
+import io.podmuster.kube.Overview;
 import io.podmuster.kube.Pods;
 import io.podmuster.model.Context;
 import io.podmuster.model.Level;
@@ -363,13 +365,19 @@ final class World implements ClusterView, PlayedOperators.Store {
 
   @Override
   public Optional<List<Field>> list(Kind kind, String namespace) {
-    throw new AssertionError("a decision must not list " + kind);
+    assertThat(kind.namespaced()).as("a decision must not list " + kind).isFalse();
+    return Optional.of(all(kind));
   }
 
   @Override
   public List<Field> listBy(
       Kind kind, String namespace, Function<Field, String> key, String value) {
     return Lists.filter(all(kind), object -> key.apply(object).equals(value));
+  }
+
+  @Override
+  public <T> Optional<Overview.Seen<T>> overview(Overview<T> overview) {
+    return new Overview.Memo().get(overview, () -> Optional.of(all(overview.kind())));
   }
 
   @Override

@@ -7,6 +7,7 @@ import static io.podmuster.testing.TrainerSamples.trainJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.podmuster.json.Field;
 import io.podmuster.json.JsonPatch;
 import io.podmuster.rules.Finding;
 import io.podmuster.settings.SettingsLoader;
@@ -115,6 +116,7 @@ class ProcessCountTest {
             new Mutation(
                 Trainer.TRAIN_JOB,
                 isCreate,
+                Field.ABSENT,
                 Fixtures.NAMESPACE,
                 patch,
                 Known.context(SettingsLoader.parse(settings), Fixtures.view(yaml))));

@@ -1,19 +1,16 @@
-package io.podmuster.kinds.trainer;
+package io.podmuster.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podmuster.json.Field;
-import io.podmuster.json.FieldPath;
-import io.podmuster.json.Json;
-import io.podmuster.json.Origins;
-import io.podmuster.json.Work;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** A tree that is put together from several objects, and knows where each value came from. */
-final class MergedTree {
+public final class MergedTree {
   /** The lists that Kubernetes merges item by item, with the field that pairs the items. */
   private static final Map<String, String> MERGE_KEYS =
       Map.of(
@@ -38,7 +35,7 @@ final class MergedTree {
 
   private static final int STEPS_PER_VALUE = 8;
 
-  static final class TooLargeException extends RuntimeException {
+  public static final class TooLargeException extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
 
@@ -46,12 +43,35 @@ final class MergedTree {
   private final Origins origins = new Origins();
   private final Field root = Field.computed(Json.object(), FieldPath.ROOT, origins);
 
-  Field root() {
+  public Field root() {
     return root;
   }
 
+  /** What is made from a new tree; nothing if that grows too large. */
+  public static <T> List<T> build(Function<MergedTree, List<T>> maker) {
+    try {
+      return maker.apply(new MergedTree());
+    } catch (TooLargeException e) {
+      return List.of();
+    }
+  }
+
+  /** A new object in the tree, which starts as a copy of this one and lies where it does. */
+  public Field branch(Field original) {
+    String member = Integer.toString(root.node().size());
+    copy(root, member, original);
+    return object(root, member, original.path());
+  }
+
+  /** Writes a copy of a value where the member is missing or an empty string. */
+  public void fill(Field parent, String member, Field value) {
+    if (parent.get(member).isAbsent() || parent.get(member).is("")) {
+      copy(parent, member, value);
+    }
+  }
+
   /** Accounts for reading or writing this many values. */
-  void spend(int values) {
+  public void spend(int values) {
     Work.spend((long) STEPS_PER_VALUE * values);
     spent += values;
     if (spent > MOST_VALUES) {
@@ -74,20 +94,20 @@ final class MergedTree {
   }
 
   /** Writes a copy of a value, if there is one. */
-  void copy(Field parent, String member, Field value) {
+  public void copy(Field parent, String member, Field value) {
     if (value.isPresent()) {
       set(parent, member, copyOf(value), value.path());
     }
   }
 
-  void set(Field parent, String member, JsonNode value, FieldPath origin) {
+  public void set(Field parent, String member, JsonNode value, FieldPath origin) {
     if (parent.node() instanceof ObjectNode object) {
       object.set(member, value);
       origins.put(object, member, origin);
     }
   }
 
-  void append(Field list, JsonNode item, FieldPath origin) {
+  public void append(Field list, JsonNode item, FieldPath origin) {
     if (list.node() instanceof ArrayNode array) {
       spend(2);
       origins.put(array, array.size(), origin);
@@ -96,7 +116,7 @@ final class MergedTree {
   }
 
   /** The object at a member, which is made if there is none. */
-  Field object(Field parent, String member, FieldPath origin) {
+  public Field object(Field parent, String member, FieldPath origin) {
     if (!parent.get(member).node().isObject()) {
       set(parent, member, Json.object(), origin);
     }
@@ -104,7 +124,7 @@ final class MergedTree {
   }
 
   /** Puts each item in the place of the one with its name, or else at the end. */
-  void upsert(Field parent, String member, Field items) {
+  public void upsert(Field parent, String member, Field items) {
     if (items.items().isEmpty()) {
       return;
     }
@@ -128,13 +148,13 @@ final class MergedTree {
    * Kubernetes' strategic merge of a typed patch. Such a patch has lost its nulls, empty lists and
    * directives on the way, so it can delete nothing.
    */
-  void merge(Field target, Field patch) {
+  public void merge(Field target, Field patch) {
     for (String member : patch.entries().keySet()) {
       mergeMember(target, member, patch.get(member));
     }
   }
 
-  void mergeMember(Field target, String member, Field value) {
+  public void mergeMember(Field target, String member, Field value) {
     JsonNode node = value.node();
     spend(1 + node.size());
     if (member.startsWith("$") || (node.isArray() && node.isEmpty())) {

@@ -1,0 +1,2 @@
+/** AppWrapper, whose components are judged as their own kinds. */
+package io.podmuster.kinds.appwrapper;

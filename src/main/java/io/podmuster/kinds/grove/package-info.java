@@ -1,0 +1,2 @@
+/** Grove's PodCliqueSet. */
+package io.podmuster.kinds.grove;

@@ -1,0 +1,2 @@
+/** KServe's LLMInferenceService. */
+package io.podmuster.kinds.kserve;

@@ -1,0 +1,2 @@
+/** RoleBasedGroup. */
+package io.podmuster.kinds.rbg;

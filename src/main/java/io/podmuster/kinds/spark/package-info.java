@@ -1,0 +1,2 @@
+/** The Spark operator's SparkApplication. */
+package io.podmuster.kinds.spark;

@@ -1,0 +1,2 @@
+/** Volcano's own Job, which is judged and left to Volcano. */
+package io.podmuster.kinds.volcanojob;

@@ -1,0 +1,16 @@
+apiVersion: batch/v1
+kind: Job
+metadata: {name: train}
+spec:
+  parallelism: 4
+  completions: 4
+  template:
+    metadata:
+      labels: {podmuster.io/gang: workload}
+      annotations:
+        podmuster.io/topology: example.com/rack
+    spec:
+      schedulerName: volcano
+      restartPolicy: Never
+      containers:
+        - {name: main, image: trainer:1}

@@ -1,0 +1,12 @@
+apiVersion: workloads.x-k8s.io/v1alpha2
+kind: RoleBasedGroup
+metadata: {name: serve}
+spec:
+  roles:
+    - name: router
+      dependencies: [decode]
+      standalonePattern:
+        template: {spec: {containers: [{name: main, image: router:1}]}}
+    - name: decode
+      standalonePattern:
+        template: {spec: {containers: [{name: main, image: engine:1}]}}

@@ -1,0 +1,12 @@
+apiVersion: batch.volcano.sh/v1alpha1
+kind: Job
+metadata: {name: solve}
+spec:
+  plugins: {mpi: [--master=launcher]}
+  tasks:
+    - name: launcher
+      replicas: 1
+      template:
+        spec:
+          restartPolicy: Never
+          containers: [{name: main, image: solver:1}]
