@@ -1,11 +1,8 @@
-# For a repository of manifests: copy to .pre-commit-config.yaml. It needs podmuster on the PATH.
+# For a repository of manifests: copy to .pre-commit-config.yaml, and name Podmuster's repository and release.
+# It needs podmuster on the PATH. The hook podmuster-source builds it instead.
 repos:
-  - repo: local
+  - repo: https://git.example.org/podmuster
+    rev: v0.1.0
     hooks:
       - id: podmuster
-        name: podmuster check
-        language: system
-        # The whole folder, so that a workload is judged together with its runtime, claims and queue.
-        entry: podmuster check manifests/
-        pass_filenames: false
-        files: ^manifests/
+        args: [manifests/]

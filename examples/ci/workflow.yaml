@@ -20,11 +20,9 @@ jobs:
           repository: ${{ vars.PODMUSTER_REPOSITORY }}
           ref: ${{ vars.PODMUSTER_REF }}
           path: .podmuster
-      - uses: actions/setup-java@v5
+      - uses: ./.podmuster
         with:
-          distribution: temurin
-          java-version: "17"
-      - run: .podmuster/bin/podmuster check manifests/ -o sarif >podmuster.sarif
+          sarif: podmuster.sarif
       - if: ${{ !cancelled() }}
         uses: github/codeql-action/upload-sarif@v4
         with:

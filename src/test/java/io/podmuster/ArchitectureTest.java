@@ -31,7 +31,7 @@ class ArchitectureTest {
           "rules stamp kueue fit gate.plan offload.plan offload.pack",
           "kinds schedulers",
           "judge admission manifest why plan status report",
-          "kubeconfig cluster gate offload watchdog certs",
+          "repository kubeconfig cluster gate offload watchdog certs",
           "server cli");
 
   private static final String[] CORE =

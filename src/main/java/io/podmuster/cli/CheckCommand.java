@@ -14,6 +14,7 @@ import picocli.CommandLine.Spec;
 final class CheckCommand implements Callable<Integer> {
   @Mixin private ReportOptions report = new ReportOptions();
   @Mixin private Inputs inputs = new Inputs();
+  @Mixin private BaselineOptions baseline = new BaselineOptions();
   @Spec private CommandSpec command = CommandSpec.create();
 
   @Override
@@ -23,6 +24,7 @@ final class CheckCommand implements Callable<Integer> {
             report::newOutcome,
             (kind, object, namespace, judgement, context) -> {},
             command.commandLine().getErr());
+    baseline.apply(outcome);
     return report.finish(outcome, command.commandLine().getOut());
   }
 }

@@ -6,6 +6,7 @@ import io.podmuster.text.Printable;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine;
@@ -30,6 +31,7 @@ public final class Main {
     commands.put("serve", ServeCommand.class);
     commands.put("check", CheckCommand.class);
     commands.put("plan", PlanCommand.class);
+    commands.put("snapshot", SnapshotCommand.class);
     commands.put("audit", AuditCommand.class);
     commands.put("why", WhyCommand.class);
     commands.put("status", StatusCommand.class);
@@ -37,6 +39,9 @@ public final class Main {
     commands.put("release", ReleaseCommand.class);
     commands.put("logs", LogsCommand.class);
     commands.put("drain", DrainCommand.class);
+    commands.put("completion", CompletionCommand.class);
+    commands.put("version", VersionCommand.class);
+    commands.put("help", HelpCommand.class);
     return commands;
   }
 
@@ -58,11 +63,16 @@ public final class Main {
     CommandLine podmuster = new CommandLine(root());
     Map<String, Class<?>> commands = commands();
     // Reflecting on a command loads its classes, so the ones that are not called stay out.
-    if (args.length > 0 && commands.containsKey(args[0])) {
+    if (args.length > 0 && commands.containsKey(args[0]) && !args[0].equals("help")) {
       commands.keySet().retainAll(Set.of(args[0]));
     }
     commands.forEach((name, command) -> podmuster.addSubcommand(name, new CommandLine(command)));
     try {
+      if (args.length > 0 && args[0].equals(CompletionCommand.QUERY)) {
+        CompletionCommand.answer(
+            podmuster.getCommandSpec(), List.of(args).subList(1, args.length), out);
+        return ExitCode.PASSED;
+      }
       return podmuster
           .setOut(out)
           .setErr(err)

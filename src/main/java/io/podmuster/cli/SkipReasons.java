@@ -7,6 +7,7 @@ import io.podmuster.model.Integration;
 import io.podmuster.model.Registry;
 import io.podmuster.report.RunOutcome;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.function.Function;
 
@@ -14,8 +15,14 @@ import java.util.function.Function;
 final class SkipReasons {
   private SkipReasons() {}
 
-  static void noteForFiles(Coverage coverage, RunOutcome outcome) {
-    note(coverage, outcome, kind -> "not in the input");
+  static void noteForFiles(Coverage coverage, RunOutcome outcome, Set<Kind> held) {
+    note(
+        coverage,
+        outcome,
+        kind ->
+            held.contains(kind)
+                ? "the input may hold only some; see --complete"
+                : "not in the input");
     outcome.skipRules(List.of(LiveDryRun.RULE), "without --cluster");
   }
 

@@ -49,7 +49,7 @@ public final class NodeGrowth {
       return Optional.of("Karpenter may add nodes");
     }
     if (cluster.serves(OF_AUTOPILOT) == ClusterView.Served.YES
-        || cluster.list(OF_AUTOPILOT, "").isPresent()
+        || !cluster.list(OF_AUTOPILOT, "").orElse(List.of()).isEmpty()
         || Lists.any(
             cluster.list(COMPUTE_CLASS, "").orElse(List.of()),
             type -> type.get("spec", "nodePoolAutoCreation", "enabled").isTrue())) {

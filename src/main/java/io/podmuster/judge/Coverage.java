@@ -44,18 +44,25 @@ public final class Coverage {
 
   private record Likeness(Kind kind, Set<Kind> unknown) {}
 
-  private final Context context;
-  private final UnknownKindsView view;
-  private final Judge judge;
+  private final @Nullable DryRun dryRun;
+  private Context context;
+  private UnknownKindsView view;
+  private Judge judge;
   private final Map<Kind, SortedSet<String>> blind = new LinkedHashMap<>();
   private final SortedSet<String> off = new TreeSet<>();
   private final Set<String> namespaces = new HashSet<>();
   private final Map<Likeness, Integer> traces = new HashMap<>();
 
   public Coverage(Context context, @Nullable DryRun dryRun) {
-    this.view = new UnknownKindsView(context, dryRun);
-    this.context = context.with(view);
-    this.judge = new Judge(this.context);
+    this.dryRun = dryRun;
+    lookAt(context);
+  }
+
+  /** For the objects that follow. */
+  public void lookAt(Context seen) {
+    view = new UnknownKindsView(seen, dryRun);
+    context = seen.with(view);
+    judge = new Judge(context);
   }
 
   public Registry registry() {

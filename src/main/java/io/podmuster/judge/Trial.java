@@ -98,6 +98,7 @@ final class Trial {
     if (findings.isEmpty()) {
       return findings;
     }
+    LabelRepeats.drop(findings, workloads.get(0).object());
     GangFlag flag =
         workloads.stream()
             .flatMap(each -> each.operatorGroups().flag().stream())

@@ -1,6 +1,7 @@
 package io.podmuster.judge;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.ClusterView.Served;
 import io.podmuster.kube.DryRun;
 import io.podmuster.kube.ForwardingView;
 import io.podmuster.kube.Kind;
@@ -98,7 +99,7 @@ final class UnknownKindsView extends ForwardingView {
   @Override
   public Served serves(Kind kind) {
     Served served = behind.serves(kind);
-    return answer(kind, served, served == Served.UNKNOWN);
+    return answer(kind, served, served == Served.UNKNOWN && behind.list(kind, "").isEmpty());
   }
 
   @Override

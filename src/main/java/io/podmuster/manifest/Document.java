@@ -12,7 +12,19 @@ public final class Document {
   private final ValueSpan place;
   private final List<InputProblem> problems;
 
+  private final boolean statesNamespace;
+
+  /** Where an item of a list ends; else negative. */
+  private final int end;
+
   Document(SourceText source, JsonNode tree, ValueSpan place, List<InputProblem> problems) {
+    this(source, tree, place, problems, -1);
+  }
+
+  private Document(
+      SourceText source, JsonNode tree, ValueSpan place, List<InputProblem> problems, int end) {
+    this.end = end;
+    this.statesNamespace = tree.path("metadata").hasNonNull("namespace");
     this.source = source;
     this.tree = tree;
     this.place = place;
@@ -38,10 +50,32 @@ public final class Document {
     return new Location(source, nearest.start(), nearest.end());
   }
 
+  /** As it was written, before any default. */
+  public boolean statesNamespace() {
+    return statesNamespace;
+  }
+
+  /**
+   * All of its text. That of a whole document runs from separator to separator, and so has the
+   * comments above it.
+   */
+  public Location extent() {
+    if (end >= 0) {
+      return new Location(source, place.start(), end);
+    }
+    return source.sectionAround(place.start());
+  }
+
   /** An item of a {@code List} object, as a document of its own. */
   Document item(int index) {
     Field item = root().get("items").item(index);
-    return new Document(source, item.node(), placeOf(item.path()), List.of());
+    Field next = root().get("items").item(index + 1);
+    return new Document(
+        source,
+        item.node(),
+        placeOf(item.path()),
+        List.of(),
+        next.isPresent() ? placeOf(next.path()).start() : extent().end());
   }
 
   private ValueSpan placeOf(FieldPath path) {

@@ -9,4 +9,8 @@ public record InputProblem(Location at, String message, boolean fatal) {
   public static InputProblem fatal(Location at, String message) {
     return new InputProblem(at, message, true);
   }
+
+  public static InputProblem unreadable(String name, String reason) {
+    return fatal(Location.startOf(name), "Cannot read this input. " + reason);
+  }
 }

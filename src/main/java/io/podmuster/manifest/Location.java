@@ -12,6 +12,13 @@ public record Location(SourceText source, int start, int end) {
     return new Location(SourceText.of(file, ""), 0, 0);
   }
 
+  /** A place that a repository has: for rendered text, the start of the file that it came from. */
+  public Location inRepository() {
+    return file().endsWith(SourceText.RENDERED)
+        ? startOf(file().substring(0, file().length() - SourceText.RENDERED.length()))
+        : this;
+  }
+
   public String file() {
     return source.name();
   }

@@ -28,24 +28,32 @@ public final class Manifests {
   /** Reads one input, whatever it holds, without throwing. */
   public void add(String name, byte[] bytes) {
     if (bytes.length > InputLimits.FILE_BYTES) {
-      addUnreadable(
-          name,
-          "It is larger than %d MiB. Split it into several files."
-              .formatted(InputLimits.FILE_BYTES >> 20));
-      return;
+      problems.add(
+          InputProblem.unreadable(
+              name,
+              "It is larger than %d MiB. Split it into several files."
+                  .formatted(InputLimits.FILE_BYTES >> 20)));
+    } else {
+      add(SourceText.decode(name, bytes), true);
     }
-    SourceText source = SourceText.decode(name, bytes);
+  }
+
+  /**
+   * @param isMeantForKubectl false for a file that was only found, whose lists and single values
+   *     may be any program's
+   */
+  public void add(SourceText source, boolean isMeantForKubectl) {
     if (source.text().isBlank()) {
       problems.add(
           new InputProblem(
-              Location.startOf(name),
+              Location.startOf(source.name()),
               "This input is empty. Did the command that writes it fail?",
               false));
     }
     Documents documents = Documents.parse(source);
     problems.addAll(documents.unreadable());
     for (Document document : documents.readable()) {
-      if (isUnrelated(document.root())) {
+      if (isUnrelated(document.root()) || (!isMeantForKubectl && !document.tree().isObject())) {
         unrelated++;
         continue;
       }
@@ -54,10 +62,6 @@ public final class Manifests {
         collect(document);
       }
     }
-  }
-
-  public void addUnreadable(String name, String reason) {
-    problems.add(InputProblem.fatal(Location.startOf(name), "Cannot read this input. " + reason));
   }
 
   public List<Document> objects() {

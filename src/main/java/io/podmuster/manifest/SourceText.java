@@ -8,9 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of one input, with LF line ends and no byte order mark. Offsets count its chars. */
 public final class SourceText {
+  public static final String STANDARD_INPUT = "<stdin>";
+
+  static final String RENDERED = " (rendered)";
+
   private final String name;
   private final String text;
   private int @Nullable [] lineStarts;
+
+  private int @Nullable [] separators;
 
   private SourceText(String name, String text) {
     this.name = name;
@@ -48,6 +54,11 @@ public final class SourceText {
     return StandardCharsets.UTF_8;
   }
 
+  /** The output of the chart or kustomization of this name, whose lines are not that file's. */
+  public SourceText asRendered() {
+    return new SourceText(name + RENDERED, text);
+  }
+
   public String name() {
     return name;
   }
@@ -60,6 +71,37 @@ public final class SourceText {
   int lineOf(int offset) {
     int found = Arrays.binarySearch(lineStarts(), offset);
     return found >= 0 ? found + 1 : -found - 1;
+  }
+
+  /** What lies between the document separators around an offset. */
+  Location sectionAround(int offset) {
+    if (separators == null) {
+      separators =
+          IntStream.of(lineStarts())
+              .filter(start -> text.startsWith("---", start))
+              .map(this::withCommentsAbove)
+              .toArray();
+    }
+    int found = Arrays.binarySearch(separators, offset);
+    int next = found >= 0 ? found + 1 : -found - 1;
+    return new Location(
+        this,
+        next == 0 ? 0 : separators[next - 1],
+        next < separators.length ? separators[next] : text.length());
+  }
+
+  /** Comments directly above a separator are about what follows it. So are all that open a file. */
+  private int withCommentsAbove(int separator) {
+    int line = lineOf(separator);
+    int first = line;
+    while (first > 1
+        && (text.startsWith("#", startOf(first - 1)) || startOf(first - 1) == endOf(first - 1))) {
+      first--;
+    }
+    while (first > 1 && line > first && text.startsWith("#", startOf(line - 1))) {
+      line--;
+    }
+    return startOf(first == 1 ? 1 : line);
   }
 
   int startOf(int line) {

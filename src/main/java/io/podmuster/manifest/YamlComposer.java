@@ -20,8 +20,6 @@ import org.yaml.snakeyaml.parser.Parser;
  * Builds one document's tree and places from SnakeYAML's events, with aliases and merges resolved.
  */
 final class YamlComposer {
-  static final String TEMPLATE =
-      "This looks like a template, not YAML. Render it first, as in: helm template CHART | podmuster check -";
 
   static final String NO_BREAK_SPACE =
       "This is a no-break space, as text copied from a web page has. Replace it with a plain one.";
@@ -180,9 +178,7 @@ final class YamlComposer {
       if (merges) {
         merge(value, members);
       } else if (key.node.isContainerNode()) {
-        boolean templated = source.text().startsWith("{{", start);
-        refuse(
-            key.place, templated ? TEMPLATE : "A key must be a string, not a list or a mapping.");
+        refuse(key.place, "A key must be a string, not a list or a mapping.");
       } else if (key.node.asText().startsWith("\u00A0")) {
         refuse(key.place, NO_BREAK_SPACE);
       } else if (key.node.isNull()) {

@@ -10,6 +10,7 @@ import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.scanner.ScannerImpl;
 
 /** Reads a stream of YAML documents. After one that is broken it goes on with the next. */
 final class YamlReader {
@@ -19,6 +20,11 @@ final class YamlReader {
   private final List<InputProblem> unreadable = new ArrayList<>();
   private final YamlComposer.Allowance aliases;
   private int documentStart;
+
+  static {
+    // kubectl takes this escape, which YAML does not have.
+    ScannerImpl.ESCAPE_REPLACEMENTS.put('\'', "'");
+  }
 
   private YamlReader(SourceText source) {
     this.source = source;
@@ -99,9 +105,7 @@ final class YamlReader {
     if (noBreakSpace >= 0) {
       return new UnreadableDocumentException(nearby + noBreakSpace, YamlComposer.NO_BREAK_SPACE);
     }
-    if (at.before(80).contains("{{") || at.onwards(80).contains("{{")) {
-      return new UnreadableDocumentException(offset, YamlComposer.TEMPLATE);
-    }
+
     String problem =
         e.getProblem().contains("'<block ") && context.contains("block")
             ? "this line is not indented like the ones it belongs with"

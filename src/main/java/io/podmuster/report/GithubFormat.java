@@ -46,7 +46,8 @@ final class GithubFormat {
   private static String command(
       SeverityLabel grade, Optional<Location> at, String title, String... lines) {
     String place =
-        at.map(
+        at.map(Location::inRepository)
+            .map(
                 location ->
                     "file="
                         + property(location.file())

@@ -96,6 +96,20 @@ public final class JsonFormat {
             .put("unreadable", outcome.unreadable());
     ObjectNode kinds = summary.putObject("skippedKinds");
     outcome.skippedKinds().forEach(kinds::put);
+    outcome
+        .consultedKinds()
+        .forEach((kind, count) -> kinds.put(kind, count + kinds.path(kind).asInt()));
+    ObjectNode consulted = summary.putObject("consultedKinds");
+    outcome.consultedKinds().forEach(consulted::put);
+    ArrayNode files = summary.putArray("skippedFiles");
+    outcome
+        .skippedFiles()
+        .forEach(
+            (reason, names) ->
+                names.forEach(
+                    name -> files.addObject().put("file", name).put("reason", reason.id)));
+    outcome.ambiguities().forEach(summary.putArray("ambiguous")::add);
+    summary.put("inBaseline", outcome.accepted());
     ObjectNode objects = summary.putObject("skippedObjects");
     outcome.skippedObjects().forEach(objects::put);
     ArrayNode rules = summary.putArray("skippedRules");

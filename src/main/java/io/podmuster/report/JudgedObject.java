@@ -3,6 +3,7 @@ package io.podmuster.report;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import io.podmuster.kube.Kind;
+import io.podmuster.kube.Lists;
 import io.podmuster.manifest.Document;
 import io.podmuster.manifest.Location;
 import io.podmuster.rules.Finding;
@@ -10,6 +11,7 @@ import io.podmuster.rules.Judgement;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,15 @@ public record JudgedObject(
         object.get("metadata", "name").textOr(object.get("metadata", "generateName").text());
     return new JudgedObject(
         kind.name(), kind.namespaced() ? namespace : "", name, judgement, source);
+  }
+
+  JudgedObject keeping(Predicate<Finding> wanted) {
+    return new JudgedObject(
+        kind,
+        namespace,
+        name,
+        new Judgement(Lists.filter(judgement.findings(), wanted), judgement.exemptions()),
+        source);
   }
 
   /** As in "Job team-a/score". */

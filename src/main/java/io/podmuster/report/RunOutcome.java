@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** All that one run of {@code check} or {@code audit} found, and what it left out. */
@@ -47,6 +49,11 @@ public final class RunOutcome {
   private final SortedMap<String, Integer> skippedKinds = new TreeMap<>();
   private final SortedMap<String, Integer> skippedObjects = new TreeMap<>();
   private final List<SkippedRules> skippedRules = new ArrayList<>();
+  private final SortedMap<String, Integer> consultedKinds = new TreeMap<>();
+  private final SortedMap<SkippedFiles, SortedSet<String>> skippedFiles = new TreeMap<>();
+  private final SortedSet<String> ambiguities = new TreeSet<>();
+  private boolean expectsObjects;
+  private int accepted;
 
   /**
    * @param version Podmuster's own
@@ -75,6 +82,37 @@ public final class RunOutcome {
     skippedKinds.merge(kind, 1, Integer::sum);
   }
 
+  /** Counts an object that has no rules itself, and that the rules on others may read. */
+  public void consultKind(String kind) {
+    consultedKinds.merge(kind, 1, Integer::sum);
+  }
+
+  public void skipFile(SkippedFiles reason, String name) {
+    skippedFiles.computeIfAbsent(reason, unused -> new TreeSet<>()).add(name);
+  }
+
+  public void addAmbiguities(Collection<String> described) {
+    ambiguities.addAll(described);
+  }
+
+  /** For files. A cluster may well have no workload. */
+  public void expectObjects() {
+    expectsObjects = true;
+  }
+
+  boolean judgedNothing() {
+    return expectsObjects && judged.isEmpty();
+  }
+
+  /** Drops the findings that the baseline holds, and counts them. */
+  public void accept(Baseline baseline) {
+    long before = count(Severity.DENY) + warnings();
+    judged.replaceAll(
+        object -> object.keeping(finding -> !baseline.take(Fingerprints.of(object, finding))));
+    problems.removeIf(problem -> !problem.fatal() && baseline.take(Fingerprints.of(problem)));
+    accepted = (int) (before - count(Severity.DENY) - warnings());
+  }
+
   /** Counts what was left out for another reason, such as "finished". */
   public void skip(String reason, int count) {
     if (count > 0) {
@@ -99,7 +137,7 @@ public final class RunOutcome {
   }
 
   public boolean fails() {
-    return count(Severity.DENY) > 0 || (strict && warnings() > 0);
+    return count(Severity.DENY) > 0 || (strict && (warnings() > 0 || judgedNothing()));
   }
 
   boolean fails(Finding finding) {
@@ -164,5 +202,21 @@ public final class RunOutcome {
 
   List<SkippedRules> skippedRules() {
     return skippedRules;
+  }
+
+  SortedMap<String, Integer> consultedKinds() {
+    return consultedKinds;
+  }
+
+  SortedMap<SkippedFiles, SortedSet<String>> skippedFiles() {
+    return skippedFiles;
+  }
+
+  SortedSet<String> ambiguities() {
+    return ambiguities;
+  }
+
+  int accepted() {
+    return accepted;
   }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podmuster.json.Json;
 import io.podmuster.manifest.InputProblem;
 import io.podmuster.manifest.Location;
+import io.podmuster.manifest.SourceText;
 import io.podmuster.rules.Exemption;
 import io.podmuster.rules.Finding;
 import io.podmuster.rules.Rule;
@@ -70,6 +71,7 @@ final class SarifFormat {
             .put("ruleId", finding.rule())
             .put("level", SeverityLabel.of(finding).toString());
     result.set("message", message(finding.message() + " " + finding.fix()));
+    result.putObject("partialFingerprints").put("podmuster/v1", Fingerprints.of(object, finding));
     ObjectNode location =
         object.locate(finding.field()).map(SarifFormat::location).orElseGet(Json::object);
     location
@@ -103,7 +105,8 @@ final class SarifFormat {
     return notifications.addObject().put("level", grade.toString()).set("message", message(text));
   }
 
-  private static ObjectNode location(Location at) {
+  private static ObjectNode location(Location written) {
+    Location at = written.inRepository();
     ObjectNode location = Json.object();
     ObjectNode physical = location.putObject("physicalLocation");
     physical.putObject("artifactLocation").put("uri", uri(at.file()));
@@ -117,7 +120,10 @@ final class SarifFormat {
 
   private static String uri(String file) {
     String path =
-        URLEncoder.encode(file, StandardCharsets.UTF_8).replace("+", "%20").replace("%2F", "/");
+        URLEncoder.encode(
+                file.equals(SourceText.STANDARD_INPUT) ? "stdin" : file, StandardCharsets.UTF_8)
+            .replace("+", "%20")
+            .replace("%2F", "/");
     return path.startsWith("/") ? "file://" + path : path;
   }
 

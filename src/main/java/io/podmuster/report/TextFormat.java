@@ -25,6 +25,9 @@ final class TextFormat {
   }
 
   void write(RunOutcome outcome) {
+    if (outcome.judgedNothing()) {
+      line(styled(BOLD, Summary.NOTHING_JUDGED));
+    }
     for (JudgedObject object : outcome.judged()) {
       object.findings().forEach(finding -> finding(object, finding));
     }
@@ -43,7 +46,9 @@ final class TextFormat {
     outcome
         .unread()
         .forEach(unread -> heading("podmuster", SeverityLabel.ERROR, unread.message(), "\n"));
-    Summary.omissions(outcome).forEach(omission -> line(styled(FAINT, omission)));
+    Summary.omissions(outcome).stream()
+        .filter(omission -> !omission.equals(Summary.NOTHING_JUDGED))
+        .forEach(omission -> line(styled(FAINT, omission)));
     line(styled(BOLD, Summary.totals(outcome)));
   }
 

@@ -1,6 +1,7 @@
 package io.podmuster.rules;
 
 import io.podmuster.kube.Kind;
+import io.podmuster.kube.Kinds;
 import io.podmuster.settings.Severity;
 
 /**
@@ -55,7 +56,8 @@ public abstract class Rule {
    * and none was known.
    */
   public boolean needs(Kind kind) {
-    return true;
+    // It only fills in defaults, and a rule that is about it says so.
+    return !kind.equals(Kinds.LIMIT_RANGE) || id().endsWith("limit-range");
   }
 
   /** Reports every instance of the fault. What cannot be known is no finding. */

@@ -93,7 +93,7 @@ class CheckCommandTest {
 
   @Test
   void anUnreadableFileIsExitTwoAndTheOthersAreStillJudged() throws IOException {
-    String unreadable = write("a.yaml", "kind: Job\n\tspec: {}\n");
+    String unreadable = write("a.yaml", "kind: Job\n\tspec: {}\napiVersion: batch/v1\n");
     write("deep/b.yml", BROKEN);
     Run run = Run.podmuster("check", folder.toString(), "missing.yaml");
     assertThat(run.exit()).isEqualTo(2);
@@ -171,7 +171,7 @@ class CheckCommandTest {
   }
 
   @Test
-  void aKindIsKnownOnceAnyInputHoldsAnObjectOfIt() throws IOException {
+  void whatTheFilesLackIsMissingOnlyIfTheyAreComplete() throws IOException {
     String job =
         write(
             "job.yaml",
@@ -186,7 +186,10 @@ class CheckCommandTest {
         .contains(
             Fixtures.tree(
                 "{rule: queue.missing, reason: 'where they need LocalQueue (not in the input)'}"));
-    assertThat(json(job, queue).get("findings").findValuesAsText("rule"))
+    assertThat(json(job, queue).get("findings")).isEmpty();
+    assertThat(json(job, queue).at("/summary/skippedRules").toString())
+        .doesNotContain("LocalQueue (not in the input)");
+    assertThat(json("--complete", job, queue).get("findings").findValuesAsText("rule"))
         .containsExactly("queue.missing");
   }
 

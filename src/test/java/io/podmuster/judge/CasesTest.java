@@ -35,8 +35,34 @@ class CasesTest {
         .map(each -> DynamicTest.dynamicTest(each.toString(), () -> checkCluster(each)));
   }
 
+  @TestFactory
+  Stream<DynamicTest> eachFileCaseGetsItsResult() throws IOException {
+    try (Stream<Path> inputs = Files.list(Shared.path("cases-files"))) {
+      return inputs.sorted().toList().stream()
+          .map(
+              each ->
+                  DynamicTest.dynamicTest(each.getFileName().toString(), () -> checkFiles(each)));
+    }
+  }
+
+  private static void checkFiles(Path input) throws IOException {
+    Path header = Files.isDirectory(input) ? input.resolve("EXPECT.txt") : input;
+    Case given = new Case(input, Files.readString(header));
+    Run run = Run.podmuster("check", "-o", "json", input.toString());
+    if (given.header("expect").equals("deny")) {
+      check(given);
+      return;
+    }
+    boolean unrendered = given.header("expect").equals("unrendered");
+    assertThat(findings(run)).isEmpty();
+    assertThat(Json.parse(run.out()).get("problems"))
+        .hasSize(unrendered ? 1 : 0)
+        .allMatch(problem -> problem.toString().contains("unrendered"));
+    assertThat(run.exit()).isEqualTo(unrendered ? 2 : 0);
+  }
+
   private static void checkCluster(Case given) {
-    Run run = Run.podmuster("check", "-o", "json", given.file().toString());
+    Run run = Run.podmuster("check", "--complete", "-o", "json", given.file().toString());
     String expected = given.header("expect");
     if (expected.equals("allow")) {
       assertThat(findings(run)).isEmpty();
@@ -87,6 +113,21 @@ class CasesTest {
       }
     }
     assertThat(denials).isEmpty();
+  }
+
+  @Test
+  void nineInTenFilesOfTheCorpusAreJudged() throws IOException {
+    try (Stream<Path> files = Files.walk(Shared.path("corpus"))) {
+      List<Run> runs =
+          files
+              .filter(file -> file.toString().matches(".*\\.ya?ml"))
+              .map(file -> Run.podmuster("check", file.toString()))
+              .toList();
+      assertThat(runs).allSatisfy(run -> assertThat(run.exit()).as(run.out()).isZero());
+      assertThat(runs)
+          .filteredOn(run -> run.out().startsWith("Nothing was judged"))
+          .hasSizeLessThanOrEqualTo(runs.size() / 10);
+    }
   }
 
   @Test

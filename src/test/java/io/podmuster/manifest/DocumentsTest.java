@@ -153,7 +153,6 @@ class DocumentsTest {
         arguments("a code fence was copied too", "```yaml\na: 1\n```", 1, "Markdown code fence"),
         arguments("an alias has no anchor", "a: 1\nb: *x", 2, "No anchor &x"),
         arguments("an anchor holds itself", "a: &x [*x]", 1, "No anchor &x"),
-        arguments("a chart is not rendered", "a: 1\n{{- if .Values.x }}\nb: 1", 2, "helm template"),
         arguments("a NUL would end the text early", "a: 1\n\0b: 2", 2, "U+0000"),
         arguments("an escape names no character", "a: \"\\UFFFFFFFF\"", 1, "not valid YAML"),
         arguments("aliases multiply", bomb, 13, "grow by more than 8 MiB"),

@@ -70,8 +70,7 @@ class ManifestsTest {
         "[" + POD + "]|no bare list",
         "just some words|a single value",
         "{apiVersion: v1, kind: List, items: {a: 1}}|must be a list",
-        "{apiVersion: v1, kind: Pod, spec: .inf}|JSON has no number .inf",
-        "{apiVersion: v1, kind: Pod, spec: {{ .Values.spec }}}|Render it first"
+        "{apiVersion: v1, kind: Pod, spec: .inf}|JSON has no number .inf"
       })
   void refusesWhatKubectlRefuses(String text, String reason) {
     Manifests manifests = read(text);

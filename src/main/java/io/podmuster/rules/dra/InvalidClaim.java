@@ -52,7 +52,12 @@ final class InvalidClaim extends TemplateRule {
   private static void checkSource(Template template, Field claim, Report report) {
     String name = claim.get("name").text();
     List<Field> sources = Lists.map(Values.setAmong(claim, SOURCES), claim::get);
-    if (sources.isEmpty() && template.isRuntime()) {
+    if (sources.isEmpty() && claim.get("source").isPresent()) {
+      report.add(
+          claim,
+          "Claim \"" + name + "\" uses the key \"source\", which Kubernetes 1.31 removed" + REFUSED,
+          "Remove \"source\", and put the key below it beside \"name\".");
+    } else if (sources.isEmpty() && template.isRuntime()) {
       report.addDoubtful(
           claim,
           "Claim \"%s\" names neither a ResourceClaim nor a template. Unless a TrainJob supplies one, Kubernetes will refuse the pod."

@@ -2,6 +2,7 @@ package io.podmuster.rules.dra;
 
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.model.PodSet;
 import io.podmuster.model.Workload;
 import io.podmuster.rules.Report;
@@ -11,11 +12,15 @@ import io.podmuster.settings.Severity;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 final class SharedClaim extends Rule {
   private static final int MOST_CONSUMERS = 256;
+
+  /** An IMEX channel of NVIDIA's older driver, which exists to be shared. */
+  private static final String OF_MANY_NODES = "imex.nvidia.com";
 
   SharedClaim() {
     super(
@@ -69,6 +74,12 @@ final class SharedClaim extends Rule {
   private static boolean isReachableFromEveryNode(Subject subject, Field source) {
     Field claim = subject.lookup(Kinds.RESOURCE_CLAIM, source.text()).found().orElse(Field.ABSENT);
     Field allocation = claim.get("status", "allocation");
-    return allocation.isPresent() && allocation.get("nodeSelector").isAbsent();
+    List<Field> requests = claim.get("spec", "devices", "requests").items();
+    return (allocation.isPresent() && allocation.get("nodeSelector").isAbsent())
+        || (!requests.isEmpty()
+            && Lists.all(
+                requests,
+                request ->
+                    request.get("exactly").or(request).get("deviceClassName").is(OF_MANY_NODES)));
   }
 }

@@ -1,6 +1,7 @@
 package io.podmuster.rules.template;
 
 import io.podmuster.json.Field;
+import io.podmuster.kube.Kinds;
 import io.podmuster.model.RuntimeUse;
 import io.podmuster.model.Supplies;
 import io.podmuster.model.Workload;
@@ -33,11 +34,16 @@ final class MissingImage extends TemplateRule {
           || Template.isAddedByPatch(workload, container)) {
         continue;
       }
+      if (!blank && image.text().isBlank() && isFilledByTrigger(workload)) {
+        continue;
+      }
       if (!blank) {
         report.add(
             image,
             Template.describe(container) + " has white space around its image" + REFUSED,
-            "Write the image as \"" + image.text().trim() + "\".");
+            image.text().isBlank()
+                ? "Name the image."
+                : "Write the image as \"" + image.text().trim() + "\".");
         continue;
       }
       Optional<RuntimeUse> settable =
@@ -55,5 +61,11 @@ final class MissingImage extends TemplateRule {
               .map(use -> "Set " + use.overrides() + ".image.")
               .orElse("Set the container's image."));
     }
+  }
+
+  /** Kubernetes takes a blank image in a template, and OpenShift then writes the real one. */
+  private static boolean isFilledByTrigger(Workload workload) {
+    return !workload.is(Kinds.POD)
+        && workload.object().annotation("image.openshift.io/triggers").isPresent();
   }
 }
