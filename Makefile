@@ -1,10 +1,12 @@
 MVN := mvn -B
 # The launcher builds only when a source has changed.
 BUILD := bin/podmuster --version >/dev/null
+# What the image holds, for the benchmark.
+IMAGE_HOME := target/image-home
 # Runs a main class of src/tools or of the tests.
 RUN := java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)"
 
-.PHONY: help test lint format manifests docs demo kind-test dist fuzz soak bench interop test-programs
+.PHONY: help test lint format manifests docs demo kind-test dist image image-test fuzz soak bench interop test-programs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -35,6 +37,12 @@ kind-test: ## Test the image and run the end-to-end tests on a throw-away kind c
 dist: ## Build the release archive and its SBOM in target/dist
 	@scripts/dist
 
+image: ## Build the image with Docker, Podman or Buildah; IMAGE=, BASE=, JDK=, BUILDER=
+	@scripts/image
+
+image-test: test-programs ## Build the image without Docker, and run it as the chart says on a real control plane; JDK_HOME=
+	@scripts/image-test "target/test-classes:target/classes:$$(cat target/test-classpath)"
+
 fuzz: test-programs ## Fuzz both webhooks and the manifest reader with Jazzer; TIME=60 seconds
 	@scripts/fuzz "target/test-classes:target/classes:$$(cat target/test-classpath)" $(TIME)
 
@@ -46,10 +54,14 @@ interop: test-programs ## Play scenarios beside the real schedulers and operator
 	  $(if $(LANES),--lanes $(LANES)) $(if $(KEEP),--keep) $(if $(RECORD),--record)
 
 # Not $(RUN): TLS in the load generator needs the optimising compiler. GOGC is Go's default, which the tests raise.
-bench: test-programs ## Measure speed and memory against the targets; ROWS=, PODS=, PEER_URL= and PEER_PID=
+bench: test-programs ## Measure speed and memory against the targets; JDK_HOME=, ROWS=, PODS=, LWS=
+	@$(if $(JDK_HOME),rm -rf $(IMAGE_HOME) && mkdir $(IMAGE_HOME) \
+	  && tar -xzf "$$(PODMUSTER_NO_BUILD=1 scripts/dist)" -C $(IMAGE_HOME) --strip-components=1 \
+	  && JAVA_HOME='$(JDK_HOME)' scripts/prepare-runtime $(IMAGE_HOME),PODMUSTER_WRITE_ARCHIVE=1 $(BUILD))
 	@$(MVN) -q -f src/tools/floor/pom.xml compiler:compile quarkus:build \
 	  -Dquarkus.version="$$(sed -n 's,.*<quarkus.version>\(.*\)<.*,\1,p' pom.xml)"
-	@GOGC=100 java -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)" io.podmuster.bench.Bench \
+	@GOGC=100 java -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)" \
+	  $(if $(JDK_HOME),-Dpodmuster.launcher=$(IMAGE_HOME)/bin/podmuster) io.podmuster.bench.Bench $(if $(LWS),--lws '$(LWS)') \
 	  $(if $(ROWS),--rows $(ROWS)) $(if $(PODS),--pods $(PODS)) \
 	  $(if $(PEER_URL),--peer-url $(PEER_URL)) $(if $(PEER_PID),--peer-pid $(PEER_PID))
 

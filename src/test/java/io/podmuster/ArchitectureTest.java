@@ -32,7 +32,7 @@ class ArchitectureTest {
           "kinds schedulers",
           "judge admission manifest why plan status report",
           "repository kubeconfig cluster gate offload watchdog certs",
-          "server cli");
+          "server cli training");
 
   private static final String[] CORE =
       LAYERS.stream()
@@ -70,10 +70,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheServerKnowsQuarkus() {
+  void onlyTheServerAndItsTrainingKnowQuarkus() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.podmuster.server..")
+        .resideOutsideOfPackages("io.podmuster.server..", "io.podmuster.training..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.quarkus.runtime..", "io.quarkus.arc..", "jakarta..")

@@ -6,13 +6,11 @@ import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedKeyManager;
-import javax.net.ssl.X509TrustManager;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -52,11 +50,6 @@ public final class ServingIdentity {
             ? new State(0, next, next)
             : new State(before.generation() + 1, next, before.current());
     LOG.infof("Serving the certificate %s", next);
-  }
-
-  /** Accepts the present certificate and no other. */
-  public X509TrustManager trustInItself() {
-    return ClientTrust.trusting(List.of(current().orElseThrow().certificate()));
   }
 
   public X509ExtendedKeyManager keyManager() {

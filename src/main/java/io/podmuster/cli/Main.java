@@ -46,16 +46,21 @@ public final class Main {
   }
 
   public static void main(String[] args) {
-    // JBoss's log manager is on the class path, and complains on standard error unless it is used.
-    System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
-    // Spares picocli its search for Groovy, JDBC and java.time types, which no option uses.
-    System.setProperty("picocli.disable.closures", "true");
-    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    configure();
     System.exit(
         run(
             new PrintWriter(System.out, true, StandardCharsets.UTF_8),
             new PrintWriter(System.err, true, StandardCharsets.UTF_8),
             args));
+  }
+
+  /** Must come before any logger or command is made. */
+  public static void configure() {
+    // JBoss's log manager is on the class path, and complains on standard error unless it is used.
+    System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
+    // Spares picocli its search for Groovy, JDBC and java.time types, which no option uses.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
   }
 
   /** Runs one command line and returns its exit code. */

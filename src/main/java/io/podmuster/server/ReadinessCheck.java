@@ -15,19 +15,13 @@ import org.eclipse.microprofile.health.Readiness;
 final class ReadinessCheck implements AsyncHealthCheck {
   private final Wiring wiring;
 
-  private final WarmUp warmUp;
-
-  ReadinessCheck(Wiring wiring, WarmUp warmUp) {
-    this.warmUp = warmUp;
+  ReadinessCheck(Wiring wiring) {
     this.wiring = wiring;
   }
 
   @Override
   public Uni<HealthCheckResponse> call() {
-    List<String> waitingFor = new ArrayList<>(wiring.waitingFor());
-    if (!warmUp.isDone()) {
-      waitingFor.add("warm-up");
-    }
+    List<String> waitingFor = wiring.waitingFor();
     HealthCheckResponseBuilder response =
         HealthCheckResponse.named("podmuster").status(waitingFor.isEmpty());
     if (!waitingFor.isEmpty()) {

@@ -1,7 +1,6 @@
 package io.podmuster.server;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.podmuster.admission.BadReviewException;
 import io.podmuster.admission.FindingTexts;
 import io.podmuster.admission.Mutating;
@@ -38,9 +37,7 @@ final class ReviewHandler {
   private final Reviewers reviewers;
   private final ReviewLanes lanes;
   private final ServerTls tls;
-  private final WarmUp warmUp;
-  private final ReviewMetrics counted;
-  private final ReviewMetrics uncounted;
+  private final ReviewMetrics metrics;
   private final Duration bodyTimeout;
 
   ReviewHandler(
@@ -48,7 +45,6 @@ final class ReviewHandler {
       Reviewers reviewers,
       ReviewLanes lanes,
       ServerTls tls,
-      WarmUp warmUp,
       Settings settings,
       Registry registry,
       MeterRegistry meters) {
@@ -56,17 +52,15 @@ final class ReviewHandler {
     this.reviewers = reviewers;
     this.lanes = lanes;
     this.tls = tls;
-    this.warmUp = warmUp;
-    this.counted = new ReviewMetrics(meters, registry);
-    this.uncounted = new ReviewMetrics(new SimpleMeterRegistry(), registry);
+    this.metrics = new ReviewMetrics(meters, registry);
     this.bodyTimeout = settings.server().bodyTimeout();
-    counted.startAtZero(settings);
+    metrics.startAtZero(settings);
   }
 
   /** Never fails: whatever goes wrong becomes an answer. */
   CompletableFuture<HttpAnswer> answer(WebhookRoute webhook, HttpServerRequest request) {
-    Exchange exchange = new Exchange(webhook, warmUp.sent(request), request.response()::closed);
-    if (!exchange.isWarmUp && !tls.maySendReviews(request)) {
+    Exchange exchange = new Exchange(webhook, request.response()::closed);
+    if (!tls.maySendReviews(request)) {
       return CompletableFuture.completedFuture(
           exchange.fail(
               new Rejection(
@@ -84,17 +78,14 @@ final class ReviewHandler {
     private final long start = System.nanoTime();
     private final MemoryBudget.Share share;
     private final WebhookRoute webhook;
-    private final ReviewMetrics metrics;
-    private final boolean isWarmUp;
+
     private final BooleanSupplier isAbandoned;
     private String kind = ReviewMetrics.NO_KIND;
 
-    Exchange(WebhookRoute webhook, boolean isWarmUp, BooleanSupplier isAbandoned) {
+    Exchange(WebhookRoute webhook, BooleanSupplier isAbandoned) {
       this.isAbandoned = isAbandoned;
-      this.isWarmUp = isWarmUp;
       this.webhook = webhook;
       this.share = lanes.share(webhook);
-      this.metrics = isWarmUp ? uncounted : counted;
     }
 
     CompletableFuture<HttpAnswer> decide(ReviewBody body) {
@@ -132,11 +123,7 @@ final class ReviewHandler {
               .map(
                   excess ->
                       CompletableFuture.completedFuture(reviewers.review(webhook, review, excess)))
-              .orElseGet(
-                  () ->
-                      isWarmUp
-                          ? reviewers.reviewFromCaches(webhook, review)
-                          : reviewers.review(webhook, review));
+              .orElseGet(() -> reviewers.review(webhook, review));
       // The trees outlive this call if the verdict waits for a read. Without room, so does the
       // lane.
       if (!verdict.isDone() && !share.take(parsed.heap())) {
@@ -147,7 +134,7 @@ final class ReviewHandler {
 
     private HttpAnswer succeed(Review review, Verdict verdict) {
       HttpAnswer answer = new HttpAnswer(HttpAnswer.OK, ReviewWriter.write(review, verdict));
-      if (!isWarmUp && !verdict.judgement().isClean()) {
+      if (!verdict.judgement().isClean()) {
         metrics.record(verdict.judgement());
         log(review, verdict.judgement());
       }

@@ -7,12 +7,8 @@ import io.podmuster.admission.Validating;
 import io.podmuster.admission.Verdict;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * Gives a review to the code behind its route.
- *
- * @param validatingFromCaches reads nothing from the API server, whatever a review holds
- */
-record Reviewers(Mutating mutating, Validating validating, Validating validatingFromCaches) {
+/** Gives a review to the code behind its route. */
+record Reviewers(Mutating mutating, Validating validating) {
   CompletableFuture<Verdict> review(WebhookRoute webhook, Review review) {
     return switch (webhook) {
       case MUTATE -> CompletableFuture.completedFuture(mutating.review(review));
@@ -25,11 +21,5 @@ record Reviewers(Mutating mutating, Validating validating, Validating validating
       case MUTATE -> mutating.review(outline, excess);
       case VALIDATE -> validating.review(outline, excess);
     };
-  }
-
-  CompletableFuture<Verdict> reviewFromCaches(WebhookRoute webhook, Review review) {
-    return webhook == WebhookRoute.MUTATE
-        ? review(webhook, review)
-        : validatingFromCaches.review(review).toCompletableFuture();
   }
 }

@@ -14,6 +14,7 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.JdkSSLEngineOptions;
 import io.vertx.core.net.KeyCertOptions;
+import io.vertx.core.net.OpenSSLEngineOptions;
 import io.vertx.core.net.TrustOptions;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
@@ -73,8 +74,12 @@ final class ServerTls implements HttpServerOptionsCustomizer {
 
   @Override
   public void customizeHttpsServer(HttpServerOptions options) {
-    // Without the pool each answer takes a new 16 kB buffer, a quarter of a review's garbage.
-    options.setSslEngineOptions(new JdkSSLEngineOptions().setPooledHeapBuffers(true));
+    // The JDK's ciphers are fast only once compiled. Without the pool each of its answers takes a
+    // new 16 kB buffer.
+    options.setSslEngineOptions(
+        OpenSSLEngineOptions.isAvailable()
+            ? new OpenSSLEngineOptions()
+            : new JdkSSLEngineOptions().setPooledHeapBuffers(true));
     options.setKeyCertOptions(KeyCertOptions.wrap(identity.keyManager()));
     // Requested, not required: the people who read logs on this port have no client certificate.
     clients.ifPresent(

@@ -75,8 +75,7 @@ final class Wiring {
   Reviewers reviewers() {
     return new Reviewers(
         new Mutating(registry, settings, view()),
-        new Validating(registry, settings, view(), this::liveView, freshReaders()),
-        new Validating(registry, settings, view()));
+        new Validating(registry, settings, view(), this::liveView, freshReaders()));
   }
 
   /** Empty without a cluster. */

@@ -3,7 +3,9 @@ package io.podmuster.testing;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,6 +91,15 @@ public final class Scratch {
       files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
     } catch (IOException e) {
       System.err.println("Cannot remove " + root + ": " + e);
+    }
+  }
+
+  public static boolean isListening(int port) {
+    try (SocketChannel channel =
+        SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), port))) {
+      return channel.isConnected();
+    } catch (IOException refused) {
+      return false;
     }
   }
 }

@@ -1,10 +1,12 @@
 package io.podmuster.bench;
 
-import io.podmuster.testing.Command;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.podmuster.e2e.harness.Replica;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -24,13 +26,17 @@ public final class Bench implements Runnable {
   enum Rows {
     CHECK,
     WORST,
+    COLD,
     REVIEWS,
     /** After the reviews, which warm up the load generator. */
     FIRST,
     FLOOD,
     LATENCY,
     CREATE,
+    UNRELATED,
     RELEASE,
+    /** The same with 20 ms to the API server. */
+    DISTANT,
     FEED,
     FIT,
     /** Last, since it leaves the cluster full. */
@@ -65,6 +71,9 @@ public final class Bench implements Runnable {
   @ArgGroup(exclusive = false)
   private @Nullable Peer peer;
 
+  @Option(names = "--lws", description = "LWS's program, which the row cold starts on loopback.")
+  private @Nullable Path lws;
+
   @Spec private CommandSpec spec;
 
   private @Nullable Site site;
@@ -79,8 +88,7 @@ public final class Bench implements Runnable {
     checkOptions();
     long start = System.nanoTime();
     System.out.printf(
-        "%d cores, Java %s%n%n", Runtime.getRuntime().availableProcessors(), Runtime.version());
-    writeArchives();
+        "%d cores, %s%n%n", Runtime.getRuntime().availableProcessors(), Replica.launcher());
     Table.header();
     Stream.of(Rows.values())
         .filter(each -> rows == null || rows.contains(each))
@@ -89,7 +97,7 @@ public final class Bench implements Runnable {
       List<Double> starts = site.starts();
       Table.atMost(
           "Start to ready, with no pod to read, slowest of " + starts.size(),
-          8,
+          3,
           Collections.max(starts),
           "%.1f s",
           Table.text("median %.1f s", Timings.median(starts)));
@@ -115,19 +123,14 @@ public final class Bench implements Runnable {
     }
   }
 
-  /** As in the image, and in a checkout after its first command. */
-  private static void writeArchives() {
-    Command.run(
-            List.of("bin/podmuster", "--version"),
-            Map.of("PODMUSTER_NO_BUILD", "1", "PODMUSTER_WRITE_ARCHIVE", "1"),
-            "")
-        .succeeded();
-  }
-
   private void measure(Rows which) {
     switch (which) {
       case CHECK -> CheckRows.run();
       case WORST -> WorstRows.cpu();
+      case COLD -> new ColdRows(site()).run(Optional.ofNullable(lws));
+      case UNRELATED -> new UnrelatedRows(site()).run();
+      case DISTANT ->
+          site().atADistance(() -> new GateRows(site()).release(List.of(Collections.min(pods))));
       case FLOOD -> WorstRows.flood(site());
       case FIRST -> new ReviewRows(site()).first();
       case REVIEWS ->

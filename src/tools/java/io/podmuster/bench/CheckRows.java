@@ -1,5 +1,6 @@
 package io.podmuster.bench;
 
+import io.podmuster.e2e.harness.Replica;
 import io.podmuster.testing.Command;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Scratch;
@@ -13,9 +14,9 @@ final class CheckRows {
   private CheckRows() {}
 
   static void run() {
-    Table.atMost("podmuster check, one file", 1, seconds(1, 5), "%.2f s", "");
+    Table.atMost("podmuster check, one file", 0.4, seconds(1, 5), "%.2f s", "");
     double thousand = seconds(1000, 3);
-    Table.atMost("podmuster check, 1,000 manifests", 4, thousand, "%.2f s", "");
+    Table.atMost("podmuster check, 1,000 manifests", 2, thousand, "%.2f s", "");
     double tenThousand = seconds(10_000, 1);
     Table.atMost(
         "podmuster check, 10,000 manifests over 1,000",
@@ -43,7 +44,7 @@ final class CheckRows {
     for (int run = 0; run < runs; run++) {
       long start = System.nanoTime();
       Command.run(
-              List.of("bin/podmuster", "check", "-n", Fixtures.NAMESPACE, folder.toString()),
+              List.of(Replica.launcher(), "check", "-n", Fixtures.NAMESPACE, folder.toString()),
               Map.of("PODMUSTER_NO_BUILD", "1"),
               "")
           .succeeded();

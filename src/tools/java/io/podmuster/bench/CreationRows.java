@@ -53,15 +53,15 @@ final class CreationRows {
       }
       Round none = without.median();
       Table.atMost(
-          "Creating pods, with the mutation against none",
-          1.3,
-          with.median().seconds() / none.seconds(),
+          "Creating gang pods, beside the bare handler",
+          1.15,
+          with.median().seconds() / floor.median().seconds(),
           "%.2fx",
-          with.median() + " against " + none);
+          with.median() + " against " + floor.median());
       Table.note(
-          "  with the bare handler in Podmuster's place",
-          Table.text("%.2fx", floor.median().seconds() / none.seconds()),
-          floor.median().toString());
+          "  beside no webhook",
+          Table.text("%.2fx", with.median().seconds() / none.seconds()),
+          none.toString());
       Table.row(
           Table.text("Live heap that %,d unrelated pods add", 2 * ROUNDS * PODS),
           "nothing",

@@ -86,7 +86,7 @@ final class GateRows {
         Table.text(
             "Releasing %,d pods %s, of the plain rate",
             pods, oneGang ? "as one gang" : "in groups of 4"),
-        80,
+        85,
         median.percentOfPlain(),
         "%.0f%%",
         Table.text(
@@ -118,13 +118,13 @@ final class GateRows {
     ReleaseRun.Memory memory = worst(runs, run -> run.memory().resident()).memory();
     Table.atMost(
         "  resident memory under review load",
-        pods <= SMALL ? 220 : 400,
+        pods <= SMALL ? 150 : 200,
         memory.resident(),
         "%.0f MB",
         Table.text("peak %.0f MB, live heap %.0f MB", memory.peak(), memory.liveHeap()));
     Table.atMost(
         "  start to ready, with these pods to read",
-        8,
+        6,
         worst(runs, ReleaseRun.Result::restartSeconds).restartSeconds(),
         "%.1f s",
         "");

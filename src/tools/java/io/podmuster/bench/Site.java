@@ -12,7 +12,6 @@ import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
-import io.podmuster.settings.Settings;
 import io.podmuster.testing.Await;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Identity;
@@ -40,6 +39,7 @@ final class Site {
   private final Installation podmuster = testbed.podmuster();
   private final Api system = testbed.api().in(Installation.NAMESPACE);
   private final List<Double> starts = new ArrayList<>();
+  private String apiUrl = testbed.access().url();
   private final HttpClient http =
       HttpClient.newBuilder()
           .version(HttpClient.Version.HTTP_1_1)
@@ -67,9 +67,7 @@ final class Site {
     return podmuster.tlsDir();
   }
 
-  /**
-   * A new process with the launcher's own JVM options and the default warm-up, ready and leading.
-   */
+  /** A new process with the launcher's own JVM options, ready and leading. */
   Replica start() {
     podmuster.killAll();
     return launch();
@@ -91,6 +89,10 @@ final class Site {
         shipped("-XX:MaxRAM=" + mebibytes + "m "));
   }
 
+  Path kubeconfig() {
+    return testbed.kubeconfig();
+  }
+
   Access podmusterAccess() {
     return testbed.access().withToken(system.token("podmuster"));
   }
@@ -103,6 +105,22 @@ final class Site {
   void handOverTheLease() {
     system.delete(Kinds.LEASE, "podmuster");
     Await.until("a leader", () -> system.exists(Kinds.LEASE, "podmuster"));
+  }
+
+  /**
+   * Runs rows in which Podmuster and the plain client both reach the API server over a {@link
+   * Distance}.
+   */
+  void atADistance(Runnable rows) {
+    Table.note("With 20 ms to the API server:", "", "");
+    int measured = starts.size();
+    try (Distance distance = new Distance(URI.create(apiUrl).getPort())) {
+      apiUrl = distance.url();
+      rows.run();
+    } finally {
+      apiUrl = testbed.access().url();
+      starts.subList(Math.max(1, measured), starts.size()).clear();
+    }
   }
 
   void stop() {
@@ -134,7 +152,7 @@ final class Site {
   private Replica launch() {
     awaitQuiet();
     long start = System.nanoTime();
-    Replica replica = podmuster.launch(shipped("")).awaitReady();
+    Replica replica = podmuster.launchAt(apiUrl, shipped("")).awaitReady();
     starts.add(Timings.secondsSince(start));
     return replica;
   }
@@ -143,9 +161,7 @@ final class Site {
   private static Map<String, String> shipped(String javaOptions) {
     return Map.of(
         "PODMUSTER_JAVA_OPTS",
-        javaOptions + System.getenv().getOrDefault("PODMUSTER_JAVA_OPTS", ""),
-        "PODMUSTER_CONFIG_SERVER_WARM_UP",
-        Settings.DEFAULTS.server().warmUp().toMillis() + "ms");
+        javaOptions + System.getenv().getOrDefault("PODMUSTER_JAVA_OPTS", ""));
   }
 
   /** Leaves out the harness's proxy, whose CPU time a real Service would not cost. */
@@ -295,7 +311,7 @@ final class Site {
   }
 
   private Load load() {
-    return new Load(URI.create(testbed.access().url()), CONNECTIONS);
+    return new Load(URI.create(apiUrl), CONNECTIONS);
   }
 
   private static String headers(String token, String type) {

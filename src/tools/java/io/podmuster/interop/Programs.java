@@ -13,9 +13,7 @@ import io.podmuster.testing.Daemon;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Identity;
 import io.podmuster.testing.Scratch;
-import java.io.IOException;
 import java.net.URI;
-import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -313,7 +311,8 @@ final class Programs {
     running
         .get(program)
         .await(
-            "the webhooks of " + program, () -> isListening(installs.get(project).webhookPort()));
+            "the webhooks of " + program,
+            () -> Scratch.isListening(installs.get(project).webhookPort()));
   }
 
   private void grant(Project project, String account, String rule) {
@@ -339,13 +338,5 @@ final class Programs {
   private static Path file(JsonNode configuration) {
     return Scratch.write(
         Scratch.folder("configuration").resolve("config.yaml"), configuration.toString());
-  }
-
-  private static boolean isListening(int port) {
-    try (SocketChannel channel = SocketChannel.open(OwnNetwork.loopback(port))) {
-      return channel.isConnected();
-    } catch (IOException refused) {
-      return false;
-    }
   }
 }

@@ -131,6 +131,11 @@ public final class Installation {
 
   /** Adds a replica without waiting. It gets no traffic before {@link Replica#awaitReady}. */
   public Replica launch(Map<String, String> environment, String... flags) {
+    return launchAt(admin.url(), environment, flags);
+  }
+
+  /** The same, with another way to the API server. */
+  public Replica launchAt(String url, Map<String, String> environment, String... flags) {
     if (flags.length > 0 || !environment.isEmpty()) {
       values = null;
     }
@@ -138,7 +143,7 @@ public final class Installation {
     all.add("--config=" + settingsFile);
     Link link = linked ? new Link(URI.create(admin.url()).getPort()) : null;
     Access access =
-        new Access(link == null ? admin.url() : link.url(), admin.caPem(), api.token("podmuster"));
+        new Access(link == null ? url : link.url(), admin.caPem(), api.token("podmuster"));
     all.add("--kubeconfig=" + access.writeKubeconfig());
     if (!issuesItsOwnCertificate) {
       all.add("--tls-dir=" + tlsDir);
@@ -148,6 +153,16 @@ public final class Installation {
     if (link != null) {
       links.put(replica, link);
     }
+    return replica;
+  }
+
+  /**
+   * Adds a replica that brings its own settings, credentials and certificate, as a container does.
+   */
+  public Replica launchProgram(List<String> program) {
+    values = null;
+    Replica replica = new Replica(service, program, List.of(), Map.of());
+    replicas.add(replica);
     return replica;
   }
 

@@ -17,29 +17,34 @@ public final class Replica {
   private final Daemon process;
 
   Replica(ServiceProxy service, List<String> flags, Map<String, String> environment) {
+    this(service, List.of(launcher(), "serve"), flags, environment);
+  }
+
+  /**
+   * @param program the words up to the flags that bind it to loopback
+   */
+  Replica(
+      ServiceProxy service,
+      List<String> program,
+      List<String> flags,
+      Map<String, String> environment) {
     this.service = service;
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                "bin/podmuster",
-                "serve",
-                "--bind=127.0.0.1",
-                "--port=" + port,
-                "--management-port=" + managementPort));
+    List<String> command = new ArrayList<>(program);
+    command.addAll(
+        List.of("--bind=127.0.0.1", "--port=" + port, "--management-port=" + managementPort));
     command.addAll(flags);
     Map<String, String> variables =
         new HashMap<>(
-            Map.of(
-                "PODMUSTER_NO_BUILD",
-                "1",
-                "PODMUSTER_JAVA_OPTS",
-                "-XX:TieredStopAtLevel=1",
-                "PODMUSTER_CONFIG_SERVER_WARM_UP",
-                "0s"));
+            Map.of("PODMUSTER_NO_BUILD", "1", "PODMUSTER_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
     variables.putAll(environment);
     // The heap that the chart's memory limit gives.
     variables.merge("PODMUSTER_JAVA_OPTS", "-XX:MaxRAM=512m", (own, limit) -> limit + " " + own);
     process = new Daemon("podmuster", command, variables);
+  }
+
+  /** The checkout's, unless the benchmark names the image's. */
+  public static String launcher() {
+    return System.getProperty("podmuster.launcher", "bin/podmuster");
   }
 
   /** One that belongs to no installation, for tests that need no cluster. */

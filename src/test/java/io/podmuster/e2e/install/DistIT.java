@@ -7,6 +7,7 @@ import io.podmuster.judge.Examples;
 import io.podmuster.testing.Command;
 import io.podmuster.testing.Daemon;
 import io.podmuster.testing.Identity;
+import io.podmuster.testing.ManagementClient;
 import io.podmuster.testing.Reviews;
 import io.podmuster.testing.Scratch;
 import io.podmuster.testing.WebhookClient;
@@ -53,6 +54,7 @@ class DistIT {
 
     Identity serving = Identity.generate();
     int port = Scratch.freePort();
+    int managementPort = Scratch.freePort();
     List<String> serve =
         List.of(
             "sh",
@@ -63,11 +65,11 @@ class DistIT {
             "--no-cluster",
             "--bind=127.0.0.1",
             "--port=" + port,
-            "--management-port=" + Scratch.freePort(),
+            "--management-port=" + managementPort,
             "--tls-dir=" + serving.writeTo(folder));
-    try (Daemon server =
-        new Daemon("dist", serve, Map.of("PODMUSTER_CONFIG_SERVER_WARM_UP", "1ms"))) {
-      server.await("the warm-up", () -> server.log().contains("Warmed up"));
+    try (Daemon server = new Daemon("dist", serve, Map.of())) {
+      server.await(
+          "readiness", () -> new ManagementClient(managementPort).text("/readyz").isPresent());
       JsonNode answer =
           new WebhookClient(port, Identity.trusting(serving.certificate()))
               .post("/validate", Reviews.toCreate(bad))
@@ -77,7 +79,7 @@ class DistIT {
   }
 
   @Test
-  void serveAndTheOtherCommandsStartFromTheirClassData(@TempDir Path home) throws IOException {
+  void commandsStartFromTheirClassData(@TempDir Path home) throws IOException {
     Command.run(
             "tar",
             "-xzf",
@@ -103,27 +105,6 @@ class DistIT {
                     "")
                 .out())
         .containsPattern("SharedArchiveFile += own.jsa");
-    List<String> serve =
-        List.of(
-            launcher,
-            "serve",
-            "--no-cluster",
-            "--bind=127.0.0.1",
-            "--port=" + Scratch.freePort(),
-            "--management-port=" + Scratch.freePort());
-    try (Daemon server = new Daemon("class-data", serve, logged)) {
-      server.await(
-          "the first answer", () -> server.log().contains("admission.ReviewWriter source"));
-      assertThat(
-              server
-                  .log()
-                  .lines()
-                  .filter(line -> line.contains(shared))
-                  .map(line -> line.split(" ")[1]))
-          .contains(
-              "io.podmuster.server.ReviewHandler",
-              "org.bouncycastle.cert.X509v3CertificateBuilder");
-    }
   }
 
   private static String archiveOfACheckoutWithAKey() throws IOException {

@@ -28,9 +28,9 @@ class InstallPageIT {
       """
       docker() {
         [ "$1" = build ] || return 0
-        [ "$(grep -c ^FROM Dockerfile)" = 1 ] || return 1
-        sed -n 's/^COPY //p' Dockerfile | while read -r paths; do
-          mkdir -p "$ROOT/opt/podmuster" && cp -R ${paths% *} "$ROOT${paths##* }" || exit 1
+        ! grep -q maven Dockerfile || return 1
+        sed -n '/--from/d; s/^COPY //p' Dockerfile | while read -r paths; do
+          mkdir -p "$ROOT/opt/podmuster" "$ROOT/usr/local/bin" && cp -R ${paths% *} "$ROOT${paths##* }" || exit 1
         done
       }
       """;

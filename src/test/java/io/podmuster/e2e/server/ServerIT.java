@@ -61,10 +61,7 @@ class ServerIT {
 
   @Test
   @Order(1)
-  void theWarmUpComesBeforeReadinessAndLeavesNoTrace() {
-    assertThat(replica.process().log())
-        .contains("Warmed up with")
-        .doesNotContain("podmuster-warm-up/");
+  void startsWithNoReviewCountedAndStillTakesTheSettingWarmUp() {
     assertThat(
             replica.metric("podmuster_reviews_total") + replica.metric("podmuster_findings_total"))
         .isZero();

@@ -1,0 +1,185 @@
+package io.podmuster.training;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podmuster.BuiltIns;
+import io.podmuster.admission.ReviewWriter;
+import io.podmuster.cli.Main;
+import io.podmuster.json.Field;
+import io.podmuster.json.Json;
+import io.podmuster.kube.Kinds;
+import io.podmuster.manifest.Documents;
+import io.podmuster.settings.Settings;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.RequestOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Sends a server the workloads and pods of a busy cluster, stores them as an API server would, and
+ * waits until every gate is lifted.
+ */
+public final class Rehearsal {
+  static final String HOST = "127.0.0.1";
+
+  private static final String NAMESPACE = "team";
+  private static final int ROUNDS = 200;
+  private static final int PODS_EACH = 8;
+
+  /**
+   * Each pod is reviewed so often, since the JVM profiles only what is called thousands of times.
+   */
+  private static final int REVIEWS_EACH = 6;
+
+  /** An image for another processor may be built under emulation. */
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  private static final Duration PAUSE = Duration.ofMillis(50);
+
+  private final StandInApi api;
+  private final HttpClient client;
+  private final int port;
+
+  private Rehearsal(StandInApi api, HttpClient client, int port) {
+    this.api = api;
+    this.client = client;
+    this.port = port;
+  }
+
+  /** Takes the ports of the API server, the webhooks and the probes. */
+  public static void main(String[] ports) {
+    Main.configure();
+    Vertx vertx = Vertx.vertx();
+    StandInApi api = new StandInApi(BuiltIns.registry(Settings.DEFAULTS));
+    read("cluster.yaml", "").forEach(object -> api.store(object, NAMESPACE));
+    await(api.listen(vertx, Integer.parseInt(ports[0])));
+    // Only the server of this run is called, whose CA nobody knows.
+    HttpClient client =
+        vertx.createHttpClient(
+            new HttpClientOptions()
+                .setTrustAll(true)
+                .setVerifyHost(false)
+                .setMaxPoolSize(PODS_EACH));
+    Rehearsal rehearsal = new Rehearsal(api, client, Integer.parseInt(ports[1]));
+    int status = 2;
+    try {
+      rehearsal.play(Integer.parseInt(ports[2]));
+      status = 0;
+    } catch (InterruptedException | RuntimeException e) {
+      System.err.println("podmuster: " + e);
+    }
+    Runtime.getRuntime().halt(status);
+  }
+
+  private void play(int managementPort) throws InterruptedException {
+    awaitThat("the server is ready", () -> answers(managementPort, "/readyz"));
+    for (int round = 0; round < ROUNDS; round++) {
+      round(round).forEach(this::create);
+      if (!answers(managementPort, round % 10 == 0 ? "/metrics" : "/livez")) {
+        throw new IllegalStateException("the server has stopped answering");
+      }
+    }
+    awaitThat("every gate is lifted", () -> !api.holdsGatedPods());
+  }
+
+  private void awaitThat(String state, BooleanSupplier reached) throws InterruptedException {
+    long start = System.nanoTime();
+    while (!reached.getAsBoolean()) {
+      if (System.nanoTime() - start > PATIENCE.toNanos()) {
+        throw new IllegalStateException(
+            "gave up waiting until %s; the Events were %s".formatted(state, api.someEvents()));
+      }
+      Thread.sleep(PAUSE.toMillis());
+    }
+  }
+
+  private void create(JsonNode object) {
+    if (!Kinds.POD.describes(Field.of(object))) {
+      await(review("/validate", object));
+      api.store(object, NAMESPACE);
+      return;
+    }
+    List<Future<JsonNode>> answers =
+        Stream.generate(() -> review("/mutate", object)).limit(REVIEWS_EACH).toList();
+    await(Future.all(answers));
+    String patch = answers.get(0).result().at("/response/patch").asText();
+    api.store(
+        io.fabric8.zjsonpatch.JsonPatch.apply(
+            Json.parse(new String(Base64.getDecoder().decode(patch), StandardCharsets.UTF_8)),
+            object),
+        NAMESPACE);
+  }
+
+  private Future<JsonNode> review(String path, JsonNode object) {
+    return client
+        .request(
+            new RequestOptions()
+                .setMethod(HttpMethod.POST)
+                .setHost(HOST)
+                .setPort(port)
+                .setSsl(true)
+                .setURI(path + "?timeout=3s")
+                .putHeader("Content-Type", "application/json"))
+        .compose(
+            request ->
+                request
+                    .send(Buffer.buffer(ReviewWriter.requestToCreate(object, NAMESPACE)))
+                    .compose(HttpClientResponse::body))
+        .map(body -> Json.parse(body.toString()));
+  }
+
+  private boolean answers(int managementPort, String path) {
+    return await(
+        client
+            .request(HttpMethod.GET, managementPort, HOST, path)
+            .compose(
+                request ->
+                    request.send().compose(answer -> answer.body().map(answer.statusCode() == 200)))
+            .otherwise(false));
+  }
+
+  static List<JsonNode> round(int number) {
+    return read("round.yaml", Integer.toString(number)).stream()
+        .flatMap(
+            object ->
+                IntStream.range(0, Kinds.POD.describes(Field.of(object)) ? PODS_EACH : 1)
+                    .mapToObj(
+                        index ->
+                            Json.parse(
+                                object.toString().replace("INDEX", Integer.toString(index)))))
+        .toList();
+  }
+
+  private static List<JsonNode> read(String file, String round) {
+    try (InputStream text =
+        Objects.requireNonNull(Rehearsal.class.getResourceAsStream("/training/" + file))) {
+      return Documents.parse(
+              new String(text.readAllBytes(), StandardCharsets.UTF_8).replace("ROUND", round))
+          .readable()
+          .get(0)
+          .tree()
+          .valueStream()
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static <T> T await(Future<T> future) {
+    return future.toCompletionStage().toCompletableFuture().join();
+  }
+}
