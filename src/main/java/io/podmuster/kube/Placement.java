@@ -48,31 +48,13 @@ public final class Placement {
         + taint.get("effect").text();
   }
 
-  /** The field of a pod or template that rules out a node, if one does. */
-  public static Optional<Field> mismatchWithNode(Field pod, Field node) {
-    Map<String, String> labels = Meta.labels(node);
-    Map<String, String> fields = Map.of("metadata.name", Meta.name(node));
-    return mismatch(
-        pod,
-        labels,
-        key -> true,
-        term ->
-            term.get("matchFields").items().stream()
-                .allMatch(each -> Selectors.meets(each, fields)));
-  }
-
-  /** The same for nodes of which only some labels are known: demands on other keys pass. */
+  /**
+   * The field of a pod or template that rules out nodes of which only these labels are known.
+   * Demands on other keys, and on a node's fields, pass.
+   */
   public static Optional<Field> mismatchWithLabels(Field pod, Map<String, String> labels) {
-    return mismatch(pod, labels, labels::containsKey, term -> true);
-  }
-
-  private static Optional<Field> mismatch(
-      Field pod,
-      Map<String, String> labels,
-      Predicate<String> isKnown,
-      Predicate<Field> fieldsMatch) {
     for (Map.Entry<String, Field> wanted : pod.get("spec", "nodeSelector").entries().entrySet()) {
-      if (isKnown.test(wanted.getKey())
+      if (labels.containsKey(wanted.getKey())
           && !wanted.getValue().text().equals(labels.get(wanted.getKey()))) {
         return Optional.of(wanted.getValue());
       }
@@ -80,11 +62,10 @@ public final class Placement {
     Field required = requiredNodeAffinity(pod);
     List<Field> terms = required.get("nodeSelectorTerms").items();
     Predicate<Field> holds =
-        each -> !isKnown.test(each.get("key").text()) || Selectors.meets(each, labels);
+        each -> !labels.containsKey(each.get("key").text()) || Selectors.meets(each, labels);
     boolean matched =
         terms.isEmpty()
             || terms.stream()
-                .filter(fieldsMatch)
                 .anyMatch(term -> term.get("matchExpressions").items().stream().allMatch(holds));
     return matched ? Optional.empty() : Optional.of(required);
   }
