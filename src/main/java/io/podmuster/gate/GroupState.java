@@ -127,6 +127,10 @@ final class GroupState {
     return lifts != null;
   }
 
+  boolean hasLiftsUnderWay() {
+    return lifts != null && !lifts.underWay().isEmpty();
+  }
+
   Lifts lifts() {
     if (lifts == null) {
       lifts = new Lifts(nanoTime);
@@ -137,7 +141,7 @@ final class GroupState {
   /** Empty if no release waits for its proof. Once all are settled, their backoff is forgotten. */
   Optional<Duration> untilProofIsDue() {
     Optional<Duration> left = lifts == null ? Optional.empty() : lifts.untilOverdue();
-    if (left.isEmpty() && !roster.hasRefusedPods()) {
+    if (left.isEmpty() && !roster.hasRefusedPods() && !hasLiftsUnderWay()) {
       lifts = null;
     }
     return left;

@@ -14,6 +14,9 @@ final class Lifts {
   /** A watch that has not shown a release by then is lagging, or has nothing to show. */
   private static final Duration PROOF = Duration.ofSeconds(2);
 
+  /** The patches whose answers have not been taken yet, by pod. */
+  private final Map<String, Lift> underWay = new LinkedHashMap<>();
+
   /** When each pod's patch was accepted, the oldest first. */
   private final Map<String, Long> unproven = new LinkedHashMap<>();
 
@@ -31,13 +34,29 @@ final class Lifts {
     return pause;
   }
 
+  void started(Lift lift) {
+    underWay.put(lift.podName(), lift);
+  }
+
+  List<Lift> underWay() {
+    return List.copyOf(underWay.values());
+  }
+
+  /** Those that have their answer, which are no longer under way after this. */
+  List<Lift> takeAnswered() {
+    List<Lift> answered =
+        underWay.values().stream().filter(each -> each.answer().isDone()).toList();
+    answered.forEach(each -> underWay.remove(each.podName()));
+    return answered;
+  }
+
   void accepted(String pod) {
     unproven.putIfAbsent(pod, nanoTime.getAsLong());
   }
 
-  /** Returns whether the pod's release was waiting for its proof. */
+  /** Returns whether the pod's release was waiting for its answer or its proof. */
   boolean settle(String pod) {
-    return unproven.remove(pod) != null;
+    return underWay.remove(pod) != null || unproven.remove(pod) != null;
   }
 
   /** The pods that the watch should have shown as released by now. */

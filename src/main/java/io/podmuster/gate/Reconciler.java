@@ -75,6 +75,10 @@ final class Reconciler {
                     new GroupSnapshot(
                         state.roster(),
                         new Context(state.roster().registry(), settings.get(), caches))));
+    // Only more releases may rest on patches whose answers are still to come.
+    if (!onlyReleases(actions) && releases.finish(state)) {
+      return Optional.of(Duration.ZERO);
+    }
     forgetSettledWrites(state, actions, cached);
     if (actions.stream().noneMatch(Action::isDestructive)) {
       state.stopWaiting();
@@ -115,6 +119,11 @@ final class Reconciler {
     return !(action instanceof Action.Release || action instanceof Action.Notice);
   }
 
+  private static boolean onlyReleases(List<Action> actions) {
+    return actions.stream().anyMatch(Action.Release.class::isInstance)
+        && actions.stream().noneMatch(Reconciler::isWrite);
+  }
+
   /** A refused change to a group that exists must not strand its pods, so the rest goes on. */
   private Optional<Duration> perform(GroupState state, List<Action> actions, long now) {
     List<Action.Notice> notices = only(Action.Notice.class, actions);
@@ -125,7 +134,7 @@ final class Reconciler {
       if (isWrite(action)) {
         due = earliest(due, writes.perform(state, action, waiting));
       } else if (action instanceof Action.Release && !batch.isEmpty()) {
-        Releases.Progress progress = releases.perform(batch, state);
+        Releases.Progress progress = releases.perform(batch, state, onlyReleases(actions));
         batch = List.of();
         due = earliest(due, progress.again());
         if (!progress.moved()) {

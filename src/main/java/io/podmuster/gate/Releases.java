@@ -6,6 +6,8 @@ import io.podmuster.cluster.Events;
 import io.podmuster.cluster.FailureLog;
 import io.podmuster.cluster.FairPool;
 import io.podmuster.cluster.PatchType;
+import io.podmuster.gate.Lift.Answer;
+import io.podmuster.gate.Lift.Outcome;
 import io.podmuster.gate.plan.Action;
 import io.podmuster.gate.plan.Decider;
 import io.podmuster.gate.plan.GroupKey;
@@ -14,6 +16,7 @@ import io.podmuster.gate.plan.Roster;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.kube.Pods;
 import java.time.Duration;
@@ -22,10 +25,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
 import org.jspecify.annotations.NullMarked;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lifts gates, one write a pod. No answer to that write proves anything, since another webhook can
@@ -45,15 +48,6 @@ final class Releases implements AutoCloseable {
    */
   record Progress(boolean moved, Optional<Duration> again) {}
 
-  private enum Outcome {
-    ACCEPTED,
-    NEEDLESS,
-    REFUSED,
-    LATE
-  }
-
-  private record Answer(Outcome outcome, @Nullable ApiException refusal) {}
-
   private final Cluster cluster;
   private final Events events;
   private final GateMetrics metrics;
@@ -67,38 +61,65 @@ final class Releases implements AutoCloseable {
   }
 
   /**
-   * Waits for the whole batch, so that no write rests on an old decision.
-   *
+   * @param standsAlone whether the decision holds no other write. It may then end before the
+   *     batch's slowest answers, and the next one must take those, here or in {@link #finish}
    * @throws ApiException if a refusal says when to try again
    */
-  Progress perform(List<Action.Release> batch, GroupState state) {
+  Progress perform(List<Action.Release> batch, GroupState state, boolean standsAlone) {
     Roster roster = state.roster();
     Pause pause = state.lifts().pause();
     boolean paused = pause.isOn();
     List<Action.Release> due =
         batch.stream().filter(each -> !paused || !roster.wasRefused(nameOf(each))).toList();
     if (due.isEmpty()) {
-      return new Progress(false, Optional.of(pause.left()));
+      return new Progress(false, Optional.of(finish(state) ? Duration.ZERO : pause.left()));
     }
     long deadline = state.now() + FRESH.toNanos();
-    List<Answer> answers = inParallel(roster.key(), due, release -> lift(release, state, deadline));
+    for (Action.Release release : due) {
+      state
+          .lifts()
+          .started(
+              new Lift(
+                  release.pod(),
+                  roster.wasRefused(nameOf(release)),
+                  start(roster.key(), () -> lift(release, state, deadline))));
+      roster.released(release);
+    }
+    boolean isFull = batch.size() == Decider.BATCH;
+    boolean overlaps = standsAlone && isFull && roster.hasHeldPods();
+    List<Outcome> outcomes = takeAnswers(state, overlaps ? WRITERS_PER_NAMESPACE - 1 : 0);
+    boolean more = isFull || due.size() < batch.size() || !Lists.all(outcomes, Outcome::isProgress);
+    return new Progress(
+        Lists.any(outcomes, Outcome::isProgress),
+        more ? Optional.of(Duration.ZERO) : Optional.empty());
+  }
+
+  /**
+   * Waits for the patches that an earlier decision left under way, and says if there were any.
+   *
+   * @throws ApiException if a refusal says when to try again
+   */
+  boolean finish(GroupState state) {
+    return state.hasLiftsUnderWay() && !takeAnswers(state, 0).isEmpty();
+  }
+
+  private List<Outcome> takeAnswers(GroupState state, int mostLeft) {
+    awaitAllBut(mostLeft, Lists.map(state.lifts().underWay(), Lift::answer));
+    List<Outcome> outcomes = new ArrayList<>();
     List<ApiException> refusals = new ArrayList<>();
-    int moved = 0;
-    for (int i = 0; i < due.size(); i++) {
-      Action.Release release = due.get(i);
-      Answer answer = answers.get(i);
+    for (Lift lift : state.lifts().takeAnswered()) {
+      Answer answer = resultOf(lift.answer());
+      outcomes.add(answer.outcome());
       if (answer.refusal() != null) {
         refusals.add(answer.refusal());
-        refused(release.pod(), answer.refusal(), roster);
-      } else if (answer.outcome() != Outcome.LATE) {
-        moved++;
-        roster.released(release);
-        if (answer.outcome() == Outcome.ACCEPTED) {
-          state.lifts().accepted(nameOf(release));
-        }
+        refused(lift, answer.refusal(), state.roster());
+      } else if (answer.outcome() == Outcome.LATE) {
+        state.roster().lineUp(lift.podName(), lift.isRetry());
+      } else if (answer.outcome() == Outcome.ACCEPTED) {
+        state.lifts().accepted(lift.podName());
       }
     }
-    if (moved == 0 && !refusals.isEmpty()) {
+    if (!refusals.isEmpty() && !Lists.any(outcomes, Outcome::isProgress)) {
       backOff(state, String.valueOf(refusals.get(0).getMessage()));
     }
     for (ApiException refusal : refusals) {
@@ -106,8 +127,7 @@ final class Releases implements AutoCloseable {
         throw refusal;
       }
     }
-    boolean more = batch.size() == Decider.BATCH || moved < batch.size();
-    return new Progress(moved > 0, more ? Optional.of(Duration.ZERO) : Optional.empty());
+    return outcomes;
   }
 
   private Answer lift(Action.Release release, GroupState state, long deadline) {
@@ -162,7 +182,10 @@ final class Releases implements AutoCloseable {
     Roster roster = state.roster();
     List<String> overdue = state.lifts().overdue(Decider.BATCH);
     List<Field> pods = overdue.stream().flatMap(name -> roster.unproven(name).stream()).toList();
-    List<Boolean> held = inParallel(roster.key(), pods, this::isHeld);
+    List<CompletableFuture<Boolean>> reads =
+        Lists.map(pods, pod -> start(roster.key(), () -> isHeld(pod)));
+    awaitAllBut(0, reads);
+    List<Boolean> held = Lists.map(reads, Releases::resultOf);
     overdue.forEach(state.lifts()::settle);
     for (int i = 0; i < pods.size(); i++) {
       Field pod = pods.get(i);
@@ -179,13 +202,13 @@ final class Releases implements AutoCloseable {
     }
   }
 
-  private void refused(Field pod, ApiException refusal, Roster roster) {
+  private void refused(Lift lift, ApiException refusal, Roster roster) {
     metrics.releaseFailed();
     boolean oftenPasses = refusal.code() == 0 || refusal.code() == 429 || refusal.isConflict();
-    if (!oftenPasses || roster.wasRefused(Meta.name(pod))) {
-      tell(pod, String.valueOf(refusal.getMessage()));
+    if (!oftenPasses || lift.isRetry()) {
+      tell(lift.pod(), String.valueOf(refusal.getMessage()));
     }
-    roster.refused(Meta.name(pod));
+    roster.refused(lift.podName());
   }
 
   private void tell(Field pod, String why) {
@@ -204,21 +227,25 @@ final class Releases implements AutoCloseable {
     }
   }
 
-  private <T, R> List<R> inParallel(GroupKey key, List<T> items, Function<T, R> call) {
-    List<CompletableFuture<R>> calls =
-        items.stream()
-            .map(
-                item ->
-                    CompletableFuture.supplyAsync(
-                        () -> call.apply(item), task -> writers.execute(key.namespace(), task)))
-            .toList();
+  private <T> CompletableFuture<T> start(GroupKey key, Supplier<T> call) {
+    return CompletableFuture.supplyAsync(call, task -> writers.execute(key.namespace(), task));
+  }
+
+  private static <T> void awaitAllBut(int mostLeft, List<CompletableFuture<T>> calls) {
+    CountDownLatch enough = new CountDownLatch(Math.max(0, calls.size() - mostLeft));
+    calls.forEach(call -> call.whenComplete((result, failure) -> enough.countDown()));
     try {
-      CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)).get();
-      return calls.stream().map(CompletableFuture::join).toList();
+      enough.await();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("the term of leadership has ended");
-    } catch (ExecutionException e) {
+    }
+  }
+
+  private static <T> T resultOf(CompletableFuture<T> call) {
+    try {
+      return call.join();
+    } catch (CompletionException e) {
       throw e.getCause() instanceof ApiException refusal
           ? refusal
           : new IllegalStateException("a release failed", e);

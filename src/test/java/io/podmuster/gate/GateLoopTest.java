@@ -3,10 +3,12 @@ package io.podmuster.gate;
 import static io.podmuster.testing.Known.REGISTRY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.podmuster.cluster.CacheBudget;
 import io.podmuster.cluster.Caches;
 import io.podmuster.cluster.Events;
+import io.podmuster.gate.plan.Decider;
 import io.podmuster.json.Field;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
@@ -26,6 +28,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -48,6 +51,7 @@ class GateLoopTest {
   @RegisterExtension final FakeApiServer api = FakeApiServer.withOpenWatches();
 
   private final ManualClock clock = new ManualClock();
+  private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
   private Caches caches;
   private Events events;
   private GateLoop loop;
@@ -72,8 +76,7 @@ class GateLoopTest {
   }
 
   private void lead() {
-    GateMetrics metrics =
-        new GateMetrics(new SimpleMeterRegistry(), caches.of(Caches.GROUP_PODS), Clock.systemUTC());
+    GateMetrics metrics = new GateMetrics(meters, caches.of(Caches.GROUP_PODS), Clock.systemUTC());
     loop = new GateLoop(api.client(), caches, events, () -> Settings.DEFAULTS, metrics, clock);
     loop.start();
   }
@@ -163,6 +166,35 @@ class GateLoopTest {
             "Could not lift the gate podmuster.io/pod-group, and will try again: refused with "
                 + code);
     assertReleasedAfterRecovery();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSlowPatchHoldsUpNoOtherPodOfALargeGang(boolean isRefused) {
+    int size = 3 * Decider.BATCH;
+    ObjectNode large = (ObjectNode) Fixtures.tree(JOB.replace(": 2", ": " + size));
+    large.putObject("metadata").put("name", "large");
+    Field job = api.put(Kinds.JOB, large);
+    for (int i = 0; i < size; i++) {
+      Field template = job.get("spec", "template");
+      api.put(
+          Kinds.POD,
+          Admit.created(PlayedOperators.pod(job, "large-" + i, template, Map.of())).node());
+    }
+    // Several, so that they cannot all be in the last batch by chance.
+    List<String> slow = List.of("large-0", "large-20", "large-40", "large-60", "large-80");
+    var answers = slow.stream().map(api::holdUpPatchOf).toList();
+    lead();
+
+    Await.until("the other pods' release", () -> gatedPods().equals(slow));
+    answers.forEach(
+        answer -> answer.complete(Optional.of(Fault.status(500)).filter(unused -> isRefused)));
+
+    passTimeUntil("the release", () -> gatedPods().isEmpty());
+    assertThat(api.calls(Verb.PATCH, Kinds.POD)).hasSize(2 + size + (isRefused ? slow.size() : 0));
+    Await.until(
+        "each release to be counted once",
+        () -> meters.get("podmuster.gate.wait").timer().count() == 2 + size);
   }
 
   @Test

@@ -22,9 +22,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -88,6 +90,7 @@ public final class FakeApiServer implements BeforeEachCallback, AfterEachCallbac
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Set<Kind> customKinds = ConcurrentHashMap.newKeySet();
   private final Map<Route, Fault> faults = new ConcurrentHashMap<>();
+  private final Map<String, CompletableFuture<Optional<Fault>>> heldUp = new ConcurrentHashMap<>();
   private final List<Call> calls = new CopyOnWriteArrayList<>();
   private final Map<String, SortedMap<String, ObjectNode>> objects = new HashMap<>();
 
@@ -159,6 +162,13 @@ public final class FakeApiServer implements BeforeEachCallback, AfterEachCallbac
     }
   }
 
+  /**
+   * The next patch of the object waits for this future, and then meets its fault, if it has one.
+   */
+  public CompletableFuture<Optional<Fault>> holdUpPatchOf(String name) {
+    return heldUp.computeIfAbsent(name, unused -> new CompletableFuture<>());
+  }
+
   public void recover() {
     faults.clear();
   }
@@ -194,6 +204,9 @@ public final class FakeApiServer implements BeforeEachCallback, AfterEachCallbac
       // Read first, so that a test which has seen the call cannot change its answer.
       Fault fault = faults.get(call.route());
       calls.add(call);
+      if (call.route().verb() == Verb.PATCH && heldUp.containsKey(path.group("name"))) {
+        fault = heldUp.remove(path.group("name")).join().orElse(null);
+      }
       if (fault != null) {
         fault.answer(exchange);
       } else if (call.route().verb() == Verb.WATCH) {

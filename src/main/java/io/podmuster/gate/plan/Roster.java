@@ -122,11 +122,13 @@ public final class Roster {
     add(entry);
   }
 
-  /** Records that a patch was accepted, so that a lagging cache causes no second write. */
+  /**
+   * Records that a patch is sent, so that a slow answer or a lagging cache causes no second write.
+   */
   public void released(Action.Release release) {
     RosterEntry entry = entries.get(Meta.name(release.pod()));
     if (entry != null && Meta.uid(entry.pod()).equals(Meta.uid(release.pod()))) {
-      reenter(entry, false, release.rank());
+      reenter(entry, false, false, release.rank());
     }
   }
 
@@ -139,9 +141,14 @@ public final class Roster {
 
   /** Sends a pod that has kept its gate to the back of the line, so that it blocks no other. */
   public void refused(String name) {
+    lineUp(name, true);
+  }
+
+  /** Takes back {@link #released}. */
+  public void lineUp(String name, boolean asRefused) {
     RosterEntry entry = entries.get(name);
     if (entry != null && entry.is(Trait.SHOWS_GATE)) {
-      reenter(entry, true, OptionalLong.empty());
+      reenter(entry, true, asRefused, OptionalLong.empty());
     }
   }
 
@@ -169,10 +176,11 @@ public final class Roster {
     return siblingSets;
   }
 
-  private void reenter(RosterEntry entry, boolean stillGated, OptionalLong writtenRank) {
+  private void reenter(
+      RosterEntry entry, boolean stillGated, boolean asRefused, OptionalLong writtenRank) {
     forget(entry.name());
     entry.set(Trait.GATED, stillGated);
-    entry.set(Trait.REFUSED, stillGated);
+    entry.set(Trait.REFUSED, asRefused);
     entry.takeRank(writtenRank);
     add(entry);
   }
