@@ -21,7 +21,6 @@ final class Connection implements AutoCloseable {
   /** Calls that are under way when the certificate changes get this long to end. */
   private static final int GRACE_SECONDS = 30;
 
-  private final HttpClient.Factory factory = HttpClientUtils.getHttpClientFactory();
   private final Kubeconfig kubeconfig;
   private final String url;
   private UserCredentials presented;
@@ -32,7 +31,7 @@ final class Connection implements AutoCloseable {
     this.kubeconfig = kubeconfig;
     this.url = kubeconfig.server().url();
     this.presented = kubeconfig.login().credentials();
-    this.client = newClient(factory, kubeconfig, presented);
+    this.client = newClient(kubeconfig, presented);
   }
 
   static ApiException unusable(KubeconfigException problem) {
@@ -84,7 +83,7 @@ final class Connection implements AutoCloseable {
     if (!credentials.certificates().equals(presented.certificates())
         || !credentials.key().equals(presented.key())) {
       HttpClient old = client;
-      client = newClient(factory, kubeconfig, credentials);
+      client = newClient(kubeconfig, credentials);
       presented = credentials;
       CompletableFuture.delayedExecutor(GRACE_SECONDS, TimeUnit.SECONDS).execute(old::close);
     }
@@ -92,13 +91,9 @@ final class Connection implements AutoCloseable {
   }
 
   /** It follows no redirect, which would take the token along. */
-  private static HttpClient newClient(
-      HttpClient.Factory factory, Kubeconfig kubeconfig, UserCredentials credentials) {
+  private static HttpClient newClient(Kubeconfig kubeconfig, UserCredentials credentials) {
     ApiServer server = kubeconfig.server();
-    HttpClient.Builder builder =
-        server.tlsName().isEmpty()
-            ? factory.newBuilder()
-            : new NamedServerBuilder(server.tlsName());
+    HttpClient.Builder builder = new TlsClientBuilder(server.tlsName());
     builder.sslContext(kubeconfig.login().keyManagers(credentials), server.trust());
     builder.connectTimeout(CONNECT_SECONDS, TimeUnit.SECONDS);
     builder.tag(new RequestConfigBuilder().withRequestRetryBackoffLimit(0).build());
