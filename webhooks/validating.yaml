@@ -123,6 +123,11 @@ webhooks:
       - {operations: [CREATE, UPDATE], apiGroups: [batch], apiVersions: [v1], resources: [jobs, cronjobs]}
       - {operations: [CREATE, UPDATE], apiGroups: [apps], apiVersions: [v1], resources: [deployments, statefulsets]}
       - {operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}
+    # The condition would turn these away too, but only after the API server has converted the pod for it.
+    objectSelector:
+      matchExpressions:
+        - {key: podmuster.io/gang, operator: DoesNotExist}
+        - {key: leaderworkerset.sigs.k8s.io/name, operator: DoesNotExist}
     matchConditions:
       - name: has-several-pods-or-devices
         expression: |-
