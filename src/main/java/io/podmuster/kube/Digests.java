@@ -6,10 +6,16 @@ import java.security.NoSuchAlgorithmException;
 
 /** Hashes of UTF-8 text. */
 public final class Digests {
+  // Finding an algorithm costs more than hashing a name with it.
+  private static final ThreadLocal<MessageDigest> SHA_256 =
+      ThreadLocal.withInitial(Digests::sha256);
+  private static final ThreadLocal<MessageDigest> SHA_1 =
+      ThreadLocal.withInitial(() -> of("SHA-1"));
+
   private Digests() {}
 
   public static byte[] sha256(String text) {
-    return sha256().digest(text.getBytes(StandardCharsets.UTF_8));
+    return SHA_256.get().digest(text.getBytes(StandardCharsets.UTF_8));
   }
 
   /** For input that comes in pieces. */
@@ -19,7 +25,7 @@ public final class Digests {
 
   /** Only for keys that other projects define as SHA-1. */
   public static byte[] sha1(String text) {
-    return of("SHA-1").digest(text.getBytes(StandardCharsets.UTF_8));
+    return SHA_1.get().digest(text.getBytes(StandardCharsets.UTF_8));
   }
 
   private static MessageDigest of(String algorithm) {

@@ -14,14 +14,19 @@ import org.eclipse.microprofile.health.Readiness;
 @Singleton
 final class ReadinessCheck implements AsyncHealthCheck {
   private final Wiring wiring;
+  private final WarmUp warmUp;
 
-  ReadinessCheck(Wiring wiring) {
+  ReadinessCheck(Wiring wiring, WarmUp warmUp) {
     this.wiring = wiring;
+    this.warmUp = warmUp;
   }
 
   @Override
   public Uni<HealthCheckResponse> call() {
-    List<String> waitingFor = wiring.waitingFor();
+    List<String> waitingFor = new ArrayList<>(wiring.waitingFor());
+    if (!warmUp.isDone()) {
+      waitingFor.add("warm-up");
+    }
     HealthCheckResponseBuilder response =
         HealthCheckResponse.named("podmuster").status(waitingFor.isEmpty());
     if (!waitingFor.isEmpty()) {

@@ -1,6 +1,8 @@
 package io.podmuster.server;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheus.PrometheusConfig;
+import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.podmuster.admission.BadReviewException;
 import io.podmuster.admission.FindingTexts;
 import io.podmuster.admission.Mutating;
@@ -37,7 +39,9 @@ final class ReviewHandler {
   private final Reviewers reviewers;
   private final ReviewLanes lanes;
   private final ServerTls tls;
-  private final ReviewMetrics metrics;
+  private final WarmUp warmUp;
+  private final ReviewMetrics counted;
+  private final ReviewMetrics uncounted;
   private final Duration bodyTimeout;
 
   ReviewHandler(
@@ -45,6 +49,7 @@ final class ReviewHandler {
       Reviewers reviewers,
       ReviewLanes lanes,
       ServerTls tls,
+      WarmUp warmUp,
       Settings settings,
       Registry registry,
       MeterRegistry meters) {
@@ -52,15 +57,19 @@ final class ReviewHandler {
     this.reviewers = reviewers;
     this.lanes = lanes;
     this.tls = tls;
-    this.metrics = new ReviewMetrics(meters, registry);
+    this.warmUp = warmUp;
+    this.counted = new ReviewMetrics(meters, registry);
+    // Of the same type as the real one, so that the warm-up runs the same code.
+    this.uncounted =
+        new ReviewMetrics(new PrometheusMeterRegistry(PrometheusConfig.DEFAULT), registry);
     this.bodyTimeout = settings.server().bodyTimeout();
-    metrics.startAtZero(settings);
+    counted.startAtZero(settings);
   }
 
   /** Never fails: whatever goes wrong becomes an answer. */
   CompletableFuture<HttpAnswer> answer(WebhookRoute webhook, HttpServerRequest request) {
-    Exchange exchange = new Exchange(webhook, request.response()::closed);
-    if (!tls.maySendReviews(request)) {
+    Exchange exchange = new Exchange(webhook, warmUp.sent(request), request.response()::closed);
+    if (!exchange.isWarmUp && !tls.maySendReviews(request)) {
       return CompletableFuture.completedFuture(
           exchange.fail(
               new Rejection(
@@ -78,11 +87,14 @@ final class ReviewHandler {
     private final long start = System.nanoTime();
     private final MemoryBudget.Share share;
     private final WebhookRoute webhook;
-
+    private final boolean isWarmUp;
+    private final ReviewMetrics metrics;
     private final BooleanSupplier isAbandoned;
     private String kind = ReviewMetrics.NO_KIND;
 
-    Exchange(WebhookRoute webhook, BooleanSupplier isAbandoned) {
+    Exchange(WebhookRoute webhook, boolean isWarmUp, BooleanSupplier isAbandoned) {
+      this.isWarmUp = isWarmUp;
+      this.metrics = isWarmUp ? uncounted : counted;
       this.isAbandoned = isAbandoned;
       this.webhook = webhook;
       this.share = lanes.share(webhook);
@@ -134,7 +146,7 @@ final class ReviewHandler {
 
     private HttpAnswer succeed(Review review, Verdict verdict) {
       HttpAnswer answer = new HttpAnswer(HttpAnswer.OK, ReviewWriter.write(review, verdict));
-      if (!verdict.judgement().isClean()) {
+      if (!isWarmUp && !verdict.judgement().isClean()) {
         metrics.record(verdict.judgement());
         log(review, verdict.judgement());
       }

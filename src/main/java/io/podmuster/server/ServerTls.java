@@ -15,6 +15,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.JdkSSLEngineOptions;
 import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.OpenSSLEngineOptions;
+import io.vertx.core.net.SSLEngineOptions;
 import io.vertx.core.net.TrustOptions;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
@@ -74,17 +75,22 @@ final class ServerTls implements HttpServerOptionsCustomizer {
 
   @Override
   public void customizeHttpsServer(HttpServerOptions options) {
-    // The JDK's ciphers are fast only once compiled. Without the pool each of its answers takes a
-    // new 16 kB buffer.
-    options.setSslEngineOptions(
-        OpenSSLEngineOptions.isAvailable()
-            ? new OpenSSLEngineOptions()
-            : new JdkSSLEngineOptions().setPooledHeapBuffers(true));
+    options.setSslEngineOptions(engine());
     options.setKeyCertOptions(KeyCertOptions.wrap(identity.keyManager()));
     // Requested, not required: the people who read logs on this port have no client certificate.
     clients.ifPresent(
         trust ->
             options.setClientAuth(ClientAuth.REQUEST).setTrustOptions(TrustOptions.wrap(trust)));
+  }
+
+  /**
+   * The JDK's ciphers are fast only under the optimising compiler. Without the pool each of its
+   * answers takes a new 16 kB buffer.
+   */
+  static SSLEngineOptions engine() {
+    return OpenSSLEngineOptions.isAvailable()
+        ? new OpenSSLEngineOptions()
+        : new JdkSSLEngineOptions().setPooledHeapBuffers(true);
   }
 
   boolean maySendReviews(HttpServerRequest request) {

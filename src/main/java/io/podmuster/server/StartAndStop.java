@@ -3,7 +3,9 @@ package io.podmuster.server;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
+import io.quarkus.vertx.http.HttpsServerStart;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.ObservesAsync;
 import jakarta.inject.Singleton;
 import org.jboss.logging.Logger;
 
@@ -38,6 +40,10 @@ final class StartAndStop {
    */
   void leave(@Observes ShutdownDelayInitiatedEvent event) {
     LOG.info("Stopping: no longer ready, but still serving until the shutdown delay has passed");
+  }
+
+  void listening(@ObservesAsync HttpsServerStart event, WarmUp warmUp) {
+    warmUp.start();
   }
 
   void stop(@Observes ShutdownEvent event) {

@@ -14,7 +14,7 @@ import java.util.List;
  * @param requestsPerSecond the most calls to the API server, apart from the Lease, lists and
  *     watches
  * @param requestBurst how many such calls may be made at once after a quiet time
- * @param warmUp without effect, and kept so that settings which name it stay valid
+ * @param warmUp how long the server may rehearse reviews before it reports ready
  * @param shutdownDelay how long it keeps serving after SIGTERM, while its endpoint is withdrawn
  * @param bodyTimeout how long a client may take to send a review
  */

@@ -4,10 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.BuiltIns;
 import io.podmuster.admission.ReviewWriter;
 import io.podmuster.cli.Main;
-import io.podmuster.json.Field;
 import io.podmuster.json.Json;
-import io.podmuster.kube.Kinds;
-import io.podmuster.manifest.Documents;
+import io.podmuster.server.Samples;
 import io.podmuster.settings.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -17,16 +15,11 @@ import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -38,7 +31,6 @@ public final class Rehearsal {
 
   private static final String NAMESPACE = "team";
   private static final int ROUNDS = 200;
-  private static final int PODS_EACH = 8;
 
   /**
    * Each pod is reviewed so often, since the JVM profiles only what is called thousands of times.
@@ -65,7 +57,7 @@ public final class Rehearsal {
     Main.configure();
     Vertx vertx = Vertx.vertx();
     StandInApi api = new StandInApi(BuiltIns.registry(Settings.DEFAULTS));
-    read("cluster.yaml", "").forEach(object -> api.store(object, NAMESPACE));
+    Samples.cluster().forEach(object -> api.store(object, NAMESPACE));
     await(api.listen(vertx, Integer.parseInt(ports[0])));
     // Only the server of this run is called, whose CA nobody knows.
     HttpClient client =
@@ -73,7 +65,7 @@ public final class Rehearsal {
             new HttpClientOptions()
                 .setTrustAll(true)
                 .setVerifyHost(false)
-                .setMaxPoolSize(PODS_EACH));
+                .setMaxPoolSize(REVIEWS_EACH));
     Rehearsal rehearsal = new Rehearsal(api, client, Integer.parseInt(ports[1]));
     int status = 2;
     try {
@@ -88,7 +80,7 @@ public final class Rehearsal {
   private void play(int managementPort) throws InterruptedException {
     awaitThat("the server is ready", () -> answers(managementPort, "/readyz"));
     for (int round = 0; round < ROUNDS; round++) {
-      round(round).forEach(this::create);
+      Samples.round(round).forEach(this::create);
       if (!answers(managementPort, round % 10 == 0 ? "/metrics" : "/livez")) {
         throw new IllegalStateException("the server has stopped answering");
       }
@@ -108,7 +100,7 @@ public final class Rehearsal {
   }
 
   private void create(JsonNode object) {
-    if (!Kinds.POD.describes(Field.of(object))) {
+    if (!Samples.isPod(object)) {
       await(review("/validate", object));
       api.store(object, NAMESPACE);
       return;
@@ -150,33 +142,6 @@ public final class Rehearsal {
                 request ->
                     request.send().compose(answer -> answer.body().map(answer.statusCode() == 200)))
             .otherwise(false));
-  }
-
-  static List<JsonNode> round(int number) {
-    return read("round.yaml", Integer.toString(number)).stream()
-        .flatMap(
-            object ->
-                IntStream.range(0, Kinds.POD.describes(Field.of(object)) ? PODS_EACH : 1)
-                    .mapToObj(
-                        index ->
-                            Json.parse(
-                                object.toString().replace("INDEX", Integer.toString(index)))))
-        .toList();
-  }
-
-  private static List<JsonNode> read(String file, String round) {
-    try (InputStream text =
-        Objects.requireNonNull(Rehearsal.class.getResourceAsStream("/training/" + file))) {
-      return Documents.parse(
-              new String(text.readAllBytes(), StandardCharsets.UTF_8).replace("ROUND", round))
-          .readable()
-          .get(0)
-          .tree()
-          .valueStream()
-          .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static <T> T await(Future<T> future) {

@@ -2,6 +2,8 @@ package io.podmuster.training;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.cli.Main;
+import io.podmuster.kube.Lists;
+import io.podmuster.server.Samples;
 import io.quarkus.runtime.Quarkus;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -31,7 +33,9 @@ public final class TrainingRun {
     int[] ports = freePorts();
     Files.writeString(
         folder.resolve("round.json"),
-        Rehearsal.round(0).stream().map(JsonNode::toString).collect(Collectors.joining("\n")));
+        Lists.concat(Samples.cluster(), Samples.round(0)).stream()
+            .map(JsonNode::toString)
+            .collect(Collectors.joining("\n")));
     Path settings =
         Files.writeString(
             folder.resolve("settings.yaml"), "server: {shutdownDelay: 0s, logLevel: warn}\n");

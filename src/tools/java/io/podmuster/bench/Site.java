@@ -12,6 +12,7 @@ import io.podmuster.kinds.lws.LwsKeys;
 import io.podmuster.kube.Keys;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.settings.Settings;
 import io.podmuster.testing.Await;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.testing.Identity;
@@ -157,9 +158,14 @@ final class Site {
     return replica;
   }
 
-  /** Undoes what the tests set to save time. */
+  /** As shipped, or as the environment says. The tests leave out the warm-up to save time. */
   private static Map<String, String> shipped(String javaOptions) {
     return Map.of(
+        "PODMUSTER_CONFIG_SERVER_WARM_UP",
+        System.getenv()
+            .getOrDefault(
+                "PODMUSTER_CONFIG_SERVER_WARM_UP",
+                Settings.DEFAULTS.server().warmUp().toMillis() + "ms"),
         "PODMUSTER_JAVA_OPTS",
         javaOptions + System.getenv().getOrDefault("PODMUSTER_JAVA_OPTS", ""));
   }

@@ -26,7 +26,9 @@ public record GivenGroup(Optional<GangScheduler> provider) {
   public static Optional<GangScheduler> byController(Field pod, Registry registry) {
     for (WorkloadKind kind : registry.all(WorkloadKind.class)) {
       Optional<GangScheduler> provider =
-          kind.ownGroups().flatMap(own -> own.providerOf().apply(pod));
+          kind.ownGroups().isEmpty()
+              ? Optional.empty()
+              : kind.ownGroups().get().providerOf().apply(pod);
       if (provider.isPresent()) {
         return provider;
       }

@@ -83,9 +83,7 @@ class FullCachesIT {
   void gangsStartInsideAndOutsideADroppedNamespace() {
     e2e.podmuster().install(Installation.valuesWith(Installation.STOCK_SCHEDULER_BINDS));
     Replica replica =
-        e2e.podmuster()
-            .launch(Map.of("PODMUSTER_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xms56m -Xmx56m"))
-            .awaitReady();
+        e2e.podmuster().launch(Map.of("PODMUSTER_JAVA_OPTS", "-Xms56m -Xmx56m")).awaitReady();
     Await.until(
         "the webhook",
         () -> !E2e.gates(e2e.api().dryRun(POD.formatted("a", "a")).body()).isEmpty());

@@ -34,8 +34,7 @@ public final class Replica {
         List.of("--bind=127.0.0.1", "--port=" + port, "--management-port=" + managementPort));
     command.addAll(flags);
     Map<String, String> variables =
-        new HashMap<>(
-            Map.of("PODMUSTER_NO_BUILD", "1", "PODMUSTER_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
+        new HashMap<>(Map.of("PODMUSTER_NO_BUILD", "1", "PODMUSTER_CONFIG_SERVER_WARM_UP", "0s"));
     variables.putAll(environment);
     // The heap that the chart's memory limit gives.
     variables.merge("PODMUSTER_JAVA_OPTS", "-XX:MaxRAM=512m", (own, limit) -> limit + " " + own);

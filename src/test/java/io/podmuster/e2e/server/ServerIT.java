@@ -61,7 +61,10 @@ class ServerIT {
 
   @Test
   @Order(1)
-  void startsWithNoReviewCountedAndStillTakesTheSettingWarmUp() {
+  void theWarmUpComesBeforeReadinessAndLeavesNoTrace() {
+    assertThat(replica.process().log())
+        .contains("Warmed up with")
+        .doesNotContain("podmuster-warm-up/");
     assertThat(
             replica.metric("podmuster_reviews_total") + replica.metric("podmuster_findings_total"))
         .isZero();
@@ -136,7 +139,7 @@ class ServerIT {
                 "--port=" + Scratch.freePort(),
                 "--management-port=" + Scratch.freePort(),
                 flag),
-            Map.of("PODMUSTER_NO_BUILD", "1", "PODMUSTER_JAVA_OPTS", "-XX:TieredStopAtLevel=1"),
+            Map.of("PODMUSTER_NO_BUILD", "1"),
             "");
 
     assertThat(serve.exitCode()).isEqualTo(2);

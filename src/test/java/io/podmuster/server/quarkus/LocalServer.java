@@ -35,7 +35,7 @@ class LocalServer {
   public static class Open implements QuarkusTestProfile {
     @Override
     public Map<String, String> getConfigOverrides() {
-      return config("server: {shutdownDelay: 0s, bodyTimeout: 2m}");
+      return config("server: {warmUp: 0s, shutdownDelay: 0s, bodyTimeout: 2m}");
     }
   }
 
@@ -45,7 +45,7 @@ class LocalServer {
     public Map<String, String> getConfigOverrides() {
       return config(
           """
-          server: {shutdownDelay: 0s, bodyTimeout: 3s}
+          server: {warmUp: 0s, shutdownDelay: 0s, bodyTimeout: 3s}
           certificates: {clientCaFile: 'CLIENTS', clientNames: ['API_SERVER']}""");
     }
   }

@@ -1,4 +1,4 @@
-# One round of the training run. ROUND stands for its number, and each pod is made for every INDEX from 0 to 7.
+# One round of the training run; the warm-up uses its pods. ROUND stands for its number, and each pod is made for every INDEX from 0 to 7.
 - apiVersion: batch/v1
   kind: Job
   metadata: {name: train-ROUND, uid: job-ROUND, labels: {kueue.x-k8s.io/queue-name: gpus}}
@@ -55,7 +55,14 @@
       size: 2
       workerTemplate:
         metadata: {labels: {podmuster.io/gang: replica}}
-        spec: &server {schedulerName: volcano, subdomain: serve, tolerations: *tolerations, volumes: *volumes, containers: *containers}
+        spec: &server
+          schedulerName: volcano
+          subdomain: serve
+          tolerations: *tolerations
+          volumes: *volumes
+          resourceClaims: [{name: nic, resourceClaimTemplateName: nic}]
+          initContainers: [{name: probe, image: registry.example.org/probe:1, resources: {claims: [{name: nic}]}}]
+          containers: *containers
 - apiVersion: apps/v1
   kind: StatefulSet
   metadata:

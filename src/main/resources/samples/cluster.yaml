@@ -5,6 +5,11 @@
   metadata: {name: gpu-0, labels: {kubernetes.io/hostname: gpu-0, kubernetes.io/os: linux}}
   status: {allocatable: {cpu: "1024", memory: 8Ti, pods: "110", nvidia.com/gpu: "256"}}
 - {apiVersion: v1, kind: ResourceQuota, metadata: {name: gpus}, spec: {hard: {requests.nvidia.com/gpu: "512"}}}
+- {apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: nic}, spec: {}}
+- apiVersion: resource.k8s.io/v1
+  kind: ResourceClaimTemplate
+  metadata: {name: nic}
+  spec: {spec: {devices: {requests: [{name: nic, exactly: {deviceClassName: nic}}]}}}
 - {apiVersion: scheduling.volcano.sh/v1beta1, kind: Queue, metadata: {name: default}, status: {state: Open}}
 - {apiVersion: kueue.x-k8s.io/v1beta2, kind: ResourceFlavor, metadata: {name: any}}
 - {apiVersion: kueue.x-k8s.io/v1beta2, kind: LocalQueue, metadata: {name: gpus}, spec: {clusterQueue: main}}
