@@ -5,6 +5,7 @@ import java.net.Socket;
 import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.EdECKey;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -70,9 +71,14 @@ public final class ServingIdentity {
 
     private @Nullable String alias(String keyType) {
       State now = state;
-      return now != null && now.current().key().getAlgorithm().equals(keyType)
+      return now != null && fits(now.current().key(), keyType)
           ? Long.toString(now.generation())
           : null;
+    }
+
+    /** Native TLS can serve an Ed25519 key, but only ever asks for RSA or EC. */
+    private static boolean fits(PrivateKey key, String keyType) {
+      return key.getAlgorithm().equals(keyType) || (key instanceof EdECKey && keyType.equals("EC"));
     }
 
     @Override

@@ -4,6 +4,8 @@ import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.utils.HttpClientUtils;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslProvider;
 import io.podmuster.kubeconfig.ApiServer;
 import io.podmuster.kubeconfig.Kubeconfig;
 import io.podmuster.kubeconfig.KubeconfigException;
@@ -23,6 +25,7 @@ final class Connection implements AutoCloseable {
 
   private final Kubeconfig kubeconfig;
   private final String url;
+  private SslProvider tls = SslContext.defaultClientProvider();
   private UserCredentials presented;
   private HttpClient client;
 
@@ -31,7 +34,7 @@ final class Connection implements AutoCloseable {
     this.kubeconfig = kubeconfig;
     this.url = kubeconfig.server().url();
     this.presented = kubeconfig.login().credentials();
-    this.client = newClient(kubeconfig, presented);
+    this.client = newClient(kubeconfig, presented, tls);
   }
 
   static ApiException unusable(KubeconfigException problem) {
@@ -65,7 +68,24 @@ final class Connection implements AutoCloseable {
       UserCredentials credentials,
       String path,
       BiFunction<HttpClient, HttpRequest.Builder, T> send) {
-    HttpClient http = clientFor(credentials);
+    try {
+      return send(clientFor(credentials), credentials, path, send);
+    } catch (ApiException e) {
+      // BoringSSL offers neither Ed25519 nor P-521, so a server with such a key answers with an
+      // alert.
+      if (e.code() != 0 || !String.valueOf(e.getMessage()).contains("_ALERT_")) {
+        throw e;
+      }
+      useTlsOfTheJdk();
+      return send(clientFor(credentials), credentials, path, send);
+    }
+  }
+
+  private <T> T send(
+      HttpClient http,
+      UserCredentials credentials,
+      String path,
+      BiFunction<HttpClient, HttpRequest.Builder, T> send) {
     HttpRequest.Builder request =
         http.newHttpRequestBuilder().uri(url + path).header("User-Agent", "podmuster");
     if (!credentials.token().isEmpty()) {
@@ -82,18 +102,30 @@ final class Connection implements AutoCloseable {
   private synchronized HttpClient clientFor(UserCredentials credentials) {
     if (!credentials.certificates().equals(presented.certificates())
         || !credentials.key().equals(presented.key())) {
-      HttpClient old = client;
-      client = newClient(kubeconfig, credentials);
-      presented = credentials;
-      CompletableFuture.delayedExecutor(GRACE_SECONDS, TimeUnit.SECONDS).execute(old::close);
+      replaceClient(credentials, tls);
     }
     return client;
   }
 
+  private synchronized void useTlsOfTheJdk() {
+    if (tls != SslProvider.JDK) {
+      replaceClient(presented, SslProvider.JDK);
+    }
+  }
+
+  private void replaceClient(UserCredentials credentials, SslProvider provider) {
+    HttpClient old = client;
+    client = newClient(kubeconfig, credentials, provider);
+    presented = credentials;
+    tls = provider;
+    CompletableFuture.delayedExecutor(GRACE_SECONDS, TimeUnit.SECONDS).execute(old::close);
+  }
+
   /** It follows no redirect, which would take the token along. */
-  private static HttpClient newClient(Kubeconfig kubeconfig, UserCredentials credentials) {
+  private static HttpClient newClient(
+      Kubeconfig kubeconfig, UserCredentials credentials, SslProvider provider) {
     ApiServer server = kubeconfig.server();
-    HttpClient.Builder builder = new TlsClientBuilder(server.tlsName());
+    HttpClient.Builder builder = new TlsClientBuilder(server.tlsName(), provider);
     builder.sslContext(kubeconfig.login().keyManagers(credentials), server.trust());
     builder.connectTimeout(CONNECT_SECONDS, TimeUnit.SECONDS);
     builder.tag(new RequestConfigBuilder().withRequestRetryBackoffLimit(0).build());

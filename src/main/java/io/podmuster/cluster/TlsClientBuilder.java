@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import io.netty.util.NetUtil;
 import java.io.UncheckedIOException;
 import java.security.SecureRandom;
@@ -32,19 +33,22 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 final class TlsClientBuilder extends VertxHttpClientBuilder<VertxHttpClientFactory> {
   private final String serverName;
+  private final SslProvider provider;
 
   /**
    * @param serverName what to ask for and check the certificate against; empty for the URL's host
    */
-  TlsClientBuilder(String serverName) {
+  TlsClientBuilder(String serverName, SslProvider provider) {
     super(new VertxHttpClientFactory(), null);
     this.serverName = serverName;
+    this.provider = provider;
     tlsVersions(TlsVersion.TLS_1_3, TlsVersion.TLS_1_2);
   }
 
   @Override
   public VertxHttpClient<VertxHttpClientFactory> build() {
-    SslContextBuilder tls = SslContextBuilder.forClient().trustManager(trustManagers[0]);
+    SslContextBuilder tls =
+        SslContextBuilder.forClient().sslProvider(provider).trustManager(trustManagers[0]);
     if (keyManagers.length > 0) {
       tls.keyManager(keyManagers[0]);
     }

@@ -84,11 +84,12 @@ final class ServerTls implements HttpServerOptionsCustomizer {
   }
 
   /**
-   * The JDK's ciphers are fast only under the optimising compiler. Without the pool each of its
-   * answers takes a new 16 kB buffer.
+   * The JDK's ciphers are fast only under the optimising compiler, but native TLS takes no client
+   * certificate with an Ed25519 or P-521 key. Without the pool each of the JDK's answers takes a
+   * new 16 kB buffer.
    */
-  static SSLEngineOptions engine() {
-    return OpenSSLEngineOptions.isAvailable()
+  SSLEngineOptions engine() {
+    return clients.isEmpty() && OpenSSLEngineOptions.isAvailable()
         ? new OpenSSLEngineOptions()
         : new JdkSSLEngineOptions().setPooledHeapBuffers(true);
   }

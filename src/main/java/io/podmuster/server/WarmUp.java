@@ -1,7 +1,6 @@
 package io.podmuster.server;
 
 import io.podmuster.admission.ReviewWriter;
-import io.podmuster.certs.ServingIdentity;
 import io.podmuster.cluster.Threads;
 import io.podmuster.settings.Settings;
 import io.vertx.core.Future;
@@ -46,14 +45,14 @@ final class WarmUp {
   private final Vertx vertx;
   private final ServeOptions options;
   private final Duration limit;
-  private final ServingIdentity identity;
+  private final ServerTls tls;
   private volatile boolean done;
 
   WarmUp(Vertx vertx, ServeOptions options, Settings settings, ServerTls tls) {
     this.vertx = vertx;
     this.options = options;
     this.limit = settings.server().warmUp();
-    this.identity = tls.identity();
+    this.tls = tls;
     this.done = limit.isZero();
   }
 
@@ -79,7 +78,7 @@ final class WarmUp {
               .filter(Samples::isPod)
               .map(pod -> ReviewWriter.requestToCreate(pod, "podmuster-warm-up"))
               .toList();
-      while (!identity.isValid()) {
+      while (!tls.identity().isValid()) {
         Thread.sleep(20);
       }
       LOG.infof("Warmed up with %s reviews", Integer.toString(sendInTurn(reviews)));
@@ -119,7 +118,7 @@ final class WarmUp {
             (bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound).getHostAddress())
         .setDefaultPort(options.port())
         .setSsl(true)
-        .setSslEngineOptions(ServerTls.engine())
+        .setSslEngineOptions(tls.engine())
         .setTrustAll(true)
         .setVerifyHost(false);
   }
@@ -131,6 +130,8 @@ final class WarmUp {
             request ->
                 request
                     .putHeader("Content-Type", "application/json")
+                    // Vert.x would name an IPv6 address without its brackets.
+                    .putHeader("Host", "localhost")
                     .putHeader(HEADER, token)
                     .send(Buffer.buffer(review))
                     .expecting(HttpResponseExpectation.SC_OK)

@@ -46,10 +46,25 @@ public record Identity(String commonName, String certificate, String key) {
     return issue("localhost", end);
   }
 
+  /** With a key of this algorithm and size, such as "Ed25519" and 255. */
+  public static Identity withKey(String algorithm, int bits) {
+    return issue("localhost", Instant.now().plus(Duration.ofDays(30)), algorithm, bits);
+  }
+
   private static Identity issue(String host, Instant end) {
+    return issue(host, end, "EC", 256);
+  }
+
+  private static Identity issue(String host, Instant end, String algorithm, int bits) {
+    String signature =
+        switch (algorithm) {
+          case "EC" -> "SHA256withECDSA";
+          case "RSA" -> "SHA256withRSA";
+          default -> algorithm;
+        };
     try {
-      KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-      generator.initialize(256);
+      KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
+      generator.initialize(bits);
       KeyPair pair = generator.generateKeyPair();
       String commonName = UUID.randomUUID().toString();
       X500Name subject = new X500Name("CN=" + commonName);
@@ -68,7 +83,7 @@ public record Identity(String commonName, String certificate, String key) {
                   subject,
                   pair.getPublic())
               .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names))
-              .build(new JcaContentSignerBuilder("SHA256withECDSA").build(pair.getPrivate()))
+              .build(new JcaContentSignerBuilder(signature).build(pair.getPrivate()))
               .getEncoded();
       return new Identity(
           commonName,
@@ -126,15 +141,16 @@ public record Identity(String commonName, String certificate, String key) {
       byte[] der = Base64.getMimeDecoder().decode(key.replaceAll("-----[A-Z ]+-----", ""));
       KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
       store.load(null, null);
+      Certificate own =
+          CertificateFactory.getInstance("X.509")
+              .generateCertificate(
+                  new ByteArrayInputStream(certificate.getBytes(StandardCharsets.US_ASCII)));
       store.setKeyEntry(
           "server",
-          KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(der)),
+          KeyFactory.getInstance(own.getPublicKey().getAlgorithm())
+              .generatePrivate(new PKCS8EncodedKeySpec(der)),
           new char[0],
-          new Certificate[] {
-            CertificateFactory.getInstance("X.509")
-                .generateCertificate(
-                    new ByteArrayInputStream(certificate.getBytes(StandardCharsets.US_ASCII)))
-          });
+          new Certificate[] {own});
       KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
       keys.init(store, new char[0]);
       return keys.getKeyManagers();

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 /** One server without a cluster, with mutual TLS and JSON logs, from its start to SIGTERM. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ServerIT {
-  private static final Identity API_SERVER = Identity.generate();
+  private static final Identity API_SERVER = Identity.withKey("Ed25519", 255);
   private static final Identity SERVING = Identity.generate();
   private static final Path FOLDER = Scratch.folder("server");
 
@@ -91,6 +91,37 @@ class ServerIT {
             replica.process().log().lines().map(line -> Json.parse(line).path("message").asText()))
         .anyMatch(
             line -> line.startsWith("deny: CREATE Job team-a/train") && line.endsWith(message));
+  }
+
+  @Test
+  void aCertificateMayHaveAnyKeyThatCertManagerIssues() {
+    Path folder = Identity.generate().writeTo(Scratch.folder("keys"));
+    Replica own =
+        Replica.alone(
+                List.of("--no-cluster", "--tls-dir=" + folder),
+                Map.of("PODMUSTER_CONFIG_SERVER_WARM_UP", "100ms"))
+            .awaitReady();
+    try {
+      assertThat(own.process().log()).contains("Warmed up with");
+      for (Identity serving :
+          List.of(
+              Identity.withKey("Ed25519", 255),
+              Identity.withKey("EC", 521),
+              Identity.withKey("RSA", 2048))) {
+        serving.writeTo(folder);
+        own.process()
+            .await("the new key", () -> own.process().log().contains(serving.commonName()));
+
+        assertThat(
+                new WebhookClient(own.port(), Identity.trusting(serving.certificate()))
+                    .send("/validate", BodyPublishers.ofString(FAULTY_JOB))
+                    .join()
+                    .statusCode())
+            .isEqualTo(200);
+      }
+    } finally {
+      own.kill();
+    }
   }
 
   @Test
