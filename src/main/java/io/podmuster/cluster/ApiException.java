@@ -41,6 +41,11 @@ public final class ApiException extends RuntimeException {
     this.retrySeconds = -1;
   }
 
+  /** For a call that failed within this process. */
+  public static ApiException unsent(RuntimeException cause) {
+    return new ApiException("the call could not be made: " + cause, cause);
+  }
+
   static ApiException notServed(Kind kind) {
     return new ApiException(
         404,

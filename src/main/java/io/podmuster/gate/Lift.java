@@ -19,14 +19,14 @@ record Lift(Field pod, boolean isRetry, CompletableFuture<Answer> answer) {
     NEEDLESS,
     REFUSED,
     /** It was never sent. */
-    LATE;
-
-    boolean isProgress() {
-      return this == ACCEPTED || this == NEEDLESS;
-    }
+    LATE
   }
 
-  record Answer(Outcome outcome, @Nullable ApiException refusal) {}
+  record Answer(Outcome outcome, @Nullable ApiException refusal) {
+    boolean isProgress() {
+      return outcome == Outcome.ACCEPTED || outcome == Outcome.NEEDLESS;
+    }
+  }
 
   String podName() {
     return Meta.name(pod);

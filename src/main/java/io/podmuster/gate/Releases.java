@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 
 /**
@@ -87,11 +88,16 @@ final class Releases implements AutoCloseable {
     }
     boolean isFull = batch.size() == Decider.BATCH;
     boolean overlaps = standsAlone && isFull && roster.hasHeldPods();
-    List<Outcome> outcomes = takeAnswers(state, overlaps ? WRITERS_PER_NAMESPACE - 1 : 0);
-    boolean more = isFull || due.size() < batch.size() || !Lists.all(outcomes, Outcome::isProgress);
-    return new Progress(
-        Lists.any(outcomes, Outcome::isProgress),
-        more ? Optional.of(Duration.ZERO) : Optional.empty());
+    List<Answer> answers = takeAnswers(state, overlaps ? WRITERS_PER_NAMESPACE - 1 : 0);
+    boolean moved = Lists.any(answers, Answer::isProgress);
+    if (!moved) {
+      refusals(answers)
+          .findFirst()
+          .ifPresent(first -> backOff(state, String.valueOf(first.getMessage())));
+    }
+    heedRetryAfter(answers, state);
+    boolean more = isFull || due.size() < batch.size() || !Lists.all(answers, Answer::isProgress);
+    return new Progress(moved, more ? Optional.of(Duration.ZERO) : Optional.empty());
   }
 
   /**
@@ -100,18 +106,20 @@ final class Releases implements AutoCloseable {
    * @throws ApiException if a refusal says when to try again
    */
   boolean finish(GroupState state) {
-    return state.hasLiftsUnderWay() && !takeAnswers(state, 0).isEmpty();
+    if (!state.hasLiftsUnderWay()) {
+      return false;
+    }
+    heedRetryAfter(takeAnswers(state, 0), state);
+    return true;
   }
 
-  private List<Outcome> takeAnswers(GroupState state, int mostLeft) {
+  private List<Answer> takeAnswers(GroupState state, int mostLeft) {
     awaitAllBut(mostLeft, Lists.map(state.lifts().underWay(), Lift::answer));
-    List<Outcome> outcomes = new ArrayList<>();
-    List<ApiException> refusals = new ArrayList<>();
+    List<Answer> answers = new ArrayList<>();
     for (Lift lift : state.lifts().takeAnswered()) {
       Answer answer = resultOf(lift.answer());
-      outcomes.add(answer.outcome());
+      answers.add(answer);
       if (answer.refusal() != null) {
-        refusals.add(answer.refusal());
         refused(lift, answer.refusal(), state.roster());
       } else if (answer.outcome() == Outcome.LATE) {
         state.roster().lineUp(lift.podName(), lift.isRetry());
@@ -119,15 +127,21 @@ final class Releases implements AutoCloseable {
         state.lifts().accepted(lift.podName());
       }
     }
-    if (!refusals.isEmpty() && !Lists.any(outcomes, Outcome::isProgress)) {
-      backOff(state, String.valueOf(refusals.get(0).getMessage()));
+    return answers;
+  }
+
+  private void heedRetryAfter(List<Answer> answers, GroupState state) {
+    Optional<ApiException> refusal =
+        refusals(answers).filter(each -> each.retryAfter().isPresent()).findFirst();
+    if (refusal.isPresent()) {
+      // Taken after the rest, the other answers would call for a second one.
+      takeAnswers(state, 0);
+      throw refusal.get();
     }
-    for (ApiException refusal : refusals) {
-      if (refusal.retryAfter().isPresent()) {
-        throw refusal;
-      }
-    }
-    return outcomes;
+  }
+
+  private static Stream<ApiException> refusals(List<Answer> answers) {
+    return answers.stream().flatMap(answer -> Stream.ofNullable(answer.refusal()));
   }
 
   private Answer lift(Action.Release release, GroupState state, long deadline) {
@@ -143,13 +157,16 @@ final class Releases implements AutoCloseable {
       return e.isGoneOrReplaced() && hasLeft(pod)
           ? new Answer(Outcome.NEEDLESS, null)
           : new Answer(Outcome.REFUSED, e);
+    } catch (RuntimeException e) {
+      // The roster counts the pod as released until an answer says otherwise.
+      return new Answer(Outcome.REFUSED, ApiException.unsent(e));
     }
   }
 
   private boolean hasLeft(Field pod) {
     try {
       return !isHeld(pod);
-    } catch (ApiException unknown) {
+    } catch (RuntimeException unknown) {
       return false;
     }
   }
