@@ -7,6 +7,8 @@ import io.podmuster.fuzz.CostlyShapes;
 import io.podmuster.fuzz.WideReview;
 import io.podmuster.testing.Await;
 import io.podmuster.testing.Fixtures;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
@@ -27,7 +29,29 @@ final class WorstRows {
 
   private WorstRows() {}
 
+  /** In a JVM of its own, with the launcher's compiler. The load generator needs the other. */
   static void cpu() {
+    Process jvm;
+    try {
+      jvm =
+          new ProcessBuilder(
+                  Usage.jdkProgram("java"),
+                  "-XX:+UseSerialGC",
+                  "-XX:TieredStopAtLevel=1",
+                  "-cp",
+                  System.getProperty("java.class.path"),
+                  WorstRows.class.getName())
+              .inheritIO()
+              .start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (jvm.onExit().join().exitValue() != 0) {
+      throw new IllegalStateException("the wide reviews were not measured");
+    }
+  }
+
+  public static void main(String[] unused) {
     List<WideReview> reviews =
         Stream.of(WideReview.ofOnePlace(), WideReview.ofSeveralPlaces(20), CostlyShapes.all())
             .flatMap(each -> each)
