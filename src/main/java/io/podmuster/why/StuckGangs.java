@@ -21,15 +21,21 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the gangs of one workload that are not running whole, and what each keeps from others. */
 final class StuckGangs {
   private final WorkloadState snapshot;
   private final Cause cause;
 
+  // Both read the whole workload, which may have thousands of gangs.
+  private final boolean admittedByKueue;
+  private @Nullable Instant lastChange;
+
   private StuckGangs(WorkloadState snapshot, Cause cause) {
     this.snapshot = snapshot;
     this.cause = cause;
+    this.admittedByKueue = !snapshot.queueNames().isEmpty() && snapshot.isAdmitted();
   }
 
   static List<StuckGang> of(WorkloadState snapshot, Cause cause) {
@@ -109,6 +115,13 @@ final class StuckGangs {
    * objects show.
    */
   private Instant lastChange() {
+    if (lastChange == null) {
+      lastChange = findLastChange();
+    }
+    return lastChange;
+  }
+
+  private Instant findLastChange() {
     Stream<Instant> ofPods =
         snapshot.family().pods().stream()
             .flatMap(
@@ -135,7 +148,7 @@ final class StuckGangs {
 
   /** Kueue's quota and a ResourceQuota count a pod whether or not it has a node. */
   private Resources reservedByQuota(List<Field> unplaced) {
-    if (!snapshot.queueNames().isEmpty() && snapshot.isAdmitted()) {
+    if (admittedByKueue) {
       return acceleratorsOf(unplaced);
     }
     Resources counted = Resources.NONE;

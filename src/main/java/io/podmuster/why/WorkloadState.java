@@ -38,6 +38,7 @@ import java.util.stream.Stream;
  *
  * @param workloads those of the top object
  * @param podSets those of the object that was asked about; none for a pod or a PodGroup
+ * @param queueNames the LocalQueues that the workload, or anything it has made, names
  * @param kueueWorkloads Kueue's Workloads for these pods; empty if they could not be read
  * @param events about the family and its PodGroups and Workloads, the latest first
  */
@@ -47,6 +48,7 @@ record WorkloadState(
     List<PodSet> podSets,
     Map<PodState, List<Field>> podsByState,
     List<Group> groups,
+    List<String> queueNames,
     Optional<List<Field>> kueueWorkloads,
     List<Field> events,
     Neighbourhood around) {
@@ -57,8 +59,9 @@ record WorkloadState(
     Family family = Family.of(object, around);
     List<Workload> workloads = adapt(family.top(), context);
     List<Group> groups = Group.of(family, workloads, around);
+    List<String> queueNames = queueNames(workloads, family).toList();
     boolean queued =
-        queueNames(workloads, family).findAny().isPresent()
+        !queueNames.isEmpty()
             || family.lineage().stream()
                 .anyMatch(each -> context.registry().lifecycleOf(each).suspension(each).isPresent())
             || family.pods().stream().anyMatch(pod -> Pods.hasGate(pod, Holds.ADMISSION_GATE));
@@ -76,6 +79,7 @@ record WorkloadState(
                 Collectors.groupingBy(
                     PodState::of, () -> new EnumMap<>(PodState.class), Collectors.toList())),
         groups,
+        queueNames,
         kueueWorkloads,
         uids.stream()
             .flatMap(uid -> around.eventsAbout(uid).stream())
@@ -141,11 +145,6 @@ record WorkloadState(
         .map(Field::text)
         .filter(name -> !name.isEmpty())
         .distinct();
-  }
-
-  /** The LocalQueues that the workload, or anything it has made, names. */
-  List<String> queueNames() {
-    return queueNames(workloads, family).toList();
   }
 
   Context context() {

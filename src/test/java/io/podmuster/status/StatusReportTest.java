@@ -3,8 +3,11 @@ package io.podmuster.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podmuster.json.Field;
+import io.podmuster.json.Work;
+import io.podmuster.kube.Keys;
 import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
+import io.podmuster.schedulers.volcano.Volcano;
 import io.podmuster.testing.Fixtures;
 import io.podmuster.why.StuckCluster;
 import io.podmuster.why.Survey;
@@ -77,6 +80,26 @@ class StatusReportTest {
                 "spec: {template: {metadata: {labels: null}, spec: {schedulerName: null}}}");
 
     assertThat(report(scene).lines()).containsExactly("No gang is waiting or broken.");
+  }
+
+  @Test
+  void theWorkGrowsInProportionToTheGangsOfAWorkload() {
+    assertThat(stepsFor(400)).isLessThan(10 * stepsFor(50));
+  }
+
+  private static long stepsFor(int gangs) {
+    StuckCluster scene = new StuckCluster(0).statefulSet("w", gangs, 8, 1);
+    for (int i = 0; i < gangs; i++) {
+      scene.edit(
+          "Pod",
+          "w-" + i,
+          "metadata: {labels: {%2$s: g%1$d}, annotations: {%3$s: g%1$d, %4$s: g%1$d}}"
+              .formatted(i, Keys.GROUP, Keys.POD_GROUP_NAME, Volcano.GROUP_NAME));
+    }
+    Work work = Work.on();
+    assertThat(work.get(() -> report(scene)).toJson().at("/summary/waiting").asInt())
+        .isEqualTo(gangs);
+    return work.spent(Work.Share.VERDICT);
   }
 
   @Test
