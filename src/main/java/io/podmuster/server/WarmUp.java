@@ -35,7 +35,7 @@ final class WarmUp {
   private static final String HEADER = "Podmuster-Warm-Up";
 
   /** The JVM compiles a method after some 250 calls. */
-  private static final int REVIEWS = 400;
+  private static final int REVIEWS = 500;
 
   private static final int TIMEOUT_SECONDS = 10;
 
