@@ -37,5 +37,8 @@ spec:
                 metadata: {labels: {podmuster.io/gang: workload}}
                 spec:
                   schedulerName: scheduler-plugins-scheduler
-                  volumes: [{name: checkpoints, emptyDir: {}}]
-                  containers: [{name: node, image: "registry.example.com/torch:2.7", volumeMounts: [{name: checkpoints, mountPath: /checkpoints}]}]
+                  volumes: [{name: checkpoints, emptyDir: {}}, {name: shm, emptyDir: {medium: Memory}}]
+                  containers:
+                    - name: node
+                      image: registry.example.com/torch:2.7
+                      volumeMounts: [{name: checkpoints, mountPath: /checkpoints}, {name: shm, mountPath: /dev/shm}]

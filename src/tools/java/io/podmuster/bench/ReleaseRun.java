@@ -149,8 +149,7 @@ final class ReleaseRun {
   private Patching patchPlainly() {
     int sample = Math.min(pods, PLAIN_SAMPLE);
     double theirs = site.apiServer().cpuSeconds();
-    Timings timings =
-        site.liftLastGate(api, sample, i -> Samples.memberName("large", i), PLAIN_GATE);
+    Timings timings = site.liftGate(api, sample, i -> Samples.memberName("large", i), PLAIN_GATE);
     return new Patching(sample, timings.seconds(), site.apiServer().cpuSeconds() - theirs);
   }
 

@@ -1,7 +1,10 @@
 package io.podmuster.bench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podmuster.e2e.harness.Api;
 import io.podmuster.e2e.harness.Replica;
+import io.podmuster.kube.Kinds;
+import io.podmuster.testing.Fixtures;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 
 /** What a review costs, beside a bare Quarkus handler and a peer. */
 final class ReviewRows {
@@ -16,6 +20,7 @@ final class ReviewRows {
   private static final int MUTATION_ROUNDS = 20;
 
   private static final int VALIDATION_ROUNDS = 15;
+  private static final int NODES = 8;
   private static final int ROUND = 15_000;
   private static final int ROUND_SECONDS = 3;
 
@@ -36,7 +41,12 @@ final class ReviewRows {
         first.toString());
   }
 
+  /** With nodes on which the workloads fit, so that no answer holds a warning. */
   void warm(Optional<Webhook> peer) {
+    Api api = site.namespace(Fixtures.NAMESPACE);
+    for (int i = 0; i < NODES; i++) {
+      api.create(Samples.text("gpu-node.yaml").replace("NAME", "reviews-" + i));
+    }
     Replica replica = site.start();
     try (BareHandler rest = new BareHandler(site.tlsDir(), BareHandler.Style.REST);
         BareHandler route = new BareHandler(site.tlsDir(), BareHandler.Style.ROUTE)) {
@@ -51,6 +61,11 @@ final class ReviewRows {
           Table.text(
               "peak %.0f MB; the bare handler holds %.0f MB",
               usage.peakMegabytes(), rest.webhook().usage().residentMegabytes()));
+    } finally {
+      Stream.of(Kinds.NODE, Kinds.RESOURCE_SLICE)
+          .forEach(
+              kind ->
+                  api.request("DELETE", api.path(kind, "") + "?labelSelector=example.com/bench"));
     }
   }
 

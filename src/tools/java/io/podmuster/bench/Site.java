@@ -214,9 +214,9 @@ final class Site {
 
   /**
    * The plain client: the administrator, with a patch like Podmuster's and no option that would
-   * make it cheaper. No gate may be left afterwards.
+   * make it cheaper. Podmuster's gate may not be left either.
    */
-  Timings liftLastGate(Api api, int count, IntFunction<String> names, String gate) {
+  Timings liftGate(Api api, int count, IntFunction<String> names, String gate) {
     String patch =
         "{\"spec\":{\"schedulingGates\":[{\"name\":\"" + gate + "\",\"$patch\":\"delete\"}]}}";
     String headers = headers(testbed.access().token(), Api.STRATEGIC_PATCH);
@@ -224,11 +224,15 @@ final class Site {
         .send(
             count,
             i -> Load.request("PATCH", api.path(Kinds.POD, names.apply(i)), headers, patch),
-            pod -> !pod.contains("\"schedulingGates\""));
+            pod -> !isHeld(pod) && !hasGate(pod, gate));
   }
 
   static boolean isHeld(String pod) {
-    return pod.contains("{\"name\":\"" + Keys.POD_GROUP_GATE + "\"}");
+    return hasGate(pod, Keys.POD_GROUP_GATE);
+  }
+
+  private static boolean hasGate(String pod, String gate) {
+    return pod.contains("{\"name\":\"" + gate + "\"}");
   }
 
   /** The watch events of a namespace's pods from now on, one a line. */

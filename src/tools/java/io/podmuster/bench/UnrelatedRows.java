@@ -144,7 +144,7 @@ final class UnrelatedRows {
                 site.create(
                     api, Kinds.POD, PODS, i -> unrelated(first + i), pod -> !Site.isHeld(pod))),
         millisForAPod(
-            () -> site.liftLastGate(api, PODS, i -> "web-" + (first + i), "example.com/bench")));
+            () -> site.liftGate(api, PODS, i -> "web-" + (first + i), "example.com/bench")));
   }
 
   private double millisForAPod(Runnable writes) {
@@ -162,6 +162,8 @@ final class UnrelatedRows {
     spec.findParents("resources")
         .forEach(container -> ((ObjectNode) container).remove("resources"));
     spec.putArray("schedulingGates").addObject().put("name", "example.com/bench");
+    // This one stays, or the scheduler would write to these pods during later rounds and rows.
+    spec.withArrayProperty("schedulingGates").addObject().put("name", "example.com/never");
     return pod;
   }
 }
