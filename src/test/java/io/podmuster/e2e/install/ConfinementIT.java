@@ -15,6 +15,7 @@ import io.podmuster.testing.Chart;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -26,26 +27,26 @@ class ConfinementIT {
   private static final String VALUES =
       """
       certificates: {mode: selfSigned}
-      confinement: {extraKeyPrefixes: [audit.example.org/]}
+      confinement: {extraKeyPrefixes: [audit.example.org/, %s]}
       webhooks: {timeoutSeconds: 1, failurePolicy: {offloadedPods: Ignore}}
       settings: {offload: {endpoints: {hpc: {url: "https://127.0.0.1:1", namespaces: [confined]}}}}
       """;
 
   private Api podmuster;
 
+  /**
+   * The API server applies a removed policy for up to a second more, so this one has a prefix of
+   * its own to be known by.
+   */
   @BeforeEach
   void install() {
+    String prefix = UUID.randomUUID() + ".example.org/";
     podmuster = e2e.api().as(Installation.USER);
-    e2e.podmuster().install(VALUES);
+    e2e.podmuster().install(VALUES.formatted(prefix));
     e2e.api()
         .create(pod("held", "{name: podmuster.io/pod-group}, {name: kueue.x-k8s.io/admission}"));
-    Await.until(
-        "the policy",
-        () ->
-            podmuster
-                .tryPatch(Kinds.POD, "held?dryRun=All", "metadata: {labels: {a: b}}")
-                .message()
-                .contains("podmuster-pods"));
+    Await.until("the earlier policy to go", () -> tryLabel(prefix + "a").ok());
+    Await.until("this policy", () -> tryLabel("a").message().contains("podmuster-pods"));
   }
 
   @Test
@@ -158,6 +159,11 @@ class ConfinementIT {
     assertThat(
             e2e.api().in(Installation.NAMESPACE).createNamespace().dryRun(pod("lax", "")).message())
         .contains("restricted");
+  }
+
+  private Answer tryLabel(String key) {
+    return podmuster.tryPatch(
+        Kinds.POD, "held?dryRun=All", "metadata: {labels: {%s: b}}".formatted(key));
   }
 
   private Answer setOnFirstWebhook(Kind kind, String path, String value) {
