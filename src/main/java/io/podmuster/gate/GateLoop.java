@@ -66,7 +66,8 @@ final class GateLoop implements AutoCloseable {
   private final WorkQueue<String> uncachedNamespaces =
       new WorkQueue<>("gate-scan", 1, this::findWaitingGroups);
   private final Desks desks = new Desks(2 * WORKERS_PER_NAMESPACE);
-  private final Releases releases;
+  private final PodCalls podCalls;
+  private final ReleaseProofs proofs;
   private final LiveCheck liveCheck;
   private final UncachedPods uncached;
   private final Reconciler reconciler;
@@ -91,13 +92,16 @@ final class GateLoop implements AutoCloseable {
     this.sweptWith = settings.get();
     this.pods = caches.of(Caches.GROUP_PODS);
     this.metrics = metrics;
-    this.releases = new Releases(cluster, events, metrics);
+    this.podCalls = new PodCalls(cluster);
+    FailedReleases failures = new FailedReleases(events, metrics);
+    this.proofs = new ReleaseProofs(podCalls, failures, metrics);
     this.liveCheck = new LiveCheck(cluster, registry, nanoTime);
     this.uncached = new UncachedPods(cluster, registry, nanoTime);
     this.reconciler =
         new Reconciler(
             new GroupWrites(cluster, events, metrics),
-            releases,
+            new Releases(podCalls, failures),
+            proofs,
             liveCheck,
             events,
             settings,
@@ -321,7 +325,7 @@ final class GateLoop implements AutoCloseable {
 
   private void see(GroupState state, String name, Field pod) {
     state.roster().update(name, pod);
-    releases.seen(state, name, pod);
+    proofs.seen(state, name, pod);
   }
 
   /** There is no room for the group either, so it is kept only while it has a step to take. */
@@ -390,7 +394,7 @@ final class GateLoop implements AutoCloseable {
     subscriptions.forEach(Informer.Subscription::close);
     uncachedNamespaces.close();
     queue.close();
-    releases.close();
+    podCalls.close();
     metrics.observe(List.of(), () -> 0);
   }
 }

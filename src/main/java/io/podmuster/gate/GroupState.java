@@ -128,7 +128,7 @@ final class GroupState {
   }
 
   boolean hasLiftsUnderWay() {
-    return lifts != null && !lifts.underWay().isEmpty();
+    return lifts != null && lifts.anyUnderWay();
   }
 
   Lifts lifts() {

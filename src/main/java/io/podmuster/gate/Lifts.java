@@ -38,6 +38,10 @@ final class Lifts {
     underWay.put(lift.podName(), lift);
   }
 
+  boolean anyUnderWay() {
+    return !underWay.isEmpty();
+  }
+
   List<Lift> underWay() {
     return List.copyOf(underWay.values());
   }

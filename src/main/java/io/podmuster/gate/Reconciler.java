@@ -31,6 +31,7 @@ final class Reconciler {
 
   private final GroupWrites writes;
   private final Releases releases;
+  private final ReleaseProofs proofs;
   private final LiveCheck liveCheck;
   private final Events events;
   private final Supplier<Settings> settings;
@@ -39,12 +40,14 @@ final class Reconciler {
   Reconciler(
       GroupWrites writes,
       Releases releases,
+      ReleaseProofs proofs,
       LiveCheck liveCheck,
       Events events,
       Supplier<Settings> settings,
       Desks desks) {
     this.writes = writes;
     this.releases = releases;
+    this.proofs = proofs;
     this.liveCheck = liveCheck;
     this.events = events;
     this.settings = settings;
@@ -57,7 +60,7 @@ final class Reconciler {
    * @throws ApiException if a step failed and the group must be retried
    */
   Optional<Duration> reconcile(GroupState state, ClusterView caches) {
-    releases.verify(state);
+    proofs.readOverdue(state);
     return earliest(decideAndAct(state, caches), state.untilProofIsDue());
   }
 
