@@ -56,6 +56,10 @@ public final class ApiException extends RuntimeException {
     return new ApiException(413, Field.of(Json.object().put("message", item.problem())));
   }
 
+  static Throwable innermost(Throwable failure) {
+    return failure.getCause() == null ? failure : innermost(failure.getCause());
+  }
+
   /** The HTTP status; 0 if no answer came, in which case a write may or may not have happened. */
   public int code() {
     return code;

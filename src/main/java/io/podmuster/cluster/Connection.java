@@ -15,6 +15,9 @@ import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLHandshakeException;
 
 /** An HTTP client that speaks to a kubeconfig's API server as its user. */
 final class Connection implements AutoCloseable {
@@ -22,6 +25,13 @@ final class Connection implements AutoCloseable {
 
   /** Calls that are under way when the certificate changes get this long to end. */
   private static final int GRACE_SECONDS = 30;
+
+  /**
+   * How servers refuse a client that cannot verify their key, by BoringSSL's names, since Netty has
+   * no type for an alert.
+   */
+  private static final Pattern NO_COMMON_ALGORITHM =
+      Pattern.compile("_ALERT_(HANDSHAKE_FAILURE|INTERNAL_ERROR)");
 
   private final Kubeconfig kubeconfig;
   private final String url;
@@ -46,7 +56,7 @@ final class Connection implements AutoCloseable {
     try {
       UserCredentials used = kubeconfig.login().credentials();
       try {
-        return sendWith(used, path, send);
+        return withSuitableTls(() -> sendAs(used, path, send));
       } catch (ApiException e) {
         if (e.code() != 401 || e.isFromWebhook()) {
           throw e;
@@ -57,35 +67,36 @@ final class Connection implements AutoCloseable {
             && fresh.certificates().equals(used.certificates())) {
           throw e;
         }
-        return sendWith(fresh, path, send);
+        return withSuitableTls(() -> sendAs(fresh, path, send));
       }
     } catch (KubeconfigException e) {
       throw unusable(e);
     }
   }
 
-  private <T> T sendWith(
-      UserCredentials credentials,
-      String path,
-      BiFunction<HttpClient, HttpRequest.Builder, T> send) {
+  /** Native TLS can verify neither an Ed25519 nor a P-521 key, and the JDK's can. */
+  private <T> T withSuitableTls(Supplier<T> call) {
     try {
-      return send(clientFor(credentials), credentials, path, send);
+      return call.get();
     } catch (ApiException e) {
-      // BoringSSL offers neither Ed25519 nor P-521, so a server with such a key answers with an
-      // alert.
-      if (e.code() != 0 || !String.valueOf(e.getMessage()).contains("_ALERT_")) {
+      if (!foundNoCommonAlgorithm(e)) {
         throw e;
       }
       useTlsOfTheJdk();
-      return send(clientFor(credentials), credentials, path, send);
+      return call.get();
     }
   }
 
-  private <T> T send(
-      HttpClient http,
+  private static boolean foundNoCommonAlgorithm(ApiException failure) {
+    return ApiException.innermost(failure) instanceof SSLHandshakeException handshake
+        && NO_COMMON_ALGORITHM.matcher(String.valueOf(handshake.getMessage())).find();
+  }
+
+  private <T> T sendAs(
       UserCredentials credentials,
       String path,
       BiFunction<HttpClient, HttpRequest.Builder, T> send) {
+    HttpClient http = clientFor(credentials);
     HttpRequest.Builder request =
         http.newHttpRequestBuilder().uri(url + path).header("User-Agent", "podmuster");
     if (!credentials.token().isEmpty()) {

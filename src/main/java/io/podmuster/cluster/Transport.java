@@ -162,15 +162,12 @@ final class Transport implements AutoCloseable {
       response.cancel(true);
       throw new ApiException("no answer from " + base + " within " + timeout.toMillis() + " ms", e);
     } catch (ExecutionException | KubernetesClientException e) {
-      throw new ApiException("cannot reach " + base + ": " + innermost(e), e);
+      throw new ApiException("cannot reach " + base + ": " + reasonOf(e), e);
     }
   }
 
-  private static String innermost(Throwable failure) {
-    Throwable cause = failure;
-    while (cause.getCause() != null) {
-      cause = cause.getCause();
-    }
+  private static String reasonOf(Throwable failure) {
+    Throwable cause = ApiException.innermost(failure);
     return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName())
         .lines()
         .findFirst()
