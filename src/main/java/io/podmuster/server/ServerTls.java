@@ -19,6 +19,9 @@ import io.vertx.core.net.SSLEngineOptions;
 import io.vertx.core.net.TrustOptions;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
+import java.security.PrivateKey;
+import java.security.interfaces.ECKey;
+import java.security.interfaces.RSAKey;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
@@ -88,10 +91,22 @@ final class ServerTls implements HttpServerOptionsCustomizer {
    * certificate with an Ed25519 or P-521 key. Without the pool each of the JDK's answers takes a
    * new 16 kB buffer.
    */
-  SSLEngineOptions engine() {
+  private SSLEngineOptions engine() {
     return clients.isEmpty() && OpenSSLEngineOptions.isAvailable()
         ? new OpenSSLEngineOptions()
         : new JdkSSLEngineOptions().setPooledHeapBuffers(true);
+  }
+
+  /** Native TLS can serve more kinds of key than it can verify. */
+  SSLEngineOptions engineToCallItself() {
+    return identity.current().filter(served -> isVerifiedNatively(served.key())).isPresent()
+        ? engine()
+        : new JdkSSLEngineOptions();
+  }
+
+  private static boolean isVerifiedNatively(PrivateKey key) {
+    return key instanceof RSAKey
+        || (key instanceof ECKey curve && curve.getParams().getOrder().bitLength() <= 384);
   }
 
   boolean maySendReviews(HttpServerRequest request) {

@@ -3,17 +3,12 @@ package io.podmuster.server;
 import io.podmuster.admission.ReviewWriter;
 import io.podmuster.cluster.Threads;
 import io.podmuster.settings.Settings;
-import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpClientOptions;
-import io.vertx.core.http.HttpClientResponse;
-import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpResponseExpectation;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
@@ -94,47 +89,24 @@ final class WarmUp {
 
   private int sendInTurn(List<byte[]> reviews)
       throws UnknownHostException, ExecutionException, TimeoutException, InterruptedException {
-    HttpClient client = vertx.createHttpClient(toOwnPort());
-    try {
+    MultiMap headers = MultiMap.caseInsensitiveMultiMap().add(HEADER, token);
+    try (SampleClient client = new SampleClient(vertx, ownAddress(), tls.engineToCallItself())) {
       long start = System.nanoTime();
       int sent = 0;
       while (sent < REVIEWS && Duration.ofNanos(System.nanoTime() - start).compareTo(limit) < 0) {
-        send(client, reviews.get(sent++ % reviews.size()))
+        client
+            .post("/mutate", reviews.get(sent++ % reviews.size()), headers)
             .toCompletionStage()
             .toCompletableFuture()
             .get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
       }
       return sent;
-    } finally {
-      client.close();
     }
   }
 
-  /** This process holds the port, so there is no certificate to check. */
-  private HttpClientOptions toOwnPort() throws UnknownHostException {
+  private InetSocketAddress ownAddress() throws UnknownHostException {
     InetAddress bound = InetAddress.getByName(options.bind());
-    return new HttpClientOptions()
-        .setDefaultHost(
-            (bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound).getHostAddress())
-        .setDefaultPort(options.port())
-        .setSsl(true)
-        .setSslEngineOptions(tls.engine())
-        .setTrustAll(true)
-        .setVerifyHost(false);
-  }
-
-  private Future<Buffer> send(HttpClient client, byte[] review) {
-    return client
-        .request(HttpMethod.POST, "/mutate?timeout=5s")
-        .compose(
-            request ->
-                request
-                    .putHeader("Content-Type", "application/json")
-                    // Vert.x would name an IPv6 address without its brackets.
-                    .putHeader("Host", "localhost")
-                    .putHeader(HEADER, token)
-                    .send(Buffer.buffer(review))
-                    .expecting(HttpResponseExpectation.SC_OK)
-                    .compose(HttpClientResponse::body));
+    return new InetSocketAddress(
+        bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound, options.port());
   }
 }

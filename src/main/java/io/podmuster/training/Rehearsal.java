@@ -5,16 +5,16 @@ import io.podmuster.BuiltIns;
 import io.podmuster.admission.ReviewWriter;
 import io.podmuster.cli.Main;
 import io.podmuster.json.Json;
+import io.podmuster.server.SampleClient;
 import io.podmuster.server.Samples;
 import io.podmuster.settings.Settings;
 import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpClientOptions;
-import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.JdkSSLEngineOptions;
+import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Base64;
@@ -43,13 +43,14 @@ public final class Rehearsal {
   private static final Duration PAUSE = Duration.ofMillis(50);
 
   private final StandInApi api;
-  private final HttpClient client;
-  private final int port;
+  private final SampleClient webhooks;
+  private final HttpClient probes;
 
-  private Rehearsal(StandInApi api, HttpClient client, int port) {
+  private Rehearsal(StandInApi api, Vertx vertx, int port) {
     this.api = api;
-    this.client = client;
-    this.port = port;
+    this.webhooks =
+        new SampleClient(vertx, new InetSocketAddress(HOST, port), new JdkSSLEngineOptions());
+    this.probes = vertx.createHttpClient();
   }
 
   /** Takes the ports of the API server, the webhooks and the probes. */
@@ -59,14 +60,7 @@ public final class Rehearsal {
     StandInApi api = new StandInApi(BuiltIns.registry(Settings.DEFAULTS));
     Samples.cluster().forEach(object -> api.store(object, NAMESPACE));
     await(api.listen(vertx, Integer.parseInt(ports[0])));
-    // Only the server of this run is called, whose CA nobody knows.
-    HttpClient client =
-        vertx.createHttpClient(
-            new HttpClientOptions()
-                .setTrustAll(true)
-                .setVerifyHost(false)
-                .setMaxPoolSize(REVIEWS_EACH));
-    Rehearsal rehearsal = new Rehearsal(api, client, Integer.parseInt(ports[1]));
+    Rehearsal rehearsal = new Rehearsal(api, vertx, Integer.parseInt(ports[1]));
     int status = 2;
     try {
       rehearsal.play(Integer.parseInt(ports[2]));
@@ -117,26 +111,17 @@ public final class Rehearsal {
   }
 
   private Future<JsonNode> review(String path, JsonNode object) {
-    return client
-        .request(
-            new RequestOptions()
-                .setMethod(HttpMethod.POST)
-                .setHost(HOST)
-                .setPort(port)
-                .setSsl(true)
-                .setURI(path + "?timeout=3s")
-                .putHeader("Content-Type", "application/json"))
-        .compose(
-            request ->
-                request
-                    .send(Buffer.buffer(ReviewWriter.requestToCreate(object, NAMESPACE)))
-                    .compose(HttpClientResponse::body))
+    return webhooks
+        .post(
+            path,
+            ReviewWriter.requestToCreate(object, NAMESPACE),
+            MultiMap.caseInsensitiveMultiMap())
         .map(body -> Json.parse(body.toString()));
   }
 
   private boolean answers(int managementPort, String path) {
     return await(
-        client
+        probes
             .request(HttpMethod.GET, managementPort, HOST, path)
             .compose(
                 request ->

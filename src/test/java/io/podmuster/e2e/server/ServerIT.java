@@ -2,6 +2,7 @@ package io.podmuster.e2e.server;
 
 import static io.podmuster.testing.Reviews.FAULTY_JOB;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.podmuster.e2e.harness.Replica;
 import io.podmuster.json.Json;
@@ -11,6 +12,8 @@ import io.podmuster.testing.Identity;
 import io.podmuster.testing.Scratch;
 import io.podmuster.testing.WebhookClient;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.util.List;
@@ -95,7 +98,7 @@ class ServerIT {
 
   @Test
   void aCertificateMayHaveAnyKeyThatCertManagerIssues() {
-    Path folder = Identity.generate().writeTo(Scratch.folder("keys"));
+    Path folder = Identity.withKey("EC", 521).writeTo(Scratch.folder("keys"));
     Replica own =
         Replica.alone(
                 List.of("--no-cluster", "--tls-dir=" + folder),
@@ -106,6 +109,7 @@ class ServerIT {
       for (Identity serving :
           List.of(
               Identity.withKey("Ed25519", 255),
+              Identity.withKey("EC", 256),
               Identity.withKey("EC", 521),
               Identity.withKey("RSA", 2048))) {
         serving.writeTo(folder);
@@ -119,6 +123,21 @@ class ServerIT {
                     .statusCode())
             .isEqualTo(200);
       }
+    } finally {
+      own.kill();
+    }
+  }
+
+  @Test
+  void itWarmsUpOnIpv6() throws IOException {
+    assumeThat(NetworkInterface.getByInetAddress(InetAddress.getByName("::1"))).isNotNull();
+    Path folder = Identity.withKey("Ed25519", 255).writeTo(Scratch.folder("keys"));
+    Replica own =
+        Replica.alone(
+            List.of("--no-cluster", "--bind=::1", "--tls-dir=" + folder),
+            Map.of("PODMUSTER_CONFIG_SERVER_WARM_UP", "100ms"));
+    try {
+      own.process().await("the warm-up", () -> own.process().log().contains("Warmed up with"));
     } finally {
       own.kill();
     }
