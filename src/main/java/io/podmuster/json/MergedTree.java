@@ -35,6 +35,9 @@ public final class MergedTree {
 
   private static final int STEPS_PER_VALUE = 8;
 
+  /** A map is this slow to fill with names whose hashes collide. */
+  private static final int STEPS_PER_POSITION = 16;
+
   public static final class TooLargeException extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
@@ -191,6 +194,7 @@ public final class MergedTree {
 
   private Map<String, Integer> positions(JsonNode list, String key) {
     spend(list.size());
+    Work.spend((long) STEPS_PER_POSITION * list.size());
     Map<String, Integer> positions = new HashMap<>();
     for (int i = 0; i < list.size(); i++) {
       positions.putIfAbsent(list.get(i).path(key).asText(), i);

@@ -22,7 +22,7 @@ public final class Work {
 
   private static final int CHARACTERS_PER_STEP = 16;
 
-  private static final ThreadLocal<@Nullable Work> RUNNING = new ThreadLocal<>();
+  private static final PerThread<Work> RUNNING = new PerThread<>();
 
   /** The parts of a budget. What matters less cannot use up what matters more. */
   public enum Share {

@@ -38,6 +38,9 @@ public final class Program {
    */
   private static final int MOST_INVOCATIONS = 4;
 
+  /** What a rule does even for a container without a command, beside reading it. */
+  private static final int STEPS_TO_LOOK_AT_ONE = 20;
+
   private record All(List<Program> programs) {}
 
   /** A whole number above 0, and the field that states it. */
@@ -59,7 +62,9 @@ public final class Program {
 
   /** The regular containers of each template that has pods to run on this cluster's nodes. */
   public static List<Program> of(Subject subject) {
-    return subject.derive(All.class, Program::find).programs();
+    List<Program> programs = subject.derive(All.class, Program::find).programs();
+    Work.spend((long) STEPS_TO_LOOK_AT_ONE * programs.size());
+    return programs;
   }
 
   private static All find(Subject subject) {
