@@ -47,11 +47,16 @@ public final class Main {
 
   public static void main(String[] args) {
     configure();
-    System.exit(
+    int status =
         run(
             new PrintWriter(System.out, true, StandardCharsets.UTF_8),
             new PrintWriter(System.err, true, StandardCharsets.UTF_8),
-            args));
+            args);
+    // Java 25 spends a tenth of a short check in exit, looking for a logger to tell of it.
+    if (args.length > 0 && args[0].equals("check")) {
+      Runtime.getRuntime().halt(status);
+    }
+    System.exit(status);
   }
 
   /** Must come before any logger or command is made. */

@@ -19,6 +19,8 @@ public final class Placeholders {
       Pattern.compile(
           "\\$[{(]?[A-Za-z_]|\\{\\{|\\{%|%\\{|<[A-Za-z][^<>\\n]{0,80}>|\\{[A-Za-z_][\\w.]{0,80}}|__[A-Z][A-Z0-9_]{0,80}__|([%@])[A-Z][A-Z0-9_]{1,80}\\1");
 
+  private static final String FIRST_CHARACTERS = "${%<_@";
+
   /**
    * As sed scripts and tutorials have them. A real name may look the same, so it counts only where
    * it is refused.
@@ -82,7 +84,13 @@ public final class Placeholders {
   }
 
   static boolean isIn(String text) {
-    return ANY.matcher(text).find();
+    // The pattern is tried at each character, and nearly every text has none that could begin it.
+    for (int i = 0; i < text.length(); i++) {
+      if (FIRST_CHARACTERS.indexOf(text.charAt(i)) >= 0) {
+        return ANY.matcher(text).find(i);
+      }
+    }
+    return false;
   }
 
   private static Optional<Field> find(Field value, String key, boolean inMapOfNames) {

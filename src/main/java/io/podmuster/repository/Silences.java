@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 public final class Silences {
   private static final Pattern COMMENT =
       Pattern.compile(
-          "(?m)(?:^|[ \\t])(#[ \\t]*podmuster:[ \\t]*ignore\\b[ \\t]*([\\w.*-]*)[ \\t:-]*(.*))$");
+          "(?m)(#(?<!\\S#)[ \\t]*podmuster:[ \\t]*ignore\\b[ \\t]*([\\w.*-]*)[ \\t:-]*(.*))$");
 
   private Silences() {}
 

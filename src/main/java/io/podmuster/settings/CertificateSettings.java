@@ -38,7 +38,7 @@ public record CertificateSettings(
     require(servingLifetime.toSeconds() >= 10, "servingLifetime must be at least 10s");
     // Rotation starts with a third of the lifetime left, and has to switch before that is over.
     require(
-        caLifetime.compareTo(overlap.multipliedBy(6)) >= 0,
+        caLifetime.toMillis() / 6 >= overlap.toMillis(),
         "caLifetime must be at least six times overlap");
     require(caLifetime.toDays() <= 36_500, "caLifetime must be at most 36500d");
     require(clientNames.isEmpty() || !clientCaFile.isEmpty(), "clientNames needs clientCaFile");
