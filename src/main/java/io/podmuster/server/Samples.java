@@ -23,12 +23,12 @@ public final class Samples {
 
   /** What the workloads refer to. */
   public static List<JsonNode> cluster() {
-    return read("cluster.yaml", "");
+    return parse(clusterYaml());
   }
 
   /** A few workloads, each followed by its pods. Their names hold the number. */
   public static List<JsonNode> round(int number) {
-    return read("round.yaml", Integer.toString(number)).stream()
+    return parse(roundYaml(number)).stream()
         .flatMap(
             object ->
                 IntStream.range(0, isPod(object) ? PODS_EACH : 1)
@@ -43,16 +43,23 @@ public final class Samples {
     return Kinds.POD.describes(Field.of(object));
   }
 
-  private static List<JsonNode> read(String file, String round) {
+  public static String clusterYaml() {
+    return read("cluster.yaml");
+  }
+
+  /** Each pod stands in it once, with INDEX for its own number. */
+  public static String roundYaml(int number) {
+    return read("round.yaml").replace("ROUND", Integer.toString(number));
+  }
+
+  private static List<JsonNode> parse(String yaml) {
+    return Documents.parse(yaml).readable().get(0).tree().valueStream().toList();
+  }
+
+  private static String read(String file) {
     try (InputStream text =
         Objects.requireNonNull(Samples.class.getResourceAsStream("/samples/" + file))) {
-      return Documents.parse(
-              new String(text.readAllBytes(), StandardCharsets.UTF_8).replace("ROUND", round))
-          .readable()
-          .get(0)
-          .tree()
-          .valueStream()
-          .toList();
+      return new String(text.readAllBytes(), StandardCharsets.UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -28,8 +28,8 @@ import java.util.stream.Stream;
  */
 public final class Rehearsal {
   static final String HOST = "127.0.0.1";
+  static final String NAMESPACE = "team";
 
-  private static final String NAMESPACE = "team";
   private static final int ROUNDS = 200;
 
   /**

@@ -1,5 +1,5 @@
 /**
- * The run from which the image's JVM learns which classes to load ahead, and what to compile first.
- * No replica runs it.
+ * The runs from which the JVM learns which classes to load ahead, and what to compile first. No
+ * replica runs them.
  */
 package io.podmuster.training;

@@ -1,13 +1,8 @@
 package io.podmuster.training;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.cli.Main;
-import io.podmuster.kube.Lists;
-import io.podmuster.server.Samples;
 import io.quarkus.runtime.Quarkus;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -16,26 +11,20 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Runs {@code check} and then {@code serve}, on loopback, while a {@link Rehearsal} plays the
- * cluster. That has a JVM of its own, so that this one records only what a replica does.
+ * Runs {@code serve} on loopback, while a {@link Rehearsal} plays the cluster. That has a JVM of
+ * its own, so that this one records only what a replica does.
  */
-public final class TrainingRun {
+public final class ServeTraining {
   private static final Duration PATIENCE = Duration.ofMinutes(20);
 
-  private TrainingRun() {}
+  private ServeTraining() {}
 
   public static void main(String[] unused) throws IOException {
     Path folder = Files.createTempDirectory("podmuster");
     int[] ports = freePorts();
-    Files.writeString(
-        folder.resolve("round.json"),
-        Lists.concat(Samples.cluster(), Samples.round(0)).stream()
-            .map(JsonNode::toString)
-            .collect(Collectors.joining("\n")));
     Path settings =
         Files.writeString(
             folder.resolve("settings.yaml"), "server: {shutdownDelay: 0s, logLevel: warn}\n");
@@ -49,9 +38,6 @@ public final class TrainingRun {
             users: [{name: own, user: {token: none}}]
             """
                 .formatted(Rehearsal.HOST, ports[0]));
-    Main.configure();
-    PrintWriter discarded = new PrintWriter(Writer.nullWriter());
-    Main.run(discarded, discarded, "check", folder.toString());
     rehearse(ports);
     Main.main(
         new String[] {
