@@ -47,16 +47,11 @@ public final class Main {
 
   public static void main(String[] args) {
     configure();
-    int status =
+    System.exit(
         run(
             new PrintWriter(System.out, true, StandardCharsets.UTF_8),
             new PrintWriter(System.err, true, StandardCharsets.UTF_8),
-            args);
-    // Java 25 spends a tenth of a short check in exit, looking for a logger to tell of it.
-    if (args.length > 0 && args[0].equals("check")) {
-      Runtime.getRuntime().halt(status);
-    }
-    System.exit(status);
+            args));
   }
 
   /** Must come before any logger or command is made. */

@@ -4,6 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podmuster.json.Field;
 import io.podmuster.json.FieldPath;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** A JSON tree that knows where in its input each value was written. */
 public final class Document {
@@ -64,6 +67,20 @@ public final class Document {
       return new Location(source, place.start(), end);
     }
     return source.sectionAround(place.start());
+  }
+
+  /** Where each scalar value starts, and where it ends. */
+  public NavigableMap<Integer, Integer> scalarSpans() {
+    NavigableMap<Integer, Integer> spans = new TreeMap<>();
+    addScalars(place, spans);
+    return spans;
+  }
+
+  private static void addScalars(ValueSpan value, Map<Integer, Integer> spans) {
+    if (value.children().isEmpty()) {
+      spans.put(value.start(), value.end());
+    }
+    value.children().values().forEach(child -> addScalars(child, spans));
   }
 
   /** An item of a {@code List} object, as a document of its own. */

@@ -10,16 +10,22 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The comments by which an object's author waives one rule on it, in {@code check} alone. */
+/** The comments by which an object's author waives one rule on it, in files alone. */
 public final class Silences {
   private static final Pattern COMMENT =
       Pattern.compile(
           "(?m)(#(?<!\\S#)[ \\t]*podmuster:[ \\t]*ignore\\b[ \\t]*([\\w.*-]*)[ \\t:-]*(.*))$");
+
+  /** A comment may follow this on its line, within the scalar's span. */
+  private static final Pattern BLOCK_HEADER =
+      Pattern.compile("(?:[&!]\\S*+\\s++){0,2}[|>][-+0-9]{0,2}[ \\t]++");
 
   private Silences() {}
 
@@ -29,11 +35,9 @@ public final class Silences {
       Document document,
       Predicate<String> isRule,
       Consumer<InputProblem> problems) {
-    Location extent = document.extent();
-    String text = extent.source().text();
     Map<String, String> reasons = new HashMap<>();
-    Matcher comment = COMMENT.matcher(text).region(extent.start(), extent.end());
-    while (comment.find()) {
+    Location extent = document.extent();
+    for (MatchResult comment : commentsIn(document, extent)) {
       Location at = new Location(extent.source(), comment.start(1), comment.end(1));
       if (!isRule.test(comment.group(2))) {
         problems.accept(
@@ -63,5 +67,27 @@ public final class Silences {
       }
     }
     return new Judgement(findings, exemptions);
+  }
+
+  /** The same words inside a value, such as a script, are no comment. */
+  private static List<MatchResult> commentsIn(Document document, Location extent) {
+    String text = extent.source().text();
+    Matcher comment = COMMENT.matcher(text).region(extent.start(), extent.end());
+    if (!comment.find()) {
+      return List.of();
+    }
+    NavigableMap<Integer, Integer> scalars = document.scalarSpans();
+    List<MatchResult> comments = new ArrayList<>();
+    do {
+      Map.Entry<Integer, Integer> scalar = scalars.floorEntry(comment.start());
+      if (scalar == null
+          || scalar.getValue() <= comment.start()
+          || BLOCK_HEADER.matcher(text).region(scalar.getKey(), comment.start()).matches()) {
+        comments.add(comment.toMatchResult());
+      } else {
+        comment.region(Math.min(scalar.getValue(), extent.end()), extent.end());
+      }
+    } while (comment.find());
+    return comments;
   }
 }

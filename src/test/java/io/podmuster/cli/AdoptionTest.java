@@ -73,6 +73,32 @@ class AdoptionTest {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          1; note: |~  echo~  WORDS
+          1; note: >-~  WORDS
+          1; note: "a WORDS"
+          1; note: 'a~  WORDS'
+          0; note: "a WORDS" WORDS
+          0; note: | WORDS~  echo
+          0; note: &script |- WORDS~  echo
+          0; note: |~  echo~WORDS
+          0; note: a WORDS
+          """)
+  void theWordsSilenceOnlyInAComment(int exit, String member) {
+    String pod =
+        "apiVersion: v1\nkind: Pod\nspec: {containers: [{name: a}]}\nmetadata:\n name: a\n annotations:\n  ";
+    String text =
+        member.replace("~", "\n  ").replace("WORDS", "# podmuster: ignore " + RULE + " -- later");
+
+    assertThat(new Repository(folder).with("a.yaml", pod + text + "\n").run().exit())
+        .isEqualTo(exit);
+  }
+
+  @ParameterizedTest
   @CsvSource({RULE + ", gives no reason", "template.missing-imag because, is no rule"})
   void aFaultyCommentSilencesNothingAndSaysSo(String comment, String message) {
     Run run = new Repository(folder).with("a.yaml", BAD + "# podmuster: ignore " + comment).run();
