@@ -110,7 +110,7 @@ class OutageIT {
 
   @Test
   void finalizersAndGatesCanBeRemovedButAResizeIsJudged() {
-    Await.until("the webhooks to go", () -> e2e.api().tryCreate(LWS).ok());
+    e2e.api().create(LWS);
     e2e.api()
         .create(
             pod(
@@ -188,13 +188,20 @@ class OutageIT {
               "--clusterrole=cluster-admin",
               "--group=system:serviceaccounts")
           .succeeded();
+      Await.until("the binding", OutageIT::anyAccountMayListSecrets);
 
       Await.stays(
           Duration.ofMillis(300),
           () -> assertThat(entryCalled(e2e.api().dryRun(pod(GANG, "")))).isEqualTo("gang-pods"));
     } finally {
       e2e.api().delete(BINDING, "permissive");
+      Await.until("the binding to go", () -> !anyAccountMayListSecrets());
     }
+  }
+
+  private static boolean anyAccountMayListSecrets() {
+    Api account = e2e.api().as("system:serviceaccount:default:any", "system:serviceaccounts");
+    return account.request("GET", account.path(Kinds.SECRET, "")).ok();
   }
 
   @Test

@@ -72,8 +72,7 @@ public final class E2e implements BeforeEachCallback, AfterEachCallback {
             : fixedNamespace;
     kubelet = new Kubelet(api().createNamespace());
     if (values == null) {
-      podmuster().killAll();
-      podmuster().install(List.of());
+      podmuster().remove();
     } else {
       podmuster().ensure(values);
     }

@@ -113,6 +113,17 @@ public final class Installation {
     installed = paths;
   }
 
+  /**
+   * Leaves no replica and no manifest, and waits until the API server has stopped calling the
+   * webhooks. A test could otherwise take the earlier ones for those that it installs.
+   */
+  public void remove() {
+    killAll();
+    install(List.of());
+    Await.until("the mutating webhooks to go", this::probe, Answer::ok);
+    Await.until("the validating webhooks to go", this::probeValidation, Answer::ok);
+  }
+
   /** Replaces the settings file under the running replicas, as an edit of the ConfigMap does. */
   public void writeSettings(String yaml) {
     values = null;
@@ -230,6 +241,17 @@ public final class Installation {
         kind: Pod
         metadata: {name: probe, labels: {podmuster.io/gang: existing, scheduling.x-k8s.io/pod-group: probe}}
         spec: {containers: [{name: main, image: probe}]}
+        """);
+  }
+
+  private Answer probeValidation() {
+    return api.in("default")
+        .dryRun(
+            """
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: probe}
+        spec: {schedulerName: other, containers: [{name: main, image: probe}]}
         """);
   }
 
