@@ -19,6 +19,7 @@ public final class Placeholders {
       Pattern.compile(
           "\\$[{(]?[A-Za-z_]|\\{\\{|\\{%|%\\{|<[A-Za-z][^<>\\n]{0,80}>|\\{[A-Za-z_][\\w.]{0,80}}|__[A-Z][A-Z0-9_]{0,80}__|([%@])[A-Z][A-Z0-9_]{1,80}\\1");
 
+  /** Each form of {@link #ANY} begins with one of these. */
   private static final String FIRST_CHARACTERS = "${%<_@";
 
   /**

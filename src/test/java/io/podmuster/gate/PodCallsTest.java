@@ -20,6 +20,7 @@ class PodCallsTest {
 
   @Test
   void aFaultWithinTheProcessIsARefusal() {
+    // No patch can be made of a release whose rank is null.
     Answer answer = lift(null, false);
 
     assertThat(answer.outcome()).isEqualTo(Outcome.REFUSED);
