@@ -104,6 +104,7 @@ public final class GangReporter implements LeaderTask {
   /** What is known of one namespace. */
   private final class Tenant {
     private final GangPods gangPods;
+    private final LargeRelease release = new LargeRelease();
     private final Set<Read> waiting = new HashSet<>();
     private final StuckEvents told = new StuckEvents(events::record);
 
@@ -132,6 +133,9 @@ public final class GangReporter implements LeaderTask {
                   String namespace = Meta.namespace(after.or(before));
                   if (!pods.hasDropped(namespace)) {
                     notes.add(() -> touch(namespace).gangPods.replace(before, after));
+                    if (LargeRelease.isLift(before, after)) {
+                      notes.add(() -> touch(namespace).release.lifted(clock.instant()));
+                    }
                   }
                 }
 
@@ -182,6 +186,7 @@ public final class GangReporter implements LeaderTask {
               .filter(each -> !each.getValue().isAfter(now))
               .sorted(Map.Entry.comparingByValue())
               .map(Map.Entry::getKey)
+              .filter(namespace -> !isReleasing(namespace, now))
               .toList();
       for (String namespace : ready) {
         reportInTurn(namespace);
@@ -191,6 +196,11 @@ public final class GangReporter implements LeaderTask {
         }
       }
       restUntil = now.plus(Duration.between(now, clock.instant()).multipliedBy(REST + 1L));
+    }
+
+    private boolean isReleasing(String namespace, Instant now) {
+      Tenant tenant = tenants.get(namespace);
+      return tenant != null && tenant.release.isUnderWay(now);
     }
 
     private void reportInTurn(String namespace) {
