@@ -11,7 +11,9 @@ RUN := java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "target/test-classes:ta
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
+# Maven would keep the classes of a plain build, and so skip Error Prone and NullAway.
 test: lint ## Run every check: format, static analysis, unit tests, and end-to-end tests on a real control plane
+	@rm -rf target/classes
 	$(MVN) -Pstrict spotless:check checkstyle:check verify
 
 lint: ## Lint the scripts, the workflow and the chart

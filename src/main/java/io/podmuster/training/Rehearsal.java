@@ -14,6 +14,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.net.JdkSSLEngineOptions;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -49,7 +50,10 @@ public final class Rehearsal {
   private Rehearsal(StandInApi api, Vertx vertx, int port) {
     this.api = api;
     this.webhooks =
-        new SampleClient(vertx, new InetSocketAddress(HOST, port), new JdkSSLEngineOptions());
+        new SampleClient(
+            vertx,
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
+            new JdkSSLEngineOptions());
     this.probes = vertx.createHttpClient();
   }
 
