@@ -12,7 +12,6 @@ import io.podmuster.testing.Answer;
 import io.podmuster.testing.Await;
 import io.podmuster.testing.Scratch;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -71,8 +70,7 @@ class OperationsIT {
             "delete", "mutatingwebhookconfiguration,validatingwebhookconfiguration", "podmuster")
         .succeeded();
     String report = e2e.cli("release", "-A").succeeded();
-    e2e.podmuster().killAll();
-    e2e.podmuster().install(List.of());
+    e2e.podmuster().remove();
 
     assertThat(e2e.api().in("").list(Kinds.POD))
         .flatMap(E2e::gates)

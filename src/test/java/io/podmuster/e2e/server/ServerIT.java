@@ -25,6 +25,8 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** One server without a cluster, with mutual TLS and JSON logs, from its start to SIGTERM. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -98,7 +100,7 @@ class ServerIT {
 
   @Test
   void aCertificateMayHaveAnyKeyThatCertManagerIssues() {
-    Path folder = Identity.withKey("EC", 521).writeTo(Scratch.folder("keys"));
+    Path folder = Identity.generate().writeTo(Scratch.folder("keys"));
     Replica own =
         Replica.alone(
                 List.of("--no-cluster", "--tls-dir=" + folder),
@@ -128,13 +130,15 @@ class ServerIT {
     }
   }
 
-  @Test
-  void itWarmsUpOnIpv6() throws IOException {
-    assumeThat(NetworkInterface.getByInetAddress(InetAddress.getByName("::1"))).isNotNull();
-    Path folder = Identity.withKey("Ed25519", 255).writeTo(Scratch.folder("keys"));
+  @ParameterizedTest
+  @CsvSource({"EC, 521, 127.0.0.1", "Ed25519, 255, ::1"})
+  void itWarmsUpWithOtherKeysAndOnIpv6(String algorithm, int bits, String address)
+      throws IOException {
+    assumeThat(NetworkInterface.getByInetAddress(InetAddress.getByName(address))).isNotNull();
+    Path folder = Identity.withKey(algorithm, bits).writeTo(Scratch.folder("keys"));
     Replica own =
         Replica.alone(
-            List.of("--no-cluster", "--bind=::1", "--tls-dir=" + folder),
+            List.of("--no-cluster", "--bind=" + address, "--tls-dir=" + folder),
             Map.of("PODMUSTER_CONFIG_SERVER_WARM_UP", "100ms"));
     try {
       own.process().await("the warm-up", () -> own.process().log().contains("Warmed up with"));
