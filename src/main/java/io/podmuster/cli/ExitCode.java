@@ -3,12 +3,12 @@ package io.podmuster.cli;
 import io.podmuster.report.RunOutcome;
 
 /** The exit codes that every command shares. */
-final class ExitCode {
+public final class ExitCode {
   static final int PASSED = 0;
   static final int DENIED = 1;
 
   /** Bad usage or unreadable input. */
-  static final int UNUSABLE = 2;
+  public static final int UNUSABLE = 2;
 
   private ExitCode() {}
 

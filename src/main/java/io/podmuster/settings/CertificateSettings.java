@@ -37,6 +37,7 @@ public record CertificateSettings(
     require(overlap.toSeconds() >= 1, "overlap must be at least 1s");
     require(servingLifetime.toSeconds() >= 10, "servingLifetime must be at least 10s");
     // Rotation starts with a third of the lifetime left, and has to switch before that is over.
+    // Duration.multipliedBy would start BigDecimal, which is slow on Java 25, in every command.
     require(
         caLifetime.toMillis() / 6 >= overlap.toMillis(),
         "caLifetime must be at least six times overlap");

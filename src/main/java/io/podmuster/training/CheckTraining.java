@@ -1,5 +1,6 @@
 package io.podmuster.training;
 
+import io.podmuster.cli.ExitCode;
 import io.podmuster.cli.Main;
 import io.podmuster.server.Samples;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 public final class CheckTraining {
   private static final String LIST = "apiVersion: v1\nkind: List\nitems:\n";
-  private static final int DENIED = 1;
 
   private CheckTraining() {}
 
@@ -46,7 +46,7 @@ public final class CheckTraining {
       }
       Files.delete(folder);
     }
-    if (status > DENIED) {
+    if (status == ExitCode.UNUSABLE) {
       throw new IllegalStateException("check could not read its samples");
     }
   }
