@@ -13,6 +13,7 @@ import io.podmuster.judge.Waiting;
 import io.podmuster.kube.ClusterView;
 import io.podmuster.kube.Kind;
 import io.podmuster.kube.Kinds;
+import io.podmuster.kube.Lists;
 import io.podmuster.kube.Meta;
 import io.podmuster.model.Context;
 import io.podmuster.model.Registry;
@@ -27,7 +28,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +36,6 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
@@ -47,22 +46,8 @@ import org.jboss.logging.Logger;
 public final class GangReporter implements LeaderTask {
   private static final Duration TICK = Duration.ofSeconds(1);
 
-  /** From a change to the report on its namespace. Most gangs have started by then. */
-  private static final Duration SETTLE = Duration.ofSeconds(5);
-
-  /** Between two reports on a namespace with stuck gangs, whose cause may lie elsewhere. */
-  private static final Duration AGAIN = Duration.ofSeconds(15);
-
-  /**
-   * Reports wait this many times as long as the last took, so that they use at most a twentieth of
-   * a core.
-   */
-  private static final int REST = 19;
-
   /** In one namespace, so that no tenant holds up the reports on the others for long. */
   private static final int MOST_EXPLAINED = 1000;
-
-  private static final Duration LONGEST_REPORT = Duration.ofSeconds(1);
 
   private static final Logger LOG = Logger.getLogger(GangReporter.class);
 
@@ -121,8 +106,7 @@ public final class GangReporter implements LeaderTask {
     private final StuckMetrics metrics = new StuckMetrics(meters);
     private final NodeUse nodeUse = new NodeUse();
     private final Map<String, Tenant> tenants = new HashMap<>();
-    private final Map<String, Instant> due = new HashMap<>();
-    private Instant restUntil = Instant.MIN;
+    private final ReportSchedule schedule = new ReportSchedule();
 
     void start() {
       subscriptions.add(
@@ -165,8 +149,7 @@ public final class GangReporter implements LeaderTask {
     }
 
     private Tenant touch(String namespace) {
-      due.merge(
-          namespace, clock.instant().plus(SETTLE), BinaryOperator.minBy(Comparator.naturalOrder()));
+      schedule.changed(namespace, clock.instant());
       return tenants.computeIfAbsent(namespace, unused -> new Tenant(nodeUse));
     }
 
@@ -175,19 +158,12 @@ public final class GangReporter implements LeaderTask {
         note.run();
       }
       Instant now = clock.instant();
-      if (now.isBefore(restUntil)
-          || !pods.isSynced()
+      if (!pods.isSynced()
           || informers.values().stream()
               .anyMatch(informer -> informer.state() == Informer.State.STARTING)) {
         return;
       }
-      List<String> ready =
-          due.entrySet().stream()
-              .filter(each -> !each.getValue().isAfter(now))
-              .sorted(Map.Entry.comparingByValue())
-              .map(Map.Entry::getKey)
-              .filter(namespace -> !isReleasing(namespace, now))
-              .toList();
+      List<String> ready = Lists.filter(schedule.ready(now), each -> !isReleasing(each, now));
       for (String namespace : ready) {
         reportInTurn(namespace);
         // The notes must not pile up.
@@ -195,7 +171,6 @@ public final class GangReporter implements LeaderTask {
           break;
         }
       }
-      restUntil = now.plus(Duration.between(now, clock.instant()).multipliedBy(REST + 1L));
     }
 
     private boolean isReleasing(String namespace, Instant now) {
@@ -205,16 +180,15 @@ public final class GangReporter implements LeaderTask {
 
     private void reportInTurn(String namespace) {
       Tenant tenant = touch(namespace);
-      due.remove(namespace);
+      Instant start = clock.instant();
       boolean again = true;
       try {
         again = report(namespace, tenant);
       } catch (RuntimeException e) {
         LOG.errorf(e, "Cannot report on the gangs of namespace %s", namespace);
       }
-      if (again) {
-        due.put(namespace, clock.instant().plus(AGAIN));
-      } else if (tenant.gangPods.isEmpty() && tenant.waiting.isEmpty()) {
+      schedule.reported(namespace, start, clock.instant(), again);
+      if (!again && tenant.gangPods.isEmpty() && tenant.waiting.isEmpty()) {
         tenants.remove(namespace);
       }
     }
@@ -250,7 +224,7 @@ public final class GangReporter implements LeaderTask {
               explained ->
                   explained == 0
                       || (explained < MOST_EXPLAINED
-                          && clock.instant().isBefore(now.plus(LONGEST_REPORT))));
+                          && clock.instant().isBefore(now.plus(ReportSchedule.LONGEST_REPORT))));
       List<StuckWorkload> stuck = census.stuck();
       metrics.replace(namespace, stuck, census.unexamined());
       tenant.told.tell(stuck, now);
