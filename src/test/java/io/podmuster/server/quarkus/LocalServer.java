@@ -1,5 +1,6 @@
 package io.podmuster.server.quarkus;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import io.podmuster.server.ServeOptions;
 import io.podmuster.settings.Settings;
 import io.podmuster.settings.SettingsLoader;
@@ -8,6 +9,7 @@ import io.podmuster.testing.Identity;
 import io.podmuster.testing.ManagementClient;
 import io.podmuster.testing.Scratch;
 import io.podmuster.testing.WebhookClient;
+import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.test.Mock;
 import io.quarkus.test.junit.QuarkusTestProfile;
@@ -123,6 +125,11 @@ class LocalServer {
               @Override
               public void close() {}
             });
+  }
+
+  /** The registry outlives a server, and the next profile's would show this one's gauges. */
+  void forgetMeters(@Observes ShutdownEvent event, MeterRegistry meters) {
+    meters.clear();
   }
 
   /** Waits for readiness, and forgets what earlier tests have logged. */
