@@ -14,7 +14,7 @@ help: ## List the targets
 # Maven would keep the classes of a plain build, and so skip Error Prone and NullAway.
 test: lint ## Run every check: format, static analysis, unit tests, and end-to-end tests on a real control plane
 	@rm -rf target/classes
-	$(MVN) -Pstrict spotless:check checkstyle:check verify
+	$(MVN) -Pstrict,parallel spotless:check checkstyle:check verify
 
 lint: ## Lint the scripts, the workflow and the chart
 	scripts/lint

@@ -272,6 +272,7 @@
         <version>${surefire.version}</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <systemPropertyVariables><e2e.shareClasses>true</e2e.shareClasses></systemPropertyVariables>
         </configuration>
         <executions>
           <execution>
@@ -361,6 +362,35 @@
                       <version>0.12.10</version>
                     </path>
                   </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Unit tests on two cores. Quarkus must order its own, so they keep one JVM. -->
+    <profile>
+      <id>parallel</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <forkCount>2</forkCount>
+                  <!-- The slowest class would otherwise run alone at the end. -->
+                  <runOrder>reversealphabetical</runOrder>
+                  <excludes><exclude>**/server/quarkus/*</exclude><exclude>**/*$*</exclude></excludes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>quarkus-test</id>
+                <goals><goal>test</goal></goals>
+                <configuration>
+                  <includes><include>**/server/quarkus/*Test</include></includes>
                 </configuration>
               </execution>
             </executions>

@@ -37,7 +37,10 @@ public final class Replica {
         new HashMap<>(Map.of("PODMUSTER_NO_BUILD", "1", "PODMUSTER_CONFIG_SERVER_WARM_UP", "0s"));
     variables.putAll(environment);
     // The heap that the chart's memory limit gives.
-    variables.merge("PODMUSTER_JAVA_OPTS", "-XX:MaxRAM=512m", (own, limit) -> limit + " " + own);
+    variables.merge(
+        "PODMUSTER_JAVA_OPTS",
+        "-XX:MaxRAM=512m " + SharedClasses.JAVA_OPTION,
+        (own, common) -> common + " " + own);
     process = new Daemon("podmuster", command, variables);
   }
 
