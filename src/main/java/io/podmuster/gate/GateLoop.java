@@ -173,6 +173,9 @@ final class GateLoop implements AutoCloseable {
                     key,
                     state -> {
                       state.podChanged(name);
+                      if (before.isAbsent()) {
+                        state.podArrived();
+                      }
                       if (matters) {
                         state.markDue();
                       }

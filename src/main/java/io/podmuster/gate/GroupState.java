@@ -30,6 +30,7 @@ final class GroupState {
   // Guarded by this. There may be 150,000 groups, so what is empty takes no memory.
   private Set<String> changedPods = Set.of();
   private boolean due;
+  private boolean hasNewPods;
   private boolean ownersInDoubt;
   private boolean podsInDoubt;
 
@@ -63,10 +64,20 @@ final class GroupState {
     changedPods.add(name);
   }
 
+  synchronized void podArrived() {
+    hasNewPods = true;
+  }
+
+  /** Whether a pod has arrived since the changes were last taken. */
+  synchronized boolean hasNewPods() {
+    return hasNewPods;
+  }
+
   /** Each is to be read as it is now, so the order and number of its events do not matter. */
   synchronized Collection<String> takeChangedPods() {
     Set<String> names = changedPods;
     changedPods = Set.of();
+    hasNewPods = false;
     if (podsInDoubt) {
       podsInDoubt = false;
       names = new HashSet<>(names);

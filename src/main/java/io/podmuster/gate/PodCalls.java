@@ -15,6 +15,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.NullMarked;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.NullMarked;
 final class PodCalls implements AutoCloseable {
   static final int PER_NAMESPACE = 16;
   private static final int THREADS = 256;
+  private static final int SLOW_MILLIS = 200;
 
   private final Cluster cluster;
   private final FairPool threads = new FairPool("release", THREADS, PER_NAMESPACE);
@@ -81,10 +83,22 @@ final class PodCalls implements AutoCloseable {
   }
 
   static <T> void awaitAllBut(int mostLeft, List<CompletableFuture<T>> calls) {
+    awaitAllBut(mostLeft, calls, () -> false);
+  }
+
+  /**
+   * @param givesUp asked now and then, once the calls have proved slow
+   */
+  static <T> void awaitAllBut(
+      int mostLeft, List<CompletableFuture<T>> calls, BooleanSupplier givesUp) {
     CountDownLatch enough = new CountDownLatch(Math.max(0, calls.size() - mostLeft));
     calls.forEach(call -> call.whenComplete((result, failure) -> enough.countDown()));
     try {
-      enough.await();
+      while (!enough.await(SLOW_MILLIS, TimeUnit.MILLISECONDS)) {
+        if (givesUp.getAsBoolean()) {
+          return;
+        }
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("the term of leadership has ended");

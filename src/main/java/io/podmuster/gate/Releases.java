@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 
@@ -20,6 +21,9 @@ import org.jspecify.annotations.NullMarked;
 final class Releases {
   /** A patch that has waited longer for its turn is decided anew: its group may have gone. */
   private static final Duration FRESH = Duration.ofSeconds(1);
+
+  /** With no more patches under way than this, the namespace has a thread for the next batch. */
+  private static final int MOST_LEFT = PodCalls.PER_NAMESPACE - 1;
 
   /**
    * @param moved whether a patch was accepted
@@ -61,21 +65,25 @@ final class Releases {
       roster.released(release);
     }
     boolean isFull = batch.size() == Decider.BATCH;
-    boolean overlaps = standsAlone && isFull && roster.hasHeldPods();
-    List<Answer> answers = takeAnswers(state, overlaps ? PodCalls.PER_NAMESPACE - 1 : 0);
-    boolean moved = Lists.any(answers, Answer::isProgress);
-    if (!moved) {
-      refusals(answers)
-          .findFirst()
-          .ifPresent(first -> failures.backOff(state, String.valueOf(first.getMessage())));
+    PodCalls.awaitAllBut(standsAlone ? MOST_LEFT : 0, awaited(state));
+    if (!isFull || !roster.hasHeldPods()) {
+      PodCalls.awaitAllBut(0, awaited(state), state::hasNewPods);
     }
-    heedRetryAfter(answers, state);
-    boolean more = isFull || due.size() < batch.size() || !Lists.all(answers, Answer::isProgress);
-    return new Progress(moved, more ? Optional.of(Duration.ZERO) : Optional.empty());
+    List<Answer> answers = takeAnswers(state);
+    heedRefusals(answers, state);
+    boolean more =
+        isFull
+            || due.size() < batch.size()
+            || state.hasLiftsUnderWay()
+            || !Lists.all(answers, Answer::isProgress);
+    return new Progress(
+        Lists.any(answers, Answer::isProgress),
+        more ? Optional.of(Duration.ZERO) : Optional.empty());
   }
 
   /**
-   * Waits for the patches that an earlier decision left under way, and says if there were any.
+   * Waits for the patches that an earlier decision left under way, or until new pods call for
+   * another decision. Says if there were any.
    *
    * @throws ApiException if a refusal says when to try again
    */
@@ -83,12 +91,16 @@ final class Releases {
     if (!state.hasLiftsUnderWay()) {
       return false;
     }
-    heedRetryAfter(takeAnswers(state, 0), state);
+    PodCalls.awaitAllBut(0, awaited(state), state::hasNewPods);
+    heedRefusals(takeAnswers(state), state);
     return true;
   }
 
-  private List<Answer> takeAnswers(GroupState state, int mostLeft) {
-    PodCalls.awaitAllBut(mostLeft, Lists.map(state.lifts().underWay(), Lift::answer));
+  private static List<CompletableFuture<Answer>> awaited(GroupState state) {
+    return Lists.map(state.lifts().underWay(), Lift::answer);
+  }
+
+  private List<Answer> takeAnswers(GroupState state) {
     List<Answer> answers = new ArrayList<>();
     for (Lift lift : state.lifts().takeAnswered()) {
       Answer answer = PodCalls.resultOf(lift.answer());
@@ -104,12 +116,18 @@ final class Releases {
     return answers;
   }
 
-  private void heedRetryAfter(List<Answer> answers, GroupState state) {
+  private void heedRefusals(List<Answer> answers, GroupState state) {
+    if (!Lists.any(answers, Answer::isProgress)) {
+      refusals(answers)
+          .findFirst()
+          .ifPresent(first -> failures.backOff(state, String.valueOf(first.getMessage())));
+    }
     Optional<ApiException> refusal =
         refusals(answers).filter(each -> each.retryAfter().isPresent()).findFirst();
     if (refusal.isPresent()) {
       // Taken after the rest, the other answers would call for a second one.
-      takeAnswers(state, 0);
+      PodCalls.awaitAllBut(0, awaited(state));
+      takeAnswers(state);
       throw refusal.get();
     }
   }

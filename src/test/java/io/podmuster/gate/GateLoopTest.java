@@ -60,10 +60,8 @@ class GateLoopTest {
   void submitAGang() {
     api.installCrd(POD_GROUP);
     Field job = api.put(Kinds.JOB, Fixtures.tree(JOB));
-    for (String name : List.of("w-0", "w-1")) {
-      Field template = job.get("spec", "template");
-      api.put(Kinds.POD, Admit.created(PlayedOperators.pod(job, name, template, Map.of())).node());
-    }
+    putPod(job, "w-0");
+    putPod(job, "w-1");
     caches = new Caches(api.client(), new CacheBudget(1 << 24), REGISTRY, () -> Settings.DEFAULTS);
     events = new Events(api.client(), Clock.systemUTC());
   }
@@ -73,6 +71,17 @@ class GateLoopTest {
     loop.close();
     events.close();
     caches.close();
+  }
+
+  private Field putLargeJob(int size) {
+    ObjectNode large = (ObjectNode) Fixtures.tree(JOB.replace(": 2", ": " + size));
+    large.putObject("metadata").put("name", "large");
+    return api.put(Kinds.JOB, large);
+  }
+
+  private void putPod(Field job, String name) {
+    Field template = job.get("spec", "template");
+    api.put(Kinds.POD, Admit.created(PlayedOperators.pod(job, name, template, Map.of())).node());
   }
 
   private void lead() {
@@ -172,14 +181,9 @@ class GateLoopTest {
   @ValueSource(booleans = {false, true})
   void aSlowPatchHoldsUpNoOtherPodOfALargeGang(boolean isRefused) {
     int size = 3 * Decider.BATCH;
-    ObjectNode large = (ObjectNode) Fixtures.tree(JOB.replace(": 2", ": " + size));
-    large.putObject("metadata").put("name", "large");
-    Field job = api.put(Kinds.JOB, large);
+    Field job = putLargeJob(size);
     for (int i = 0; i < size; i++) {
-      Field template = job.get("spec", "template");
-      api.put(
-          Kinds.POD,
-          Admit.created(PlayedOperators.pod(job, "large-" + i, template, Map.of())).node());
+      putPod(job, "large-" + i);
     }
     // Several, so that they cannot all be in the last batch by chance.
     List<String> slow = List.of("large-0", "large-20", "large-40", "large-60", "large-80");
@@ -195,6 +199,26 @@ class GateLoopTest {
     Await.until(
         "each release to be counted once",
         () -> meters.get("podmuster.gate.wait").timer().count() == 2 + size);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSlowPatchHoldsUpNoPodThatArrivesLater(boolean isRefused) {
+    int size = 4;
+    Field job = putLargeJob(size);
+    var answer = api.holdUpPatchOf("large-0");
+    putPod(job, "large-0");
+    lead();
+    Await.until("the first patches", () -> api.calls(Verb.PATCH, Kinds.POD).size() == 3);
+
+    for (int i = 1; i < size; i++) {
+      putPod(job, "large-" + i);
+      Await.until("the release of pod " + i, () -> gatedPods().equals(List.of("large-0")));
+    }
+    answer.complete(Optional.of(Fault.status(500)).filter(unused -> isRefused));
+
+    passTimeUntil("the release", () -> gatedPods().isEmpty());
+    assertThat(api.calls(Verb.PATCH, Kinds.POD)).hasSize(2 + size + (isRefused ? 1 : 0));
   }
 
   @Test
