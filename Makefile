@@ -1,12 +1,15 @@
 MVN := mvn -B
 # The launcher builds only when a source has changed.
 BUILD := bin/podmuster --version >/dev/null
-# What the image holds, for the benchmark.
+# What the image holds, from the JDK 25 in JDK_HOME.
 IMAGE_HOME := target/image-home
+MAKE_IMAGE_HOME = rm -rf $(IMAGE_HOME) && mkdir $(IMAGE_HOME) \
+  && tar -xzf "$$(PODMUSTER_NO_BUILD=1 scripts/dist)" -C $(IMAGE_HOME) --strip-components=1 \
+  && JAVA_HOME='$(JDK_HOME)' scripts/prepare-runtime $(IMAGE_HOME)
 # Runs a main class of src/tools or of the tests.
 RUN := java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)"
 
-.PHONY: help test lint format manifests docs demo kind-test dist image image-test fuzz soak bench interop test-programs
+.PHONY: help test lint format manifests docs demo kind-test dist image image-test image-e2e fuzz soak bench interop test-programs
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -45,6 +48,10 @@ image: ## Build the image with Docker, Podman or Buildah; IMAGE=, BASE=, JDK=, B
 image-test: test-programs ## Build the image without Docker, and run it as the chart says on a real control plane; JDK_HOME=
 	@scripts/image-test "target/test-classes:target/classes:$$(cat target/test-classpath)"
 
+image-e2e: test-programs ## Run the end-to-end tests on the image's runtime; JDK_HOME=
+	@$(MAKE_IMAGE_HOME)
+	$(MVN) failsafe:integration-test failsafe:verify -Dpodmuster.launcher=$(IMAGE_HOME)/bin/podmuster -De2e.shareClasses=false
+
 fuzz: test-programs ## Fuzz both webhooks and the manifest reader with Jazzer; TIME=60 seconds
 	@scripts/fuzz "target/test-classes:target/classes:$$(cat target/test-classpath)" $(TIME)
 
@@ -57,9 +64,7 @@ interop: test-programs ## Play scenarios beside the real schedulers and operator
 
 # Not $(RUN): TLS in the load generator needs the optimising compiler. GOGC is Go's default, which the tests raise.
 bench: test-programs ## Measure speed and memory against the targets; JDK_HOME=, ROWS=, PODS=, LWS=
-	@$(if $(JDK_HOME),rm -rf $(IMAGE_HOME) && mkdir $(IMAGE_HOME) \
-	  && tar -xzf "$$(PODMUSTER_NO_BUILD=1 scripts/dist)" -C $(IMAGE_HOME) --strip-components=1 \
-	  && JAVA_HOME='$(JDK_HOME)' scripts/prepare-runtime $(IMAGE_HOME),PODMUSTER_WRITE_ARCHIVE=1 $(BUILD))
+	@$(if $(JDK_HOME),$(MAKE_IMAGE_HOME),PODMUSTER_WRITE_ARCHIVE=1 $(BUILD))
 	@$(MVN) -q -f src/tools/floor/pom.xml compiler:compile quarkus:build \
 	  -Dquarkus.version="$$(sed -n 's,.*<quarkus.version>\(.*\)<.*,\1,p' pom.xml)"
 	@GOGC=100 java -XX:+UseSerialGC -cp "target/test-classes:target/classes:$$(cat target/test-classpath)" \

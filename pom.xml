@@ -20,6 +20,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
     <surefire.version>3.5.4</surefire.version>
+    <e2e.shareClasses>true</e2e.shareClasses>
     <!-- For both test plugins. A junit-platform.properties would hide the one that Quarkus needs. -->
     <argLine>
       -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.util.logging.manager=org.jboss.logmanager.LogManager
@@ -272,7 +273,7 @@
         <version>${surefire.version}</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <systemPropertyVariables><e2e.shareClasses>true</e2e.shareClasses></systemPropertyVariables>
+          <systemPropertyVariables><e2e.shareClasses>${e2e.shareClasses}</e2e.shareClasses></systemPropertyVariables>
         </configuration>
         <executions>
           <execution>

@@ -135,7 +135,7 @@ public final class E2e implements BeforeEachCallback, AfterEachCallback {
   /** Runs bin/podmuster with the administrator's KUBECONFIG. */
   public Command cli(String... arguments) {
     return Command.run(
-        Stream.concat(Stream.of("bin/podmuster"), Stream.of(arguments)).toList(),
+        Stream.concat(Stream.of(Replica.launcher()), Stream.of(arguments)).toList(),
         Map.of("PODMUSTER_NO_BUILD", "1", "KUBECONFIG", testbed().kubeconfig().toString()),
         "");
   }

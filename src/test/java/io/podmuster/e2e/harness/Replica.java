@@ -44,7 +44,7 @@ public final class Replica {
     process = new Daemon("podmuster", command, variables);
   }
 
-  /** The checkout's, unless the benchmark names the image's. */
+  /** The checkout's, unless the image's is named. */
   public static String launcher() {
     return System.getProperty("podmuster.launcher", "bin/podmuster");
   }
