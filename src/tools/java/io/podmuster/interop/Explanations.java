@@ -36,9 +36,9 @@ final class Explanations {
     this.kubeconfig = kubeconfig;
   }
 
-  /** These parts count the nodes of every lane, which come and go. */
-  private static String withoutNodeCounts(String conclusion) {
-    return conclusion.replaceAll("\\(\\d[^;]*node[^;]*\\);|\\(\\d+ of \\d+\\)", "");
+  /** The nodes of other lanes come and go, and each refused attempt names another pod. */
+  private static String withoutPassingParts(String conclusion) {
+    return conclusion.replaceAll("\\(\\d[^;]*node[^;]*\\);|\\(\\d+ of \\d+\\)|pods \"[^\"]+\"", "");
   }
 
   /**
@@ -69,8 +69,8 @@ final class Explanations {
                 .formatted(expected, List.of(words), why.get("cause").text(), conclusion);
       } else if (isGang
           && !(listed.get("cause").is(why.get("cause").text())
-              && (withoutNodeCounts(listed.get("conclusion").text())
-                      .equals(withoutNodeCounts(conclusion))
+              && (withoutPassingParts(listed.get("conclusion").text())
+                      .equals(withoutPassingParts(conclusion))
                   || Kinds.CRON_JOB.describes(object)))) {
         fault = "why says \"%s\", and status %s".formatted(conclusion, listed.node());
       } else {
