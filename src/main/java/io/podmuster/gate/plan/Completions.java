@@ -39,7 +39,7 @@ final class Completions {
   private static long gone(long atOnce, SiblingPods siblings, Field owner) {
     if (!Kinds.JOB.describes(owner)) {
       // The pod keeps its name, so it has a successor only once it is deleted.
-      return siblings.finished();
+      return siblings.finishedAndKept();
     }
     long outstanding =
         owner.get("spec", "completions").numberOr(atOnce) - settled(owner, siblings.succeeded());

@@ -46,7 +46,7 @@ public final class SiblingPods {
 
   private int pods;
   private int succeeded;
-  private int finished;
+  private int finishedAndKept;
   private int placed;
   private int firstPlaced;
   private int heldByOperator;
@@ -102,7 +102,7 @@ public final class SiblingPods {
     }
     pods += change;
     succeeded += hasSucceeded ? change : 0;
-    finished += pod.is(Trait.FINISHED) ? change : 0;
+    finishedAndKept += pod.is(Trait.FINISHED) && !pod.is(Trait.TERMINATING) ? change : 0;
     placed += isActive && pod.is(Trait.PLACED) ? change : 0;
     firstPlaced += (isActive || hasSucceeded) && pod.is(Trait.FIRST) ? change : 0;
     heldByOperator += isActive && pod.is(Trait.HELD_BY_OPERATOR) ? change : 0;
@@ -173,8 +173,9 @@ public final class SiblingPods {
     return requests.keySet().stream().reduce(Resources::common).orElse(Resources.NONE);
   }
 
-  int finished() {
-    return finished;
+  /** Not those being deleted, which the kubelet marks as finished before they go. */
+  int finishedAndKept() {
+    return finishedAndKept;
   }
 
   /** The active pods that have a node. */

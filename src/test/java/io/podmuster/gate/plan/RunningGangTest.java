@@ -331,6 +331,28 @@ class RunningGangTest {
     assertThat(world.group(VOLCANO).get("spec", "subGroupPolicy").isAbsent()).isTrue();
   }
 
+  /** The kubelet gives a deleted pod its last phase a moment before the pod goes. */
+  @ParameterizedTest
+  @CsvSource({
+    "MPI_JOB, VOLCANO, Failed, 3",
+    "MPI_JOB, COSCHEDULING, Failed, 3",
+    "PYTORCH_JOB, VOLCANO, Failed, 3",
+    "PYTORCH_JOB, COSCHEDULING, Failed, 3",
+    // Volcano counts the succeeded pod as well.
+    "MPI_JOB, VOLCANO, Succeeded, 4"
+  })
+  void aDeletedMemberIsStillAwaitedOnceItHasEnded(
+      GangSample sample, Provider provider, String phase, long minimum) {
+    start(sample.yaml(WORKLOAD, provider), provider);
+    String lost = world.podsOf("worker")[1];
+
+    world.edit(Kinds.POD, lost, "metadata: {finalizers: [example.org/grace]}");
+    world.delete(Kinds.POD, lost);
+    world.finish(phase, lost);
+
+    assertThat(world.minimums(provider)).containsExactly(minimum);
+  }
+
   @Test
   void aWaitingScaleUpTakesThePlaceOfAMemberThatHasSucceeded() {
     Field job = start(GangSample.JOB.yaml(WORKLOAD, VOLCANO), VOLCANO);
