@@ -15,9 +15,10 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 # Maven would keep the classes of a plain build, and so skip Error Prone and NullAway.
+# They and Checkstyle run long enough to gain from the optimising compiler.
 test: lint ## Run every check: format, static analysis, unit tests, and end-to-end tests on a real control plane
 	@rm -rf target/classes
-	$(MVN) -Pstrict,parallel spotless:check checkstyle:check verify
+	MAVEN_OPTS="-XX:TieredStopAtLevel=4 -Xms1g $$MAVEN_OPTS" $(MVN) -Pstrict,parallel spotless:check checkstyle:check verify
 
 lint: ## Lint the scripts, the workflow and the chart
 	scripts/lint
